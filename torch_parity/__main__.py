@@ -1,0 +1,3 @@
+from torch_parity.cli import main
+
+main()

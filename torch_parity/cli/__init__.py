@@ -1,0 +1,41 @@
+"""The `torch-parity` command. Each subcommand is a module here that defines `command`.
+
+Those modules import torch only inside their functions, so that `--help` stays quick.
+"""
+
+import importlib
+import pkgutil
+import sys
+
+import click
+
+from torch_parity import __version__
+from torch_parity.errors import ParityError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="torch-parity")
+def commands() -> None:
+    """Make the same calls in PyTorch's Python and C++ frontends, and say where they differ.
+
+    Exit status: 0 the gate passes, 1 it fails, 2 the run could not be made.
+    """
+
+
+def main() -> None:
+    try:
+        commands(prog_name="torch-parity")
+    except ParityError as error:
+        click.echo(f"error: {error}", err=True)
+        sys.exit(2)

@@ -1,0 +1,45 @@
+"""Where the bundled folders and the cache are, and how files are written."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+from torch_parity.errors import ParityError
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the folders inside the package; a checkout has them beside it.
+ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+SPECS = ROOT / "specs"
+GENERATORS = ROOT / "generators"
+CPP_HARNESS = ROOT / "cpp_harness"
+PARITY_TESTS = ROOT / "parity_tests"
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("TORCH_PARITY_CACHE") or platformdirs.user_cache_dir("torch-parity")
+    return Path(chosen).expanduser().resolve()
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Readers see the old content or the new, never a part."""
+    data = content.encode() if isinstance(content, str) else content
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        if path.exists() and not path.is_file():  # /dev/stdout, a pipe
+            path.write_bytes(data)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(data)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise ParityError(f"cannot write {path}: {error.strerror}") from None
+
+
+def write_if_changed(path: Path, text: str) -> None:
+    if not path.is_file() or path.read_bytes() != text.encode():
+        write_atomically(path, text)
