@@ -1,0 +1,61 @@
+"""What changed between two runs, for a terminal."""
+
+from collections.abc import Iterator
+
+from torch_parity.changes import Changes, Group, Kind, compare_runs
+from torch_parity.findings import shows
+from torch_parity.reports.wording import (
+    conclusion,
+    count,
+    finding_lines,
+    heading,
+    one_line,
+    versions,
+)
+from torch_parity.results import Results
+
+CASES_SHOWN = 5
+GROUPS_SHOWN = 20  # of a harmless kind; every API that regressed is named
+
+
+def render_changes(baseline: Results, current: Results) -> str:
+    """For the end of a run, where the cases that were not selected are no news."""
+    changes = compare_runs(baseline, current)
+    return describe_changes(changes, list_removed=changes.same_scope)
+
+
+def describe_changes(
+    changes: Changes, *, everything: bool = False, list_removed: bool = True
+) -> str:
+    lines = [_describe_run("old", changes.old), _describe_run("new", changes.new)]
+    for kind, groups in changes.sections().items():
+        lines += ["", heading(kind, groups, changes)]
+        if kind is Kind.REMOVED and not list_removed:
+            continue
+        shown = groups if everything or kind.regresses else groups[:GROUPS_SHOWN]
+        for group in shown:
+            lines += _describe_group(kind, group, everything)
+        if hidden := sum(len(group.changes) for group in groups[len(shown) :]):
+            lines.append(f"  and {hidden:,} more")
+    if not changes.changes:
+        lines += ["", "Nothing changed."]
+    return "\n".join([*lines, "", conclusion(changes)])
+
+
+def _describe_run(name: str, results: Results) -> str:
+    state = "" if results.complete else ", incomplete"
+    return one_line(f"{name}: {versions(results)} ({count(len(results.cases), 'case')}{state})")
+
+
+def _describe_group(kind: Kind, group: Group, everything: bool) -> Iterator[str]:
+    yield "  " + one_line(f"{group.subject}: {group.cause}" if group.cause else group.subject, 400)
+    cases = [change for change in group.changes if change.case_id]
+    shown = cases if everything else cases[:CASES_SHOWN]
+    for change in shown:
+        yield f"    {one_line(change.case_id, 400)}  ({change.transition})"
+        if kind.regresses and change is shown[0] and change.new:
+            for finding in change.new.findings:
+                if not (change.old and shows(change.old, finding)):
+                    yield from (f"      {one_line(line)}" for line in finding_lines(finding)[1:])
+    if len(cases) > len(shown):
+        yield f"    and {len(cases) - len(shown):,} more"
