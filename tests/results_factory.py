@@ -12,6 +12,7 @@ from torch_parity.results import (
     Incident,
     Problem,
     Results,
+    Source,
     WorstElement,
 )
 
@@ -89,3 +90,7 @@ def invoke(*arguments):
         patch.setattr(sys, "argv", ["torch-parity", *map(str, arguments)])
         main()
     return stop.value.code
+
+
+def at(file, line):
+    return Source(file=str(file), line=line)

@@ -82,9 +82,7 @@ class Changes:
         """Why the new run cannot pass, whatever its cases say."""
         if not self.new.complete:
             return "the run is incomplete"
-        if all(case.status == "skip" for case in self.new.cases):
-            return "no case ran"
-        return ""
+        return "" if self.new.ran_cases else "no case ran"
 
     @property
     def passed(self) -> bool:

@@ -1,6 +1,7 @@
 """Where the bundled folders and the cache are, and how files are written."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import platformdirs
@@ -43,3 +44,11 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 def write_if_changed(path: Path, text: str) -> None:
     if not path.is_file() or path.read_bytes() != text.encode():
         write_atomically(path, text)
+
+
+def refuse_to_overwrite(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:
+    taken = {path.resolve() for path in inputs}
+    for path in outputs:
+        if path.resolve() in taken:
+            raise ParityError(f"{path} is given twice and would be overwritten; name another file")
+        taken.add(path.resolve())

@@ -145,6 +145,10 @@ class Results(BaseModel):
     causes: dict[str, Cause] = Field(default_factory=dict, description="Known entries by id.")
     cases: list[CaseResult]
 
+    @property
+    def ran_cases(self) -> bool:
+        return any(case.status != "skip" for case in self.cases)
+
     def failures(self) -> Iterator[CaseResult]:
         return (case for case in self.cases if case.fails_gate)
 

@@ -1,0 +1,145 @@
+"""One HTML page that needs no other file. Its scripts draw everything but the verdict from data."""
+
+import base64
+import hashlib
+import json
+from collections import defaultdict
+from typing import Any
+
+import jinja2
+
+from torch_parity.changes import standing
+from torch_parity.files import GENERATORS
+from torch_parity.findings import label, labels
+from torch_parity.reports.verdict import Section, Verdict, covered_apis, outcome_of, tally
+from torch_parity.reports.wording import conclusion, count, versions
+from torch_parity.results import ASPECTS, CaseResult, Results
+
+TEMPLATES = GENERATORS / "report"
+SCRIPTS = ("elements.js", "case.js", "overview.js", "map.js", "search.js", "main.js")
+
+Json = dict[str, Any]
+
+
+def render_html(verdict: Verdict) -> str:
+    script = "\n".join(_read(name) for name in SCRIPTS)
+    style = _read("page.css")
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    results, changes = verdict.results, verdict.changes
+    return environment.from_string(_read("page.html.j2")).render(
+        verdict=verdict,
+        versions=versions(results),
+        cases=count(len(results.cases), "case"),
+        apis=count(len({case.api for case in results.cases}), "API"),
+        covered=f"{len(covered_apis(results)):,}",
+        since=versions(changes.old) if changes else "",
+        conclusion=conclusion(changes) if changes else "",
+        aspects=ASPECTS,
+        # With no "<" in it, no text can end the element that holds the data.
+        data=json.dumps(_page_data(verdict), separators=(",", ":")).replace("<", "\\u003c"),
+        script=script,
+        style=style,
+        script_hash=_hash(script),
+        style_hash=_hash(style),
+    )
+
+
+def _read(name: str) -> str:
+    return (TEMPLATES / name).read_text(encoding="utf-8")
+
+
+def _hash(text: str) -> str:
+    return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _page_data(verdict: Verdict) -> Json:
+    """A row is a case's id, its API and, per run, an index into `details` or null.
+
+    Most cases look alike apart from their ids, so sharing details keeps the page small.
+    """
+    runs = verdict.runs
+    details: dict[str, int] = {}
+    rows: dict[str, tuple[str, str, list[int | None]]] = {}
+    for position, run in enumerate(runs):
+        for case in run.cases:
+            row = rows.setdefault(case.id, (case.id, case.api, [None] * len(runs)))
+            row[2][position] = details.setdefault(json.dumps(_detail(case)), len(details))
+    row_numbers = {case_id: number for number, case_id in enumerate(rows)}
+    return {
+        "runs": [_run(run) for run in runs],
+        "rows": list(rows.values()),
+        "details": [json.loads(detail) for detail in details],
+        "families": {api: family for run in runs for api, family in run.families.items()},
+        "apis": _api_states(verdict.results),
+        "causes": {name: c.model_dump() for run in runs for name, c in run.causes.items()},
+        "changes": [_section(section, row_numbers) for section in verdict.change_sections()],
+        "failures": [_section(section, row_numbers) for section in verdict.failure_sections()],
+    }
+
+
+def _run(run: Results) -> Json:
+    return {
+        "name": versions(run),
+        "started": run.started[:16].replace("T", " "),
+        "complete": run.complete,
+        "passed": run.passed and run.complete,
+        "tally": tally(run),
+        "covered": len(covered_apis(run)),
+        "problems": len(run.problems),
+    }
+
+
+def _detail(case: CaseResult) -> Json:
+    findings = [
+        {"label": label(finding), **finding.model_dump(exclude_none=True)}
+        for finding in case.findings
+    ]
+    detail = {
+        "outcome": outcome_of(case),
+        "status": standing(case),
+        "summary": labels(case.findings) or case.reason.partition("\n")[0],
+        "compared": case.compared,
+        "call": case.call,
+        "reason": case.reason,
+        "findings": findings,
+        "known": list(dict.fromkeys([*case.known, *(f.known for f in case.findings if f.known)])),
+        "notes": case.notes,
+        "source": f"{case.source.file}:{case.source.line}" if case.source else "",
+        "largestError": f"{case.largest_error:.0%}" if case.largest_error >= 0.005 else "",
+    }
+    return {key: value for key, value in detail.items() if value}
+
+
+def _api_states(results: Results) -> dict[str, str]:
+    by_api: dict[str, list[CaseResult]] = defaultdict(list)
+    for case in results.cases:
+        by_api[case.api].append(case)
+    troubled = {problem.subject for problem in results.problems}
+    return {api: _api_state(cases, api in troubled) for api, cases in sorted(by_api.items())}
+
+
+def _api_state(cases: list[CaseResult], has_problem: bool) -> str:
+    if has_problem or any(case.fails_gate for case in cases):
+        return "failing"
+    if any(case.known for case in cases):
+        return "known"
+    return "match" if any(case.covers_api for case in cases) else "skip"
+
+
+def _section(section: Section, row_numbers: dict[str, int]) -> Json:
+    groups = [
+        {
+            "subject": group.subject,
+            "cause": group.cause,
+            "rows": [row_numbers[change.case_id] for change in group.changes if change.case_id],
+        }
+        for group in section.groups
+    ]
+    return {
+        "title": section.title,
+        "kind": section.kind.name.lower(),
+        "regresses": section.kind.regresses,
+        "groups": groups,
+    }

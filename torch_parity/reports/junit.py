@@ -1,0 +1,75 @@
+"""JUnit XML: a suite per API, and one for what fails the gate without being a case."""
+
+from collections import defaultdict
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from torch_parity.changes import Change, cause_of
+from torch_parity.reports.verdict import Verdict
+from torch_parity.reports.wording import explanation, one_line, printable, versions
+from torch_parity.results import CaseResult, Problem, Results, Source
+
+GATE_SUITE = "torch-parity"
+
+
+def render_junit(verdict: Verdict) -> str:
+    results = verdict.results
+    regressions = verdict.gate.regressions
+    by_case = {change.case_id: change for change in regressions}
+    new_problems = [change.problem for change in regressions if change.problem]
+
+    suites: dict[str, list[Element]] = defaultdict(list)
+    for case in results.cases:
+        suites[case.api].append(_case(case, by_case.get(case.id), results))
+    suites[GATE_SUITE] += [_problem(p, p in new_problems) for p in results.problems]
+    # Readers judge by the tests alone, so a run that fails with no failing test needs one.
+    if verdict.gate.obstacle or not (verdict.passed or regressions):
+        test = _test(GATE_SUITE, "gate", None)
+        SubElement(test, "error", message=f"{verdict.headline}. {verdict.summary}")
+        suites[GATE_SUITE].append(test)
+
+    root = Element("testsuites", name=one_line(versions(results)), time=f"{results.seconds:.3f}")
+    for name, tests in suites.items():
+        if tests:
+            suite = SubElement(root, "testsuite", name=printable(name))
+            suite.extend(tests)
+            _add_counts(suite)
+    _add_counts(root)
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+
+
+def _case(case: CaseResult, regression: Change | None, results: Results) -> Element:
+    test = _test(case.api, case.id.removeprefix(f"{case.api}/"), case.source)
+    if regression:
+        tag = "error" if case.status == "error" else "failure"
+        message = f"{regression.transition}: {regression.cause}"
+    elif case.status in ("match", "refused"):
+        return test
+    else:
+        # A divergence that does not fail the gate is no pass either.
+        excuse = "known" if case.known else "as in the baseline" if case.fails_gate else "skip"
+        tag, message = "skipped", f"{excuse}: {cause_of(case)}"
+    detail = SubElement(test, tag, message=one_line(message), type=case.status)
+    detail.text = explanation(case, results)
+    return test
+
+
+def _problem(problem: Problem, fails: bool) -> Element:
+    name = " ".join(filter(None, [problem.kind, problem.subject, problem.option]))
+    test = _test(GATE_SUITE, name, problem.source)
+    message = problem.message if fails else f"as in the baseline: {problem.message}"
+    detail = SubElement(test, "failure" if fails else "skipped", message=one_line(message))
+    detail.text = printable(problem.message)
+    return test
+
+
+def _test(suite: str, name: str, source: Source | None) -> Element:
+    place = {"file": printable(source.file), "line": str(source.line)} if source else {}
+    return Element("testcase", {"classname": printable(suite), "name": printable(name), **place})
+
+
+def _add_counts(parent: Element) -> None:
+    tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+    for attribute, tag in tags.items():
+        parent.set(attribute, str(sum(1 for _ in parent.iter(tag))))

@@ -1,0 +1,111 @@
+"""What every report says first: whether a run passes, and what stands in the way."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from torch_parity.changes import Changes, Group, Kind, compare_runs
+from torch_parity.reports.wording import conclusion, count, heading
+from torch_parity.results import CaseResult, Results
+
+Outcome = Literal["failing", "known", "match", "refused", "skip"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    kind: Kind
+    groups: list[Group]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    runs: list[Results]  # oldest first; the last is the one judged
+    passed: bool
+    gate: Changes  # against the baseline; with none, against a run that excuses nothing
+    changes: Changes | None  # since the baseline, else since the run before
+
+    @property
+    def results(self) -> Results:
+        return self.runs[-1]
+
+    @property
+    def has_baseline(self) -> bool:
+        return self.gate is self.changes
+
+    @property
+    def headline(self) -> str:
+        if not self.results.complete:
+            return "The run is incomplete"
+        outcome = "The gate passes" if self.passed else "The gate fails"
+        return f"{outcome} against the baseline" if self.has_baseline else outcome
+
+    @property
+    def summary(self) -> str:
+        if self.has_baseline:
+            return conclusion(self.gate)
+        sentences = []
+        if failing := list(self.results.failures()):
+            apis = count(len({case.api for case in failing}), "API")
+            sentences.append(f"{count(len(failing), 'failing case')} in {apis}.")
+        if self.results.problems:
+            sentences.append(f"{count(len(self.results.problems), 'problem')} beyond the cases.")
+        if self.gate.obstacle:
+            sentences.append(f"Cannot pass: {self.gate.obstacle}.")
+        elif self.passed and sentences:
+            sentences.append("The run's baseline excused that.")
+        elif not self.passed and not sentences:
+            sentences.append("No case fails by itself; give the run's --baseline to see why.")
+        return " ".join(sentences) or "Every difference that was found is on record."
+
+    def change_sections(self) -> list[Section]:
+        if (changes := self.changes) is None:
+            return []
+        return [
+            Section(heading(kind, groups, changes), kind, groups)
+            for kind, groups in changes.sections().items()
+        ]
+
+    def failure_sections(self) -> list[Section]:
+        """All that fails by itself, whether or not a baseline excuses it."""
+        alone = _against_nothing(self.results) if self.has_baseline else self.gate
+        titles = {Kind.NEW_FAILURE: "Failing cases", Kind.NEW_PROBLEM: "Problems"}
+        return [
+            Section(f"{titles[kind]} ({sum(len(g.changes) for g in groups):,})", kind, groups)
+            for kind, groups in alone.sections().items()
+            if kind in titles
+        ]
+
+
+def judge_run(
+    results: Results, baseline: Results | None = None, earlier: Sequence[Results] = ()
+) -> Verdict:
+    if baseline is not None:
+        gate = compare_runs(baseline, results)
+        return Verdict([baseline, *earlier, results], gate.passed, gate, gate)
+    gate = _against_nothing(results)
+    changes = compare_runs(earlier[-1], results) if earlier else None
+    return Verdict([*earlier, results], results.passed and not gate.obstacle, gate, changes)
+
+
+def outcome_of(case: CaseResult) -> Outcome:
+    if case.fails_gate:
+        return "failing"
+    if case.status == "match" or case.status == "refused" or case.status == "skip":
+        return case.status
+    return "known"
+
+
+def tally(results: Results) -> dict[Outcome, int]:
+    counts = Counter(map(outcome_of, results.cases))
+    return {outcome: counts[outcome] for outcome in OUTCOMES}
+
+
+def covered_apis(results: Results) -> set[str]:
+    return {case.api for case in results.cases if case.covers_api}
+
+
+def _against_nothing(results: Results) -> Changes:
+    return compare_runs(results.model_copy(update={"cases": [], "problems": []}), results)
