@@ -98,6 +98,7 @@ HARMLESS = {
     "crash-raises-now": (CRASH, REFUSED, Kind.FIXED),
     "crash-skipped-is-no-fix": (CRASH, SKIP, Kind.CHANGED),
     "partly-fixed": (diverge(difference(), difference("state")), DTYPE, Kind.CHANGED),
+    "other-amount": (diverge(wrong_values()), diverge(wrong_values("0.7")), Kind.CHANGED),
     "put-on-record": (DTYPE, KNOWN, Kind.CHANGED),
     "taken-off-record": (KNOWN, DTYPE, Kind.CHANGED),
     "known-differently": (KNOWN, diverge(difference(cpp="int64", known="promotion")), Kind.CHANGED),

@@ -82,7 +82,7 @@ def test_markdown_gives_the_verdict_then_what_changed():
         "New failures (1)",
         "New divergences that are on record (1)",
     ]
-    assert "| `torch 2.14.1+cpu, libtorch 2.14.1` | 1 | 1 | 0 | 0 | 0 | 0 |" in text
+    assert "| `torch 2.14.1+cpu, libtorch 2.14.1` | failed | 1 | 1 | 0 | 0 | 0 | 0 |" in text
     assert "- `torch.abs/bad` (match → diverge): `result: dtype`" in text
 
 

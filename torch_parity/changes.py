@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
-from torch_parity.findings import Finding, labels, shows, unrecorded
+from torch_parity.findings import Finding, labels, moved, shows, unrecorded
 from torch_parity.results import CaseResult, Problem, Results
 
 # An error within tolerance is worth a line once it has doubled and uses a tenth of the tolerance.
@@ -199,6 +199,8 @@ def _harmless(old: CaseResult, new: CaseResult) -> tuple[Kind, str] | None:
         if new.known:
             return Kind.CHANGED, f"now on record as {', '.join(new.known)}"
         return Kind.CHANGED, f"no longer on record as {', '.join(old.known)}"
+    if resized := moved(old, new):
+        return Kind.CHANGED, f"by another amount: {labels(resized)}"
     if new.largest_error >= GREW_TO and new.largest_error > GREW_BY * old.largest_error:
         return Kind.GREW, ""
     if gained := [aspect for aspect in new.compared if aspect not in old.compared]:

@@ -8,6 +8,7 @@ Finding = Difference | Incident
 
 # Rounding moves a difference in values a little from build to build; doubling is more than that.
 WORSE_BY = 2.0
+MOVED_BY = 0.01
 
 
 def label(finding: Finding) -> str:
@@ -38,6 +39,23 @@ def unrecorded(case: CaseResult) -> list[Finding]:
 def shows(case: CaseResult, finding: Finding) -> bool:
     """Whether the case has this finding, in the same place and no worse."""
     return any(_covers(earlier, finding) for earlier in case.findings)
+
+
+def moved(old: CaseResult, new: CaseResult) -> list[Finding]:
+    """The differences in values that are still there, but visibly not of the same size."""
+    before = {(d.aspect, d.where, d.what): d.worst for d in old.differences}
+    return [
+        difference
+        for difference in new.differences
+        if difference.worst
+        and (earlier := before.get((difference.aspect, difference.where, difference.what)))
+        and not _same_size(earlier, difference.worst)
+    ]
+
+
+def _same_size(old: WorstElement, new: WorstElement) -> bool:
+    before, after = _finite(old.error) or 0.0, _finite(new.error) or 0.0
+    return old.differing == new.differing and math.isclose(before, after, rel_tol=MOVED_BY)
 
 
 def _covers(old: Finding, new: Finding) -> bool:

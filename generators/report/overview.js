@@ -52,12 +52,11 @@ function showRuns() {
       const trend = step ? `${step > 0 ? "+" : "−"}${number(Math.abs(step))}` : "";
       return element("td", {}, number(value), element("small", {}, trend));
     };
-    const gate = run.passed ? "passed" : run.complete ? "failed" : "incomplete";
     return element(
       "tr",
       {},
       element("th", { scope: "row" }, `${index + 1}. ${run.name}`, element("small", {}, run.started)),
-      element("td", {}, span(`badge ${run.passed ? "match" : "failing"}`, gate)),
+      element("td", {}, span(`badge ${run.gate === "passed" ? "match" : "failing"}`, run.gate)),
       element("td", { className: "trend" }, tallyBar(run.tally, scale)),
       figures(run).map(cell),
     );

@@ -54,8 +54,12 @@ def _describe_group(kind: Kind, group: Group, everything: bool) -> Iterator[str]
     for change in shown:
         yield f"    {one_line(change.case_id, 400)}  ({change.transition})"
         if kind.regresses and change is shown[0] and change.new:
-            for finding in change.new.findings:
-                if not (change.old and shows(change.old, finding)):
-                    yield from (f"      {one_line(line)}" for line in finding_lines(finding)[1:])
+            unseen = [f for f in change.new.findings if not (change.old and shows(change.old, f))]
+            for finding in unseen:
+                title, *details = map(one_line, finding_lines(finding))
+                if len(unseen) > 1:  # else the group's heading has said it
+                    yield f"      {title}"
+                    details = [f"  {line}" for line in details]
+                yield from (f"      {line}" for line in details)
     if len(cases) > len(shown):
         yield f"    and {len(cases) - len(shown):,} more"

@@ -12,7 +12,7 @@ from torch_parity.changes import standing
 from torch_parity.files import GENERATORS
 from torch_parity.findings import label, labels
 from torch_parity.reports.verdict import Section, Verdict, covered_apis, outcome_of, tally
-from torch_parity.reports.wording import conclusion, count, versions
+from torch_parity.reports.wording import as_run, conclusion, count, versions
 from torch_parity.results import ASPECTS, CaseResult, Results
 
 TEMPLATES = GENERATORS / "report"
@@ -83,8 +83,7 @@ def _run(run: Results) -> Json:
     return {
         "name": versions(run),
         "started": run.started[:16].replace("T", " "),
-        "complete": run.complete,
-        "passed": run.passed and run.complete,
+        "gate": as_run(run),
         "tally": tally(run),
         "covered": len(covered_apis(run)),
         "problems": len(run.problems),

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from torch_parity.changes import Group
 from torch_parity.reports.verdict import OUTCOMES, Section, Verdict, covered_apis, tally
-from torch_parity.reports.wording import conclusion, count, explanation, one_line, versions
+from torch_parity.reports.wording import as_run, conclusion, count, explanation, one_line, versions
 from torch_parity.results import Results
 
 COMMENT_BYTES = 65_000  # GitHub refuses a comment of more than 65,536 characters
@@ -47,11 +47,12 @@ def _blocks(verdict: Verdict) -> Iterator[str]:
 
 
 def _table(runs: list[Results]) -> str:
-    rows = [["run", *OUTCOMES, "APIs covered"], ["---", *["--:"] * (len(OUTCOMES) + 1)]]
+    rows = [["run", "as run", *OUTCOMES, "APIs covered"]]
+    rows.append(["---", "---", *["--:"] * (len(OUTCOMES) + 1)])
     for run in runs:
-        name = _code(versions(run)).replace("|", "\\|") + ("" if run.complete else " (incomplete)")
+        name = _code(versions(run)).replace("|", "\\|")
         numbers = [*tally(run).values(), len(covered_apis(run))]
-        rows.append([name, *(f"{number:,}" for number in numbers)])
+        rows.append([name, as_run(run), *(f"{number:,}" for number in numbers)])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 

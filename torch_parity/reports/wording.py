@@ -29,6 +29,12 @@ def versions(results: Results) -> str:
     return f"torch {environment.python_torch}, libtorch {environment.libtorch}{device}"
 
 
+def as_run(results: Results) -> str:
+    if not results.complete:
+        return "incomplete"
+    return "passed" if results.passed else "failed"
+
+
 def heading(kind: Kind, groups: list[Group], changes: Changes) -> str:
     title = kind.value
     if kind is Kind.REMOVED and not changes.same_scope:
@@ -49,7 +55,7 @@ def conclusion(changes: Changes) -> str:
     if recorded := sum(change.kind is Kind.NOW_KNOWN for change in changes.changes):
         text += f" {count(recorded, 'case')} with a new divergence that is on record."
     if changes.excused:
-        text += f" {count(changes.excused, 'failure')} as in the baseline."
+        text += f" {count(changes.excused, 'failure')} as before."
     if not changes.shared:
         text += " The runs have no case in common."
     return text.strip()

@@ -1,0 +1,39 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from results_factory import case, difference, results
+
+from torch_parity.files import ROOT
+from torch_parity.results import Selection, Shard
+
+WORKFLOW = ROOT / "examples/github/parity.yml"
+
+
+@pytest.mark.slow
+def test_actionlint_accepts_it():
+    assert shutil.which("actionlint"), "install actionlint, for example from conda-forge"
+    assert subprocess.run(["actionlint", WORKFLOW]).returncode == 0
+
+
+@pytest.mark.parametrize(("status", "findings"), [("match", []), ("diverge", [difference()])])
+def test_its_report_step_fails_when_any_version_does(tmp_path, status, findings):
+    for version, only in {"2.9.1": case(status, *findings), "2.13.0": case()}.items():
+        selection = Selection(shard=Shard(index=1, count=1))
+        run = results(only, version=version, selection=selection)
+        run.write(tmp_path / "shards" / version / "1.json")
+    steps = yaml.safe_load(WORKFLOW.read_text())["jobs"]["report"]["steps"]
+    (script,) = (step["run"] for step in steps if step.get("name") == "Merge and report")
+
+    command = f'torch-parity() {{ "{sys.executable}" -m torch_parity "$@"; }}\n{script}'
+    environment = os.environ | {"GITHUB_STEP_SUMMARY": "summary.md", "PYTHONPATH": str(ROOT)}
+    step = subprocess.run(["bash", "-eo", "pipefail", "-c", command], cwd=tmp_path, env=environment)
+
+    assert step.returncode == len(findings)
+    summary = Path(tmp_path, "summary.md").read_text()
+    assert summary.index("2.9.1") < summary.index("2.13.0")
+    assert (tmp_path / "report/index.html").exists()
