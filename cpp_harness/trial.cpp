@@ -1,0 +1,191 @@
+#include "trial.h"
+
+#include <ATen/CPUGeneratorImpl.h>
+#include <ATen/Context.h>
+#include <ATen/ops/view_as_real.h>
+#include <c10/core/DefaultDtype.h>
+#include <c10/core/GradMode.h>
+#include <torch/csrc/autograd/autograd.h>
+
+#include <map>
+
+#include "adapter.h"
+#include "snapshot.h"
+
+namespace parity {
+namespace {
+
+Trial* current_trial = nullptr;
+
+std::map<std::string, Driver>& drivers() {
+  static std::map<std::string, Driver> by_kind;
+  return by_kind;
+}
+
+const c10::StorageImpl* storage_of(const at::Tensor& tensor) {
+  const at::Tensor holder = tensor.layout() == at::kSparse ? tensor.detach()._values() : tensor;
+  return holder.has_storage() ? holder.storage().unsafeGetStorageImpl() : nullptr;
+}
+
+Value input_afterwards(const Input& input) {
+  const at::Tensor& tensor = input.tensor;
+  Value seen = Value::of(Value::Kind::Dict);
+  seen.set("tensor", encode(tensor));
+  seen.set("storage", tensor.has_storage() ? Value::number(tensor.storage().nbytes()) : Value());
+  seen.set("grad", tensor.is_leaf() ? encode(tensor.grad()) : Value());
+  return snapshot(seen);
+}
+
+Value relation_to_inputs(const at::Tensor& result, const std::vector<Input>& inputs) {
+  Value same = Value::of(Value::Kind::List), shared = same;
+  const auto* storage = storage_of(result);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (result.is_same(inputs[i].tensor)) same.append(Value::number(i));
+    if (storage && storage == storage_of(inputs[i].tensor)) shared.append(Value::number(i));
+  }
+  return Value::of(Value::Kind::Dict).set("is", same).set("shares", shared);
+}
+
+Value state_of(const at::Generator& generator) {
+  const at::Tensor state = generator.get_state();
+  return Value::bytes(state.const_data_ptr(), state.nbytes());
+}
+
+// The weights come with the request, so that two versions of torch cannot draw different ones.
+at::Tensor weighted_sum(at::Tensor output, const at::Tensor& weights, int64_t position) {
+  if (output.layout() != at::kStrided) output = output.to_dense();
+  if (output.is_complex()) output = at::view_as_real(output.resolve_conj());
+  const int64_t start = position * 37 % weights.numel();
+  const at::Tensor tiled = weights.repeat({(start + output.numel()) / weights.numel() + 1});
+  const at::Tensor cotangent = tiled.narrow(0, start, output.numel()).view(output.sizes());
+  return output.mul(cotangent.to(output.device(), output.scalar_type())).sum();
+}
+
+void drive_function(Trial& trial) {
+  trial.build_nested_modules();
+  trial.begin("call");
+  const Value result = trial.call([&] { return invoke(trial.request["call"]); });
+  trial.record(result);
+  trial.differentiate(result);
+}
+
+const bool function_driver = register_driver("function", drive_function);
+
+Value ended(Value observation, const char* outcome, std::string_view message) {
+  observation.set("outcome", Value::string(outcome)).set("message", Value::string(message));
+  return observation;
+}
+
+Value run_driver(Trial& trial) {
+  const auto driver = drivers().find(trial.request["kind"].text);
+  if (driver == drivers().end()) throw HarnessFault{"no driver for " + trial.request["kind"].text};
+  std::string message;
+  try {
+    driver->second(trial);
+    return ended(std::move(trial.observation), "returned", "");
+  } catch (const c10::Error& error) {
+    message = error.what_without_backtrace();
+  } catch (const std::exception& error) {
+    message = error.what();
+  }
+  trial.observation.set("stage", Value::string(trial.stage));
+  return ended(std::move(trial.observation), "raised", message);
+}
+
+}  // namespace
+
+Trial::Trial(const Value& request) : request(request) {
+  current_trial = this;
+  // A snippet may have left these changed.
+  c10::GradMode::set_enabled(true);
+  c10::set_default_dtype(caffe2::TypeMeta::Make<float>());
+  inputs = build_inputs(request);
+  for (const Value& seed : request["generators"].items) {
+    generators.push_back(at::detail::createCPUGenerator(seed.integer));
+  }
+}
+
+Trial::~Trial() = default;
+
+Trial& Trial::current() {
+  return *current_trial;
+}
+
+void Trial::begin(const char* next_stage) {
+  stage = next_stage;
+  at::manual_seed(request["seed"].integer);
+}
+
+void Trial::build_nested_modules() {
+  begin("construction");
+  for (const Value& call : request["modules"].items) nested_modules.push_back(invoke(call).object);
+}
+
+Value Trial::call(const std::function<Value()>& once) {
+  const c10::AutoGradMode mode(request["grad_enabled"].integer);
+  if (request["calls"].integer == 1) return once();
+  Value results = Value::of(Value::Kind::List);
+  for (int64_t i = 0; i < request["calls"].integer; ++i) results.append(once());
+  return results;
+}
+
+void Trial::record(const Value& result) {
+  Value afterwards = Value::of(Value::Kind::List), aliases = afterwards, states = afterwards;
+  for (const Input& input : inputs) afterwards.append(input_afterwards(input));
+  for (const at::Tensor& tensor : tensors_in(result))
+    aliases.append(relation_to_inputs(tensor, inputs));
+  states.append(state_of(at::globalContext().defaultGenerator(at::kCPU)));
+  const at::Device device(request["device"].text);
+  if (device.is_cuda()) states.append(state_of(at::globalContext().defaultGenerator(device)));
+  for (const at::Generator& generator : generators) states.append(state_of(generator));
+  observation.set("result", snapshot(result));
+  observation.set("inputs", std::move(afterwards));
+  observation.set("aliases", std::move(aliases));
+  observation.set("generators", std::move(states));
+}
+
+void Trial::differentiate(const Value& result, NamedTensors parameters) {
+  if (request["cotangent"].is_none()) return;
+  stage = "backward";
+  std::vector<at::Tensor> outputs = tensors_in(result), leaves;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i].is_written) outputs.push_back(inputs[i].tensor);
+    if (inputs[i].leaf.defined()) parameters.emplace_back("#" + std::to_string(i), inputs[i].leaf);
+  }
+  std::erase_if(parameters, [](const auto& named) { return !named.second.requires_grad(); });
+  for (const auto& named : parameters) leaves.push_back(named.second);
+
+  const at::Tensor weights = tensor_from_snapshot(request["cotangent"]);
+  std::vector<at::Tensor> sums;
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (outputs[i].requires_grad() && !outputs[i].is_meta())
+      sums.push_back(weighted_sum(outputs[i], weights, i));
+  }
+  if (sums.empty() || leaves.empty()) return;
+  const auto gradients = torch::autograd::grad(sums, leaves, {}, std::nullopt, false, true);
+  Value named = Value::of(Value::Kind::Dict);
+  for (size_t i = 0; i < leaves.size(); ++i) named.set(parameters[i].first, encode(gradients[i]));
+  observation.set("gradients", snapshot(named));
+}
+
+bool register_driver(const char* kind, Driver driver) {
+  drivers()[kind] = driver;
+  return true;
+}
+
+Value observe(const Value& request) {
+  Value nothing = Value::of(Value::Kind::Dict);
+  try {
+    Trial trial(request);
+    return run_driver(trial);
+  } catch (const Mismatch& absent) {
+    return ended(nothing.set("parameter", Value::string(absent.parameter)), "missing",
+                 absent.message);
+  } catch (const HarnessFault& fault) {
+    return ended(nothing, "error", fault.message);
+  } catch (const std::exception& error) {
+    return ended(nothing, "error", std::string("cannot build the inputs: ") + error.what());
+  }
+}
+
+}  // namespace parity

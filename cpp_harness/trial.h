@@ -1,0 +1,48 @@
+// One case on the C++ side. The twin of torch_parity/observe/trial.py.
+#pragma once
+
+#include <ATen/core/Generator.h>
+
+#include <functional>
+#include <memory>
+
+#include "inputs.h"
+#include "value.h"
+
+namespace parity {
+
+using NamedTensors = std::vector<std::pair<std::string, at::Tensor>>;
+
+class Trial {
+ public:
+  explicit Trial(const Value& request);
+  ~Trial();
+  static Trial& current();
+
+  // Seeds the generators, and names the stage that an exception will be blamed on.
+  void begin(const char* stage);
+  // Builds the modules that stand among the arguments.
+  void build_nested_modules();
+  // Makes the call as often as the case asks, with or without grad.
+  Value call(const std::function<Value()>& once);
+  // Records the result, and what the call did to its inputs and the generators.
+  void record(const Value& result);
+  void differentiate(const Value& result, NamedTensors parameters = {});
+
+  const Value& request;
+  Value observation = Value::of(Value::Kind::Dict);
+  std::string stage = "call";
+  std::vector<Input> inputs;
+  std::vector<at::Generator> generators;
+  std::vector<std::any> nested_modules;
+  std::vector<at::Tensor> callback_arguments;
+  std::vector<std::shared_ptr<void>> kept;
+};
+
+// Runs one kind of API: a function, a module, an optimizer.
+using Driver = void (*)(Trial&);
+bool register_driver(const char* kind, Driver driver);
+
+Value observe(const Value& request);
+
+}  // namespace parity

@@ -1,0 +1,1 @@
+"""Compiles the harness and its units, and caches them."""

@@ -1,0 +1,168 @@
+"""Brings targets up to date with ninja."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+import filelock
+import ninja
+import psutil
+
+from torch_parity.builder.cache import lock_of, prune_cache
+from torch_parity.builder.target import RUNTIME, Target, builds_folder
+from torch_parity.builder.toolchain import Toolchain
+from torch_parity.errors import ParityError
+from torch_parity.generate.adapters import Unit, adapter_at, runtime_source
+from torch_parity.generate.templates import render
+
+_BYTES_PER_COMPILER = 3 * 2**30
+_MOST_ATTEMPTS = 6
+
+Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Harness:
+    program: Path
+    units: dict[str, Path]
+    broken: dict[str, str]
+    """The compiler's message for each adapter that does not compile."""
+
+
+def build_harness(units: Iterable[Unit], toolchain: Toolchain, progress: Progress) -> Harness:
+    targets = [Target(unit.name, unit.source, toolchain) for unit in units]
+    runtime = Target(RUNTIME, lambda _: runtime_source(), toolchain)
+    if stale := [target for target in (*targets, runtime) if not target.is_current()]:
+        try:
+            _build_under_locks(stale, toolchain, progress)
+        except OSError as error:
+            message = f"cannot build in {builds_folder()}: {error.strerror}"
+            raise ParityError(f"{message}; $TORCH_PARITY_CACHE names another folder") from None
+        prune_cache()
+    broken = {key: message for target in targets for key, message in target.broken.items()}
+    return Harness(runtime.output, {target.name: target.output for target in targets}, broken)
+
+
+def _build_under_locks(targets: list[Target], toolchain: Toolchain, progress: Progress) -> None:
+    builds_folder().mkdir(parents=True, exist_ok=True)
+    with ExitStack() as locks:
+        for target in sorted(targets, key=lambda target: target.folder):  # One order: no deadlock.
+            lock = lock_of(target.folder)
+            try:
+                locks.enter_context(lock.acquire(blocking=False))
+            except filelock.Timeout:
+                progress(f"waiting for another run to build {target.name}")
+                locks.enter_context(lock)
+        pending = [target for target in targets if not target.is_current()]
+        for _ in range(_MOST_ATTEMPTS):
+            if pending:
+                pending = _compile(pending, toolchain, progress)
+        if pending:
+            raise _failure(pending[0], toolchain)
+
+
+def _compile(targets: list[Target], toolchain: Toolchain, progress: Progress) -> list[Target]:
+    """Returns the targets to try again, without the adapters that did not compile."""
+    for target in targets:
+        target.write_sources()
+    progress(f"building {', '.join(t.name for t in targets)} against libtorch {toolchain.libtorch.version}")
+    started_ns = time.time_ns()
+    _run_ninja(targets, toolchain, progress)
+    failed = [target for target in targets if not target.output.exists()]
+    for target in targets:
+        if target not in failed:
+            target.write_stamp(started_ns)
+    for target in failed:
+        at_fault = _adapters_at_fault(target)
+        if not at_fault:
+            raise _failure(target, toolchain)
+        progress(f"{len(at_fault)} of the adapters in {target.name} do not compile; leaving them out")
+        target.broken |= at_fault
+    return failed
+
+
+def _run_ninja(targets: list[Target], toolchain: Toolchain, progress: Progress) -> None:
+    rows = [
+        {
+            "folder": target.folder.name,
+            "source": target.source.name,
+            "output": target.output.name,
+            "link_flags": _escaped(target.link_flags),
+        }
+        for target in targets
+    ]
+    program = shutil.which("ninja", path=ninja.BIN_DIR or None) or "ninja"
+    jobs = max(1, min(os.cpu_count() or 1, psutil.virtual_memory().available // _BYTES_PER_COMPILER))
+    started = time.monotonic()
+    # A build file and log of its own, since another run may be building other targets here.
+    with tempfile.TemporaryDirectory(dir=builds_folder(), prefix="ninja-") as scratch:
+        build_file = Path(scratch) / "build.ninja"
+        text = render(
+            "build/build.ninja.j2",
+            scratch=build_file.parent.name,
+            compiler=_escaped(toolchain.command),
+            compile_flags=_escaped(toolchain.compile_flags),
+            targets=rows,
+        )
+        build_file.write_text(text)
+        with subprocess.Popen(
+            [program, "-f", build_file, "-j", str(jobs), "-k", "0"],
+            cwd=builds_folder(),
+            env=os.environ | {"NINJA_STATUS": "[%f/%t] ", "LC_ALL": "C"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as process:
+            try:
+                for line in process.stdout or ():
+                    if done := re.fullmatch(r"(\[\d+/\d+\] \S+)-\w+\n", line):
+                        progress(f"{done[1]} ({time.monotonic() - started:.0f} s)")
+            except BaseException:
+                process.terminate()
+                raise
+
+
+def _escaped(words: Iterable[str]) -> str:
+    return shlex.join(words).replace("$", "$$")
+
+
+def _adapters_at_fault(target: Target) -> dict[str, str]:
+    """Blames each error on the adapter that it is in, or that instantiated the failing template."""
+    source = target.source.read_text()
+    here = re.compile(rf"{re.escape(target.source.name)}:(\d+):")
+    at_fault: dict[str, str] = {}
+    suspect, unblamed = None, None
+    for line in _log_of(target).splitlines():
+        place = here.search(line)
+        key = adapter_at(source, int(place[1])) if place else None
+        error = re.search(r"\berror: (.*)", line)
+        if key and "required from" in line:  # g++ names the caller before the error,
+            suspect = key
+        elif key and "requested here" in line and unblamed:  # and clang after it.
+            at_fault.setdefault(key, unblamed)
+        elif error and (blamed := key or suspect):
+            at_fault.setdefault(blamed, error[1])
+        elif error:
+            unblamed = error[1]
+    return at_fault
+
+
+def _log_of(target: Target) -> str:
+    return target.log.read_text(errors="replace") if target.log.exists() else ""
+
+
+def _failure(target: Target, toolchain: Toolchain) -> ParityError:
+    lines = _log_of(target).splitlines()
+    errors = [line for line in lines if "error" in line] or lines
+    return ParityError(
+        f"the compiler ({toolchain.version}) cannot build {target.name} against libtorch "
+        f"{toolchain.libtorch.version}; it needs C++20. From {target.log}:\n" + "\n".join(errors[:12])
+    )

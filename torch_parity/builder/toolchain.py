@@ -1,0 +1,61 @@
+"""The compiler, and the flags that a libtorch asks for."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+
+from torch_parity.errors import ParityError
+from torch_parity.surface.libtorch import Libtorch
+
+_REMEDY = "install g++ 11 or clang 14 or newer, or name one in $CXX"
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    command: tuple[str, ...]
+    version: str
+    libtorch: Libtorch
+
+    @property
+    def compile_flags(self) -> list[str]:
+        includes = (self.libtorch.include, self.libtorch.frontend)
+        # Adapters do no arithmetic of their own, and optimising them would triple the build.
+        flags = ["-std=c++20", "-O0", "-w", "-fPIC", "-pipe", *self._abi_flags()]
+        return [*flags, *(f"-I{folder}" for folder in includes)]
+
+    def link_flags(self, is_program: bool) -> list[str]:
+        on_mac = sys.platform == "darwin"
+        names = ["torch_cpu", "c10"]
+        # Units find the runtime's symbols in the program that loads them.
+        flags = ["-rdynamic"] if is_program else ["-shared"]
+        if on_mac and not is_program:
+            flags += ["-undefined", "dynamic_lookup"]
+        if is_program and not on_mac:
+            # libtorch itself is what brings in CUDA, though nothing names a symbol of it.
+            flags += ["-ldl", "-Wl,--no-as-needed", "-Wl,--allow-shlib-undefined"]
+            names += ["torch"] if self.libtorch.library("torch") else []
+        lib = str(self.libtorch.lib)
+        return [*flags, f"-L{lib}", "-Xlinker", "-rpath", "-Xlinker", lib, *(f"-l{n}" for n in names)]
+
+    def _abi_flags(self) -> list[str]:
+        config = self.libtorch.lib.parent / "share/cmake/Torch/TorchConfig.cmake"
+        text = config.read_text() if config.is_file() else ""
+        return re.findall(r"-D_GLIBCXX_USE_CXX11_ABI=\d", text)[:1]
+
+
+def find_toolchain(libtorch: Libtorch) -> Toolchain:
+    chosen = shlex.split(os.environ.get("CXX", ""))
+    program = next(filter(None, map(shutil.which, chosen[:1] or ["c++", "g++", "clang++"])), None)
+    if program is None:
+        looked_for = f"$CXX is '{chosen[0]}', which is" if chosen else "c++, g++ and clang++ are"
+        raise ParityError(f"no C++ compiler: {looked_for} not on the PATH; {_REMEDY}")
+    command = (program, *chosen[1:])
+    try:
+        answer = subprocess.run([*command, "--version"], capture_output=True, text=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        raise ParityError(f"the C++ compiler {program} does not run; {_REMEDY}") from None
+    return Toolchain(command, answer.stdout.partition("\n")[0], libtorch)

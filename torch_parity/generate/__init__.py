@@ -1,0 +1,1 @@
+"""Renders the templates in generators/. Decisions are made here, before rendering."""

@@ -1,0 +1,1 @@
+"""Reads and validates specs and known entries. Nothing here imports torch."""

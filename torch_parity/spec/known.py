@@ -1,0 +1,100 @@
+"""The keys of known divergences and of recorded gaps. docs/known.md explains each."""
+
+import ast
+import re
+from fnmatch import fnmatchcase
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from torch_parity.results import Aspect
+from torch_parity.spec.condition import CASE_FACTS, parse_condition
+from torch_parity.spec.strict import Strict, Versioned
+
+
+def _valid_pattern(pattern: str) -> str:
+    try:
+        if re.search(pattern, ""):
+            raise ValueError("this pattern matches anything; quote some of the text")
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from None
+    return pattern
+
+
+def _valid_condition(text: str) -> str:
+    parse_condition(text)
+    return text
+
+
+def _written_out(text: str) -> str:
+    if not text.strip() or text.strip().upper().startswith("TODO"):
+        raise ValueError("write this out; an entry without it explains nothing")
+    return " ".join(text.split())
+
+
+Pattern = Annotated[str, AfterValidator(_valid_pattern)]
+Prose = Annotated[str, AfterValidator(_written_out)]
+Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+
+
+class Symptom(Strict):
+    aspect: Aspect | Literal["missing", "crash", "timeout"]
+    what: Names = []
+    where: Pattern | None = None
+    python: Pattern | None = None
+    cpp: Pattern | None = None
+
+    @model_validator(mode="after")
+    def _is_narrow(self) -> Self:
+        if self.aspect in ("raises", "missing", "crash", "timeout"):
+            if not (self.python or self.cpp):
+                raise ValueError(f"`{self.aspect}` needs a pattern for the message: `python` or `cpp`")
+        elif not self.what:
+            raise ValueError(f"`{self.aspect}` needs `what`: values, shape, dtype, ...")
+        return self
+
+
+class Entry(Versioned):
+    id: Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
+    title: Prose
+    reason: Prose
+    workaround: str = ""
+    apis: Annotated[Names, Field(min_length=1)]
+
+    def names(self, api: str) -> bool:
+        return any(fnmatchcase(api, pattern) for pattern in self.apis)
+
+
+class Divergence(Entry):
+    when: Annotated[str, AfterValidator(_valid_condition)] | None = None
+    shows: Annotated[list[Symptom], Field(min_length=1)]
+    example: str
+    platform: str | None = None
+    device: Literal["cpu", "cuda"] | None = None
+    unstable: bool = False
+
+    @model_validator(mode="after")
+    def _cannot_switch_an_api_off(self) -> Self:
+        nodes = ast.walk(parse_condition(self.when or "True"))
+        read = {node.id for node in nodes if isinstance(node, ast.Name)}
+        if read.isdisjoint(set(CASE_FACTS) - {"api"}) and any(
+            s.aspect in ("result", "gradients") and "values" in s.what for s in self.shows
+        ):
+            raise ValueError("an entry for values needs a `when` on the options or the inputs")
+        return self
+
+
+class Gap(Entry):
+    options: list[str] = []
+    defaults: list[str] = []
+
+    @model_validator(mode="after")
+    def _names_absent_apis_in_full(self) -> Self:
+        if not (self.options or self.defaults) and any(set("*?[") & set(a) for a in self.apis):
+            raise ValueError("name absent APIs in full; a pattern would hide the next one")
+        return self
+
+
+class KnownDocument(Strict):
+    known: list[Any] = []
+    gaps: list[Any] = []

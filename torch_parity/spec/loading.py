@@ -1,0 +1,140 @@
+"""Reads spec files into specs, written cases and known entries."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from torch_parity import files
+from torch_parity.errors import Location, ParityError, did_you_mean
+from torch_parity.spec.families import members
+from torch_parity.spec.known import Divergence, Entry, Gap, KnownDocument
+from torch_parity.spec.located import Map, Seq, read_documents
+from torch_parity.spec.model import CaseModel, Expectation, Spec, SpecModel, WrittenCase
+from torch_parity.spec.strict import validate
+from torch_parity.spec.values import SameTensor, TensorValue, forms_in_arguments
+
+_SUFFIXES = (".yaml", ".yml")
+
+
+@dataclass
+class Library:
+    """What some spec files hold."""
+
+    specs: list[Spec] = field(default_factory=list)
+    cases: dict[str, WrittenCase] = field(default_factory=dict)
+    entries: dict[str, Entry] = field(default_factory=dict)
+    entry_places: dict[str, Location] = field(default_factory=dict)
+
+
+def load_library(paths: Iterable[Path]) -> Library:
+    library = Library()
+    found = {file.resolve(): file for path in paths for file in _files(path)}
+    for resolved, file in found.items():
+        is_bundled = resolved.is_relative_to(files.SPECS)
+        for document in read_documents(file, _shown(resolved)):
+            if "api" not in document and ("known" in document or "gaps" in document):
+                _add_entries(library, document)
+            else:
+                family = [_add_spec(library, member, is_bundled) for member in members(document)]
+                _require_every_case_used(family)
+    return library
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        beside = [p.name for p in path.parent.iterdir()] if path.parent.is_dir() else []
+        suggestion = did_you_mean(path.name, beside)
+        hint = suggestion if "did you mean" in suggestion else ""
+        raise ParityError(f"no such file or folder: {path}{hint}")
+    if not path.is_dir():
+        return [path]
+    below = sorted(
+        file
+        for file in path.rglob("*")
+        if file.suffix.lower() in _SUFFIXES
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    )
+    if not below:
+        raise ParityError(f"no .yaml or .yml file below {path}")
+    return below
+
+
+def _shown(file: Path) -> str:
+    return str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
+
+
+def _add_entries(library: Library, document: Map) -> None:
+    validate(KnownDocument, document, document.start)
+    kinds: dict[str, type[Entry]] = {"known": Divergence, "gaps": Gap}
+    for key, model in kinds.items():
+        for raw, place in _items(document.get(key)):
+            entry = validate(model, raw, place)
+            if earlier := library.entry_places.get(entry.id):
+                raise ParityError(f"the id '{entry.id}' is already used at {earlier}", place)
+            library.entries[entry.id], library.entry_places[entry.id] = entry, place
+
+
+def _add_spec(library: Library, raw: Map, is_bundled: bool) -> Spec:
+    spec = Spec(validate(SpecModel, raw, raw.start), raw, is_bundled, [])
+    list(forms_in_arguments(raw))
+    for template, place in _items(raw["cases"]):
+        for member in members(template) if isinstance(template, Map) else [template]:
+            # Before validation: a variable of the family may be unset in the rows left out.
+            only = member.get("only") if isinstance(member, Map) else None
+            if isinstance(only, list) and not any(fnmatchcase(spec.api, str(p)) for p in only):
+                continue
+            model = validate(CaseModel, member, place)
+            case = WrittenCase(f"{spec.api}/{model.name}", model, member, spec, not spec.cases)
+            if earlier := library.cases.get(case.id):
+                raise ParityError(f"the case {case.id} is already written at {earlier.place}", place)
+            _check_values(member)
+            _check_expectation(member.get("expect"))
+            _check_snippet(member)
+            spec.cases.append(case)
+            library.cases[case.id] = case
+    library.specs.append(spec)
+    return spec
+
+
+def _require_every_case_used(family: list[Spec]) -> None:
+    """A misspelt `only` would otherwise drop its case without a word."""
+    used = {case.place for spec in family for case in spec.cases}
+    for template, _ in _items(family[0].raw["cases"]):
+        if isinstance(template, Map) and template.start not in used:
+            suggestion = did_you_mean(template["only"], (spec.api for spec in family))
+            raise ParityError(f"`only` names no API of this spec{suggestion}", template.at("only"))
+
+
+def _items(listed: Seq | None) -> Iterator[tuple[Map, Location]]:
+    return zip(listed, listed.places, strict=True) if listed else iter(())
+
+
+def _check_values(case: Map) -> None:
+    named: list[str] = []
+    for form, raw in forms_in_arguments(case):
+        is_tensor = isinstance(form, TensorValue)
+        wanted = form.same if isinstance(form, SameTensor) else is_tensor and raw.get("view_of")
+        if wanted and wanted not in named:
+            message = f"no earlier tensor has `as: {wanted}`{did_you_mean(wanted, named)}"
+            raise ParityError(message, raw.start)
+        if is_tensor and "as" in raw:
+            named.append(raw["as"])
+
+
+def _check_expectation(expected: object) -> None:
+    if isinstance(expected, Map):
+        validate(Expectation, expected, expected.start)
+    elif isinstance(expected, list):
+        for item in expected:
+            _check_expectation(item)
+
+
+def _check_snippet(case: Map) -> None:
+    for holder in (case, case.get("before") or case):
+        try:
+            ast.parse(holder.get("python") or "")
+        except SyntaxError as error:
+            message = f"line {error.lineno} of the Python snippet: {error.msg}"
+            raise ParityError(message, holder.at("python")) from None

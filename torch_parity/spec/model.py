@@ -1,0 +1,147 @@
+"""The keys of a spec. docs/specs.md explains each."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
+
+from torch_parity.errors import Location
+from torch_parity.spec.located import Map
+from torch_parity.spec.strict import Strict, Versioned
+from torch_parity.spec.values import Dtype, Layout
+
+Count = Annotated[int, Field(ge=1, le=10_000)]
+Domains = dict[str, Annotated[list[Any], Field(min_length=1)]]
+
+
+def _usable_in_an_id(name: str) -> str:
+    if not name.strip() or not name.isprintable() or "[" in name or "]" in name:
+        raise ValueError("a name is one line of text without brackets")
+    return name
+
+
+class Expectation(Strict):
+    data: Any = None
+    shape: list[int] | None = None
+    dtype: Dtype | None = None
+    strides: list[int] | None = None
+    offset: int | None = None
+    layout: Layout | None = None
+    requires_grad: bool | None = None
+    indices: list[list[int]] | None = None
+    values: Any = None
+    sparse_dim: int | None = None
+    dense_dim: int | None = None
+    coalesced: bool | None = None
+
+    @model_validator(mode="after")
+    def _expects_something(self) -> Self:
+        if all(value is None for _, value in self):
+            raise ValueError("`expect` is empty; give `data`, `shape`, `dtype` or `strides`")
+        return self
+
+
+class Tolerance(Strict):
+    rtol: Annotated[float, Field(ge=0, lt=1)]
+    atol: Annotated[float, Field(ge=0, allow_inf_nan=False)]
+    reason: Annotated[str, Field(min_length=1)]
+
+
+class Group(Strict):
+    params: list[NonNegativeInt]
+    options: dict[str, Any] = {}
+    added_after: NonNegativeInt | None = None
+
+
+class Snippets(Strict):
+    python: str
+    cpp: str
+
+
+class CaseModel(Versioned):
+    name: Annotated[str, AfterValidator(_usable_in_an_id)]
+    options: dict[str, Any] = {}
+    inputs: list[Any] = []
+    call: dict[str, Any] = {}
+    expect: Any = None
+    raises: bool | Annotated[str, Field(min_length=1)] = False
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    no_grad: bool = False
+    calls: Count = 1
+    tolerance: Tolerance | None = None
+    domains: Domains | None = None
+    only: list[str] | None = None
+    mode: Literal["train", "eval"] = "train"
+    method: Literal["forward", "log_prob", "predict"] = "forward"
+    constructor: Literal["from_pretrained"] | None = None
+    steps: Count = 5
+    groups: list[Group] = []
+    gradients: list[list[Any]] = []
+    metrics: list[float] = []
+    rates: Annotated[list[float], Field(min_length=1)] = [1.0]
+    python: str | None = None
+    cpp: str | None = None
+    before: Snippets | None = None
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if (self.python is None) != (self.cpp is None) or (self.before and self.cpp is None):
+            raise ValueError("snippets come as a pair: give both `python` and `cpp`")
+        if self.raises and self.expect is not None:
+            raise ValueError("a case that `raises` has no result to `expect`")
+        return self
+
+
+class CppMapping(Strict):
+    """How an irregular API maps onto C++."""
+
+    name: str | None = None
+    overloads: list[str] = []
+    rename: dict[str, str] = {}
+    switch: dict[str, str] = {}
+    convert: dict[str, Literal["per_spatial_dim", "tensor", "list"]] = {}
+    calls: dict[str, str] = {}
+
+
+class Traits(Strict):
+    """What a spec says of its API, for everybody's cases."""
+
+    domains: Domains = {}
+    cpp: CppMapping = CppMapping()
+    uninitialised: Literal["result", "grown"] | None = None
+    batch_dim: NonNegativeInt = 0
+    inert: dict[str, str] = {}
+
+
+class SpecModel(Traits, Versioned):
+    api: str
+    cases: Annotated[list[Any], Field(min_length=1)]
+
+
+@dataclass(frozen=True)
+class WrittenCase:
+    id: str
+    model: CaseModel
+    raw: Map
+    spec: "Spec"
+    is_first: bool
+
+    @property
+    def api(self) -> str:
+        return self.spec.api
+
+    @property
+    def place(self) -> Location:
+        return self.raw.start
+
+
+@dataclass(frozen=True, eq=False)
+class Spec:
+    model: SpecModel
+    raw: Map
+    is_bundled: bool
+    cases: list[WrittenCase]
+
+    @property
+    def api(self) -> str:
+        return self.model.api

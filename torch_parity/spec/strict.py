@@ -1,0 +1,96 @@
+"""Validates located YAML against a model, with errors that name file, line and value."""
+
+from typing import Annotated, Any, TypeVar, get_args
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.version import Version
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from torch_parity.errors import Location, ParityError, did_you_mean
+from torch_parity.spec.located import Map, Seq
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+def _version_range(value: object) -> str:
+    try:
+        if isinstance(value, str):
+            return str(SpecifierSet(value))
+    except InvalidSpecifier:
+        pass
+    raise ValueError('expected a quoted version range, such as ">=2.10,<2.14"')
+
+
+VersionRange = Annotated[str, BeforeValidator(_version_range)]
+
+
+class Versioned(Strict):
+    python_torch: VersionRange = ""
+    libtorch: VersionRange = ""
+
+    def holds_for(self, python_torch: str, libtorch: str) -> bool:
+        pairs = ((self.python_torch, python_torch), (self.libtorch, libtorch))
+        return all(
+            not wanted or SpecifierSet(wanted).contains(_release(found)) for wanted, found in pairs
+        )
+
+
+def _release(version: str) -> str:
+    """2.14.0a0+git123 counts as 2.14.0: a source build has the changes of the release to come."""
+    return Version(version).base_version
+
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+
+def validate(model: type[ModelT], raw: object, place: Location) -> ModelT:
+    if not isinstance(raw, Map):
+        raise ParityError(f"expected a mapping, found {shown(raw)}", place)
+    try:
+        return model.model_validate(raw)
+    except ValidationError as error:
+        # A misspelt key also leaves the right one missing; the former says more.
+        first = min(error.errors(), key=lambda e: e["type"] != "extra_forbidden")
+    place, path, value = _follow(raw, first["loc"])
+    key = str(first["loc"][-1]) if first["loc"] else ""
+    if first["type"] == "extra_forbidden":
+        suggestion = did_you_mean(key, _keys_beside(model, first["loc"]))
+        raise ParityError(f"unknown key '{key}'{suggestion}", place)
+    if first["type"] == "missing":
+        raise ParityError(f"'{key}' is missing here", place)
+    if first["type"] == "literal_error":
+        choices = first["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+        raise ParityError(f"{path} cannot be {shown(value)}{did_you_mean(value, choices)}", place)
+    cause = first["msg"].removeprefix("Value error, ").replace("Input should be", "expected")
+    raise ParityError(f"{path} is {shown(value)}: {cause}" if path else cause, place)
+
+
+def shown(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def _follow(raw: Map, steps: tuple[int | str, ...]) -> tuple[Location, str, object]:
+    place, path = raw.start, ""
+    value: Any = raw
+    for step in steps:
+        if isinstance(value, Map) and isinstance(step, str) and step in value:
+            place, path, value = value.at(step), f"{path}.{step}", value[step]
+        elif isinstance(value, Seq) and isinstance(step, int):
+            place, path, value = value.at(step), f"{path}[{step}]", value[step]
+    return place, path.removeprefix("."), value
+
+
+def _keys_beside(model: type[BaseModel], steps: tuple[int | str, ...]) -> list[str]:
+    for step in steps[:-1]:
+        field = model.model_fields.get(str(step))
+        model = (field and _model_in(field.annotation)) or model
+    return [field.alias or name for name, field in model.model_fields.items()]
+
+
+def _model_in(annotation: object) -> type[BaseModel] | None:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_model_in, get_args(annotation))), None)

@@ -1,0 +1,183 @@
+"""The mappings that may stand where a value may: tensors, modules, functions, slices."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import BeforeValidator, Field, NonNegativeInt, model_validator
+
+from torch_parity.errors import Location, ParityError, did_you_mean
+from torch_parity.spec.located import Map, Seq
+from torch_parity.spec.strict import Strict, shown, validate
+
+MAX_ELEMENTS = 2**28
+
+_Dtype = Literal[
+    "bool", "uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64",
+    "float16", "bfloat16", "float32", "float64", "complex32", "complex64", "complex128",
+    "float8_e4m3fn", "float8_e5m2", "qint8", "quint8", "qint32",
+    "short", "int", "long", "half", "float", "double", "cfloat", "cdouble",
+]  # fmt: skip
+_Layout = Literal["strided", "sparse_coo", "sparse_csr", "sparse_csc", "sparse_bsr", "sparse_bsc"]
+_MemoryFormat = Literal["contiguous_format", "preserve_format", "channels_last", "channels_last_3d"]
+_unprefixed = BeforeValidator(lambda v: v.removeprefix("torch.") if isinstance(v, str) else v)
+Dtype = Annotated[_Dtype, _unprefixed]
+Layout = Annotated[_Layout, _unprefixed]
+MemoryFormat = Annotated[_MemoryFormat, _unprefixed]
+
+NAMES_BY_OPTION: dict[str, tuple[str, ...]] = {
+    "dtype": get_args(_Dtype),
+    "layout": get_args(_Layout),
+    "memory_format": get_args(_MemoryFormat),
+}
+DEVICE = re.compile(r"cpu|meta|cuda(:\d+)?")
+VIEW_METHODS = (
+    "as_strided", "conj", "diagonal", "expand", "narrow", "permute", "select", "squeeze", "t",
+    "transpose", "unfold", "unsqueeze", "view",
+)  # fmt: skip
+
+
+class Derivation(Strict):
+    """A call, made in Python, whose result both sides are given."""
+
+    api: str
+    options: dict[str, Any] = {}
+    inputs: list[Any] = []
+
+
+class TensorValue(Strict):
+    data: Any = None
+    shape: list[NonNegativeInt] | None = None
+    derivation: Derivation | None = Field(None, alias="from")
+    pick: int | None = None
+    view_of: str | None = None
+    indices: list[list[int]] | None = None
+    values: Any = None
+    coalesced: bool = False
+    dtype: Dtype | None = None
+    range: Annotated[list[int | float], Field(min_length=2, max_length=2)] | None = None
+    memory_format: MemoryFormat | None = None
+    layout: Layout | None = None
+    sparse_dim: NonNegativeInt | None = None
+    blocksize: list[int] | None = None
+    view: list[dict[str, list[Any]]] = []
+    device: Literal["cpu", "meta"] | None = None
+    requires_grad: bool | None = None
+    leaf: bool = False
+    grad: Any = None
+    name: str | None = Field(None, alias="as")
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        given = (self.data, self.shape, self.derivation, self.view_of)
+        if sum(source is not None for source in given) != 1:
+            raise ValueError("a tensor has exactly one of `data`, `shape`, `from` and `view_of`")
+        if (self.indices is None) != (self.values is None) or (self.indices and self.shape is None):
+            raise ValueError("`indices`, `values` and `shape` go together")
+        if self.range and (self.shape is None or self.indices is not None):
+            raise ValueError("`range` is for random values, so it goes with `shape`")
+        if self.range and not -math.inf < self.range[0] < self.range[1] < math.inf:
+            raise ValueError(f"`range` is {self.range}; it needs finite bounds with low < high")
+        if self.pick is not None and self.derivation is None:
+            raise ValueError("`pick` goes with `from`")
+        if (self.sparse_dim is not None or self.blocksize) and self.layout in (None, "strided"):
+            raise ValueError("`sparse_dim` and `blocksize` go with a sparse `layout`")
+        if self.indices is None and math.prod(self.shape or ()) > MAX_ELEMENTS:
+            raise ValueError(f"shape {self.shape} has more elements than the limit, {MAX_ELEMENTS}")
+        for method in (method for step in self.view for method in step):
+            if method not in VIEW_METHODS:
+                raise ValueError(f"unknown view '{method}'{did_you_mean(method, VIEW_METHODS)}")
+        if self.data is not None:
+            _shape_of(self.data)
+        return self
+
+
+class SameTensor(Strict):
+    same: str
+
+
+class ModuleValue(Strict):
+    module: str
+    options: dict[str, Any] = {}
+
+
+class FunctionValue(Strict):
+    function: str
+    takes: Literal[1, 2] = 1
+    options: dict[str, Any] = {}
+
+
+class SliceValue(Strict):
+    slice: Annotated[list[int | None], Field(min_length=2, max_length=3)]
+
+
+class TupleValue(Strict):
+    tuple: list[Any]
+
+
+class GeneratorValue(Strict):
+    generator: NonNegativeInt
+
+
+Form = TensorValue | SameTensor | ModuleValue | FunctionValue | SliceValue | TupleValue | GeneratorValue
+_FORMS: dict[str, type[Form]] = {
+    "same": SameTensor,
+    "module": ModuleValue,
+    "function": FunctionValue,
+    "slice": SliceValue,
+    "tuple": TupleValue,
+    "generator": GeneratorValue,
+}
+
+
+def form_of(raw: Map) -> Form:
+    model = next((_FORMS[key] for key in raw if key in _FORMS), TensorValue)
+    return validate(model, raw, raw.start)
+
+
+def forms_in(value: object, place: Location, option: str = "") -> Iterator[tuple[Form, Map]]:
+    """Validates a value, and yields every mapping in it."""
+    if isinstance(value, Seq):
+        for item, item_place in zip(value, value.places, strict=True):
+            yield from forms_in(item, item_place, option)
+    elif isinstance(value, Map):
+        yield form_of(value), value
+        for holder in (value, value.get("from", {})):
+            yield from forms_in_arguments(holder)
+        yield from forms_in(value.get("tuple"), place)
+        yield from forms_in(value.get("grad"), place)
+    elif isinstance(value, str):
+        _check_name(value, option, place)
+
+
+def forms_in_arguments(holder: dict[str, Any]) -> Iterator[tuple[Form, Map]]:
+    for key in ("inputs", "gradients"):
+        if isinstance(listed := holder.get(key), Seq):
+            yield from forms_in(listed, listed.start)
+    for key in ("options", "call", "domains"):
+        if isinstance(named := holder.get(key), Map):
+            for option, value in named.items():
+                yield from forms_in(value, named.at(option), option)
+
+
+def _check_name(text: str, option: str, place: Location) -> None:
+    if re.fullmatch(r"\$\w+(\.\.\.)?", text):
+        raise ParityError(f"{text} is not set by a `for`, or is spliced but not a list", place)
+    names = NAMES_BY_OPTION.get(option)
+    if names and text.removeprefix("torch.") not in names:
+        raise ParityError(f"unknown {option} '{text}'{did_you_mean(text, names)}", place)
+    if option == "device" and not DEVICE.fullmatch(text):
+        suggestion = did_you_mean(text, ("cpu", "meta", "cuda"))
+        raise ParityError(f"unknown device '{text}'{suggestion}", place)
+
+
+def _shape_of(data: object) -> tuple[int, ...]:
+    if isinstance(data, bool | int | float | complex):
+        return ()
+    if not isinstance(data, list):
+        raise ValueError(f"`data` holds {shown(data)}, which is not a number")
+    shapes = {_shape_of(item) for item in data}
+    if len(shapes) > 1:
+        raise ValueError(f"`data` has rows of different lengths: {shown(data)}")
+    return (len(data), *next(iter(shapes), ()))

@@ -1,0 +1,148 @@
+"""The Python APIs that a case may call, and their signatures."""
+
+import ast
+import functools
+import inspect
+import re
+import typing
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import torch
+
+Kind = Literal["module", "function", "optimizer", "scheduler"]
+
+_UTILITIES = (
+    "torch.autograd.backward",
+    "torch.autograd.grad",
+    "torch.nn.utils.clip_grad_norm_",
+    "torch.nn.utils.clip_grad_value_",
+    "torch.nn.utils.clip_grads_with_norm_",
+    "torch.nn.utils.get_total_norm",
+    "torch.nn.utils.parameters_to_vector",
+    "torch.nn.utils.vector_to_parameters",
+    "torch.nn.utils.rnn.invert_permutation",
+    "torch.nn.utils.rnn.pack_padded_sequence",
+    "torch.nn.utils.rnn.pack_sequence",
+    "torch.nn.utils.rnn.pad_packed_sequence",
+    "torch.nn.utils.rnn.pad_sequence",
+    "torch.nn.utils.rnn.unpack_sequence",
+    "torch.nn.utils.rnn.unpad_sequence",
+)
+_OPERATORS = re.compile(
+    r"__([ri]?(add|sub|mul|truediv|floordiv|mod|pow|matmul|and|or|xor|lshift|rshift)"
+    r"|neg|pos|abs|invert|eq|ne|lt|le|gt|ge|getitem|setitem|bool|int|float|complex|len)__"
+)
+# These reach files or shared memory, or take a Python callable.
+_NOT_TENSOR_OPERATIONS = re.compile(r"from_file|share_memory_|register_.*|apply_|map2?_")
+_NOT_FUNCTIONALS = re.compile(r"assert_int_or_pair|has_torch_function.*")
+
+
+@dataclass(frozen=True)
+class PythonParameter:
+    name: str
+    default: object = inspect.Parameter.empty
+    positional: bool = True
+    variadic: bool = False
+
+    @property
+    def required(self) -> bool:
+        return self.default is inspect.Parameter.empty and not self.variadic
+
+
+@functools.cache
+def supported_apis() -> dict[str, Kind]:
+    """What a case may call outside a snippet. A spec can reach nothing else."""
+    schedulers = torch.optim.lr_scheduler
+    apis: dict[str, Kind] = dict.fromkeys(_functions(), "function")
+    apis |= dict.fromkeys(_subclasses("torch.nn", torch.nn.Module), "module")
+    apis |= dict.fromkeys(_subclasses("torch.optim", torch.optim.Optimizer), "optimizer")
+    apis |= dict.fromkeys(_subclasses(schedulers.__name__, schedulers.LRScheduler), "scheduler")
+    return apis
+
+
+def resolve(api: str) -> Any:
+    """The object of that name below `torch`, or None."""
+    root, *parts = api.split(".")
+    target = torch if root == "torch" else None
+    for part in parts:
+        target = getattr(target, part, None) if target is not None else None
+    return target
+
+
+@functools.cache
+def parameters_of(api: str, member: str = "") -> tuple[PythonParameter, ...] | None:
+    """Without `self` for a class's members. None for an overloaded builtin: see its schemas."""
+    target = resolve(api)
+    if inspect.isclass(target):
+        target = getattr(target, member or "__init__")
+        declared = typing.get_overloads(target) if inspect.isfunction(target) else []
+        takes_anything = "kwargs" in inspect.signature(target).parameters
+        parameters = _inspected(declared[0] if declared and takes_anything else target)
+        return parameters if inspect.ismethod(target) else parameters[1:]
+    if dispatch := torch._jit_internal.boolean_dispatched.get(target) if inspect.isfunction(target) else None:
+        return _inspected(typing.cast("Callable[..., object]", dispatch["if_false"]))
+    if inspect.isfunction(target):
+        return _inspected(target)
+    return _documented(target) if api.startswith("torch.nn.functional.") else None
+
+
+def _public(namespace: str) -> Iterator[tuple[str, Any]]:
+    owner = resolve(namespace)
+    names = dir(owner) if inspect.isclass(owner) else vars(owner)
+    for name in sorted(names):
+        if not name.startswith("_") or (owner is torch.Tensor and _OPERATORS.fullmatch(name)):
+            yield name, inspect.getattr_static(owner, name)
+
+
+def _subclasses(namespace: str, base: type) -> Iterator[str]:
+    for name, value in _public(namespace):
+        if inspect.isclass(value) and issubclass(value, base) and value is not base:
+            yield f"{namespace}.{name}"
+
+
+def _functions() -> Iterator[str]:
+    native = set(dir(torch._C._VariableFunctions)) | set(torch.functional.__all__)
+    belongs: dict[str, Callable[[str, Any], object]] = {
+        "torch": lambda name, value: name in native and callable(value),
+        "torch.Tensor": lambda _, value: callable(value) or inspect.isdatadescriptor(value),
+        "torch.fft": lambda _, value: inspect.isbuiltin(value),
+        "torch.linalg": lambda _, value: inspect.isbuiltin(value),
+        "torch.special": lambda _, value: inspect.isbuiltin(value),
+        "torch.nn.init": lambda name, value: (
+            inspect.isfunction(value) and (name.endswith("_") or name == "calculate_gain")
+        ),
+        "torch.nn.functional": lambda name, value: (
+            inspect.isroutine(value)
+            and not _NOT_FUNCTIONALS.fullmatch(name)
+            and value.__module__ not in ("torch.overrides", "torch._jit_internal")
+        ),
+    }
+    for namespace, test in belongs.items():
+        for name, value in _public(namespace):
+            if test(name, value) and not _NOT_TENSOR_OPERATIONS.fullmatch(name):
+                yield f"{namespace}.{name}"
+    yield from (api for api in _UTILITIES if resolve(api) is not None)
+
+
+def _inspected(function: Callable[..., object]) -> tuple[PythonParameter, ...]:
+    return tuple(
+        PythonParameter(p.name, p.default, p.kind != p.KEYWORD_ONLY, p.kind == p.VAR_POSITIONAL)
+        for p in inspect.signature(function).parameters.values()
+        if p.kind != p.VAR_KEYWORD
+    )
+
+
+def _documented(builtin: object) -> tuple[PythonParameter, ...] | None:
+    """A builtin functional states its one signature at the top of its docstring."""
+    stated = re.match(r"\s*\w+(\(.*?\))\s*->", builtin.__doc__ or "", re.S)
+    try:
+        function = ast.parse(f"def f{stated[1] if stated else ''}: ...").body[0]
+        assert isinstance(function, ast.FunctionDef)
+        defaults = [ast.literal_eval(node) for node in function.args.defaults]
+    except (SyntaxError, ValueError):
+        return None
+    names = [argument.arg for argument in function.args.args]
+    padded = [inspect.Parameter.empty] * (len(names) - len(defaults)) + defaults
+    return tuple(map(PythonParameter, names, padded))
