@@ -26,7 +26,7 @@ Value built_with(const Value* fields, Options (*read)(const Value&)) {
   if constexpr (std::is_default_constructible_v<Implementation>) {
     if (fields == nullptr) return built(new Implementation());
   }
-  return built(new Implementation(read(fields ? *fields : Value())));
+  return built(new Implementation(read(or_no_fields(fields))));
 }
 
 inline torch::nn::Module& module_of(const Arguments& arguments) {

@@ -17,6 +17,11 @@ namespace parity {
 #define PARITY_OPTIONAL(name) \
   if (const Value* set = fields.find(#name)) options.name(decode<PARITY_OPTION_TYPE(name)>(*set))
 
+inline const Value& or_no_fields(const Value* fields) {
+  static const Value none;
+  return fields ? *fields : none;
+}
+
 // A list of the wrong length is for libtorch to refuse.
 template <size_t D, class T>
 struct Decode<torch::ExpandingArray<D, T>> {

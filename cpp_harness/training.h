@@ -52,7 +52,7 @@ Value optimizing(const Arguments& arguments, Options (*read)(const Value&),
     if (group["added_after"].is_none()) groups.push_back(read_group(group));
   }
   const Value* fields = arguments.find("options");
-  auto optimizer = std::make_shared<Optimizer>(groups, read(fields ? *fields : Value()));
+  auto optimizer = std::make_shared<Optimizer>(groups, read(or_no_fields(fields)));
   return Value::holding(Optimizing{optimizer, read_group, read_state});
 }
 

@@ -50,6 +50,9 @@ class Incident(BaseModel):
 
     kind: Literal["missing", "crash", "timeout"]
     side: Side
+    lacks: Literal["api", "option", "value", "default"] | None = Field(
+        None, description="What is `missing`."
+    )
     option: str | None = Field(None, description="The option that C++ lacks, or lacks a value of.")
     message: str
     known: str | None = None

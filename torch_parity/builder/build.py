@@ -73,7 +73,9 @@ def _compile(targets: list[Target], toolchain: Toolchain, progress: Progress) ->
     """Returns the targets to try again, without the adapters that did not compile."""
     for target in targets:
         target.write_sources()
-    progress(f"building {', '.join(t.name for t in targets)} against libtorch {toolchain.libtorch.version}")
+    progress(
+        f"building {', '.join(t.name for t in targets)} against libtorch {toolchain.libtorch.version}"
+    )
     started_ns = time.time_ns()
     _run_ninja(targets, toolchain, progress)
     failed = [target for target in targets if not target.output.exists()]
@@ -84,7 +86,9 @@ def _compile(targets: list[Target], toolchain: Toolchain, progress: Progress) ->
         at_fault = _adapters_at_fault(target)
         if not at_fault:
             raise _failure(target, toolchain)
-        progress(f"{len(at_fault)} of the adapters in {target.name} do not compile; leaving them out")
+        progress(
+            f"{len(at_fault)} of the adapters in {target.name} do not compile; leaving them out"
+        )
         target.broken |= at_fault
     return failed
 
@@ -100,7 +104,9 @@ def _run_ninja(targets: list[Target], toolchain: Toolchain, progress: Progress) 
         for target in targets
     ]
     program = shutil.which("ninja", path=ninja.BIN_DIR or None) or "ninja"
-    jobs = max(1, min(os.cpu_count() or 1, psutil.virtual_memory().available // _BYTES_PER_COMPILER))
+    jobs = max(
+        1, min(os.cpu_count() or 1, psutil.virtual_memory().available // _BYTES_PER_COMPILER)
+    )
     started = time.monotonic()
     # A build file and log of its own, since another run may be building other targets here.
     with tempfile.TemporaryDirectory(dir=builds_folder(), prefix="ninja-") as scratch:
@@ -164,5 +170,6 @@ def _failure(target: Target, toolchain: Toolchain) -> ParityError:
     errors = [line for line in lines if "error" in line] or lines
     return ParityError(
         f"the compiler ({toolchain.version}) cannot build {target.name} against libtorch "
-        f"{toolchain.libtorch.version}; it needs C++20. From {target.log}:\n" + "\n".join(errors[:12])
+        f"{toolchain.libtorch.version}; it needs C++20. From {target.log}:\n"
+        + "\n".join(errors[:12])
     )

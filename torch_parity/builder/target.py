@@ -18,7 +18,9 @@ RUNTIME = "runtime"
 
 
 class Target:
-    def __init__(self, name: str, emit: Callable[[Collection[str]], str], toolchain: Toolchain) -> None:
+    def __init__(
+        self, name: str, emit: Callable[[Collection[str]], str], toolchain: Toolchain
+    ) -> None:
         self.name = name
         self.broken: dict[str, str] = {}
         """The compiler's message for each adapter that had to be left out."""

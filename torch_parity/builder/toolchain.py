@@ -39,7 +39,15 @@ class Toolchain:
             flags += ["-ldl", "-Wl,--no-as-needed", "-Wl,--allow-shlib-undefined"]
             names += ["torch"] if self.libtorch.library("torch") else []
         lib = str(self.libtorch.lib)
-        return [*flags, f"-L{lib}", "-Xlinker", "-rpath", "-Xlinker", lib, *(f"-l{n}" for n in names)]
+        return [
+            *flags,
+            f"-L{lib}",
+            "-Xlinker",
+            "-rpath",
+            "-Xlinker",
+            lib,
+            *(f"-l{n}" for n in names),
+        ]
 
     def _abi_flags(self) -> list[str]:
         config = self.libtorch.lib.parent / "share/cmake/Torch/TorchConfig.cmake"

@@ -39,7 +39,9 @@ class Unit:
     def source(self, without: Collection[str] = ()) -> str:
         adapters = [adapter for adapter in self.adapters if adapter.key not in without]
         structs = {a.options.name: a.options for a in adapters if a.options}
-        return render("adapters/unit.cpp.j2", unit=self, adapters=adapters, structs=structs.values())
+        return render(
+            "adapters/unit.cpp.j2", unit=self, adapters=adapters, structs=structs.values()
+        )
 
 
 def snippet_key(code: str) -> str:
@@ -101,7 +103,9 @@ def _adapter(signature: Signature) -> Adapter:
             return replace(adapter, form="constructor", call=_construction(signature, listed))
         case "optimizer":
             reader = f"read_{callee.rpartition('::')[2]}Options<{callee}Options>"
-            return replace(adapter, form="optimizer", call=reader, owner=callee, locals=signature.state)
+            return replace(
+                adapter, form="optimizer", call=reader, owner=callee, locals=signature.state
+            )
         case "scheduler":
             call = f"{callee}(optimizer_of(arguments), {listed})"
             return replace(adapter, form="scheduler", call=call, owner=callee)

@@ -1,4 +1,5 @@
 import functools
+import json
 
 import jinja2
 
@@ -20,4 +21,5 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters["macro"] = lambda argument, name: f"{name}({argument})"
     environment.filters["literal"] = repr
+    environment.filters["docstring"] = lambda text: f'""{json.dumps(text)}""'
     return environment

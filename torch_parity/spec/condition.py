@@ -72,7 +72,9 @@ def parse_condition(text: str) -> ast.expr:
         if isinstance(node, ast.Attribute) and node.attr not in TENSOR_FACTS:
             owner = ast.unparse(node.value)
             if owner != "args" and not owner.endswith(".options"):
-                raise ValueError(f"unknown fact '{node.attr}'{did_you_mean(node.attr, TENSOR_FACTS)}")
+                raise ValueError(
+                    f"unknown fact '{node.attr}'{did_you_mean(node.attr, TENSOR_FACTS)}"
+                )
     return tree
 
 
@@ -131,7 +133,11 @@ def _scopes(loops: list[ast.comprehension], names: dict[str, Any]) -> Iterator[d
         return
     target = loops[0].target
     for item in _evaluate(loops[0].iter, names):
-        pairs = zip(target.elts, item, strict=True) if isinstance(target, ast.Tuple) else [(target, item)]
+        pairs = (
+            zip(target.elts, item, strict=True)
+            if isinstance(target, ast.Tuple)
+            else [(target, item)]
+        )
         scope = names | {ast.unparse(name): value for name, value in pairs}
         if all(_evaluate(test, scope) for test in loops[0].ifs):
             yield from _scopes(loops[1:], scope)

@@ -48,7 +48,9 @@ class Symptom(Strict):
     def _is_narrow(self) -> Self:
         if self.aspect in ("raises", "missing", "crash", "timeout"):
             if not (self.python or self.cpp):
-                raise ValueError(f"`{self.aspect}` needs a pattern for the message: `python` or `cpp`")
+                raise ValueError(
+                    f"`{self.aspect}` needs a pattern for the message: `python` or `cpp`"
+                )
         elif not self.what:
             raise ValueError(f"`{self.aspect}` needs `what`: values, shape, dtype, ...")
         return self

@@ -88,7 +88,9 @@ def _add_spec(library: Library, raw: Map, is_bundled: bool) -> Spec:
             model = validate(CaseModel, member, place)
             case = WrittenCase(f"{spec.api}/{model.name}", model, member, spec, not spec.cases)
             if earlier := library.cases.get(case.id):
-                raise ParityError(f"the case {case.id} is already written at {earlier.place}", place)
+                raise ParityError(
+                    f"the case {case.id} is already written at {earlier.place}", place
+                )
             _check_values(member)
             _check_expectation(member.get("expect"))
             _check_snippet(member)

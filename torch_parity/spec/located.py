@@ -180,6 +180,8 @@ class _Reader:
         while not text.endswith(")"):
             following = next(rest, None)
             if not isinstance(following, yaml.ScalarNode):
-                raise ParityError(f"'{text}' is never closed; write a list: [2, 2]", self.place(first))
+                raise ParityError(
+                    f"'{text}' is never closed; write a list: [2, 2]", self.place(first)
+                )
             text += f", {following.value}"
         return yaml.ScalarNode(first.tag, text, first.start_mark, first.end_mark)

@@ -99,7 +99,7 @@ class CppMapping(Strict):
     overloads: list[str] = []
     rename: dict[str, str] = {}
     switch: dict[str, str] = {}
-    convert: dict[str, Literal["per_spatial_dim", "tensor", "list"]] = {}
+    convert: dict[str, Literal["per_spatial_dim", "tensor", "subscript"]] = {}
     calls: dict[str, str] = {}
 
 

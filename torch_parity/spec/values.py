@@ -120,7 +120,15 @@ class GeneratorValue(Strict):
     generator: NonNegativeInt
 
 
-Form = TensorValue | SameTensor | ModuleValue | FunctionValue | SliceValue | TupleValue | GeneratorValue
+Form = (
+    TensorValue
+    | SameTensor
+    | ModuleValue
+    | FunctionValue
+    | SliceValue
+    | TupleValue
+    | GeneratorValue
+)
 _FORMS: dict[str, type[Form]] = {
     "same": SameTensor,
     "module": ModuleValue,

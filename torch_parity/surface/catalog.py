@@ -60,7 +60,9 @@ class Catalog:
         traits = _merged(self._specs.get(name, []))
         cpp_name = traits.cpp.name or default_cpp_name(name)
         signatures = (*self._written_calls(name), *self.overloads(cpp_name))
-        return Api(name, traits, cpp_name, signatures, bool(signatures) or self.frontend.has(cpp_name))
+        return Api(
+            name, traits, cpp_name, signatures, bool(signatures) or self.frontend.has(cpp_name)
+        )
 
     def _written_calls(self, name: str) -> Iterator[Signature]:
         calls = {

@@ -122,7 +122,9 @@ class FrontendHeaders:
             default=(),
         )
         defaults = {p.name: p.default for p in shortest if p.default is not None}
-        fields = tuple(replace(f, default=defaults.get(f.name, f.default)) for f in declared.fields())
+        fields = tuple(
+            replace(f, default=defaults.get(f.name, f.default)) for f in declared.fields()
+        )
         enums = ((field.name, self._tags(field.type, declared)) for field in fields)
         return OptionsStruct(
             name,

@@ -81,7 +81,11 @@ def parameters_of(api: str, member: str = "") -> tuple[PythonParameter, ...] | N
         takes_anything = "kwargs" in inspect.signature(target).parameters
         parameters = _inspected(declared[0] if declared and takes_anything else target)
         return parameters if inspect.ismethod(target) else parameters[1:]
-    if dispatch := torch._jit_internal.boolean_dispatched.get(target) if inspect.isfunction(target) else None:
+    if (
+        dispatch := torch._jit_internal.boolean_dispatched.get(target)
+        if inspect.isfunction(target)
+        else None
+    ):
         return _inspected(typing.cast("Callable[..., object]", dispatch["if_false"]))
     if inspect.isfunction(target):
         return _inspected(target)

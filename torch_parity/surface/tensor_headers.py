@@ -37,10 +37,14 @@ def headers(libtorch: Libtorch) -> list[Path]:
 def signatures(libtorch: Libtorch) -> Iterator[Signature]:
     # `torch::zeros` hides `at::zeros`, and has defaults of its own.
     factories = _declared(libtorch.include / _FACTORIES, r"^inline at::Tensor (\w+)\((.*)\) \{$")
+    hidden = {name for name, _ in factories}
     for header in _operator_headers(libtorch):
         for name, parameters in _with_schemas(header.read_text(), factories):
             base = name.removesuffix("_out") if any(p.is_out for p in parameters) else name
-            yield _signature(f"torch::{base}", "function", f"torch::{name}", parameters)
+            # The other overloads of such a name, as of `normal`, are left in `at::` alone.
+            is_hidden = name in hidden and _overload(name, parameters) not in factories
+            callee = f"{'at' if is_hidden else 'torch'}::{name}"
+            yield _signature(f"torch::{base}", "function", callee, parameters)
 
     methods = libtorch.include / _METHODS
     in_class = _declared(methods, r"^  [\w:][^\n(=]*? (\w+)\((.*)\) const;$")

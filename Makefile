@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+TORCH ?= torch==2.13.0
+BIN := $(VENV)/bin
+
+.PHONY: parity test lint unit gate test-slow format
+
+parity: $(VENV)/.installed
+	$(BIN)/torch-parity run -n auto
+
+test: lint unit gate
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/clang-format --dry-run --Werror $(wildcard cpp_harness/*)
+
+unit: $(VENV)/.installed-dev
+	$(BIN)/torch-parity build
+	$(BIN)/pytest tests -q -n auto -m "not slow"
+
+gate: $(VENV)/.installed-dev
+	$(BIN)/torch-parity run -n auto
+
+test-slow: $(VENV)/.installed-dev
+	$(BIN)/pytest tests -q -m slow
+
+format: $(VENV)/.installed-dev
+	$(BIN)/ruff format .
+	$(BIN)/clang-format -i $(wildcard cpp_harness/*)
+
+# torch goes in first and alone, so that the package's own range cannot choose another.
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet $(TORCH)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.installed
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@

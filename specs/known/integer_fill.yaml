@@ -1,0 +1,29 @@
+known:
+  - id: integer-factory-options-without-dtype
+    title: randint gives float32 once any TensorOptions is passed without a dtype
+    reason: >
+      int64 is the default of the whole `options` parameter (`options = at::kLong`), not of its dtype.
+      Options that set only a device, a layout or requires_grad replace it, and their unset dtype
+      falls back to the default dtype. The numbers drawn are the same.
+    workaround: Always set the dtype, as in `torch::TensorOptions(device).dtype(torch::kLong)`.
+    apis: [torch.randint]
+    when: >
+      args.dtype is None and (meta or any(value is not None for value in
+          [args.device, args.layout, args.requires_grad, args.pin_memory]))
+    shows:
+      - {aspect: result, what: dtype, python: ^int64$, cpp: ^float32$}
+      - {aspect: inference, what: dtype, cpp: float32}
+      - {aspect: raises, python: Only Tensors of floating point and complex dtype can require}
+    example: torch.randint/device-without-dtype
+
+  - id: randint-bounds-unchecked-on-meta
+    title: On the meta device only Python checks that low is below high
+    reason: >
+      Importing torch registers a meta kernel for randint that is written in Python and checks the
+      bounds. Standalone libtorch allocates a meta tensor and skips the fill, where the check is.
+    workaround: Check `low < high` before a shape-only run.
+    apis: [torch.randint]
+    when: args.device == 'meta' and inputs[-2] <= (inputs[0] if len(inputs) == 3 else 0)
+    shows:
+      - {aspect: raises, python: expects 'from' to be less than 'to'}
+    example: torch.randint/equal-bounds-on-meta

@@ -1,0 +1,1 @@
+"""Turns specs into calls with real tensors, and derives variants of them."""

@@ -1,0 +1,84 @@
+"""A case in Python's terms, for people."""
+
+from typing import Any
+
+import torch
+
+from torch_parity.cases.case import (
+    Case,
+    FunctionArgument,
+    GeneratorArgument,
+    ModuleArgument,
+    Operand,
+    Packed,
+)
+from torch_parity.surface.python_frontend import supported_apis
+
+_MOST_LITERAL_ELEMENTS = 8
+
+
+def describe(case: Case) -> str:
+    kind = supported_apis().get(case.api)
+    if case.snippets:
+        text = f"snippets of {case.api} on ({_arguments(case.inputs, case.options)})"
+    elif kind == "module":
+        built = f"{case.api}{f'.{case.constructor}' if case.constructor else ''}"
+        mode = ".eval()" if case.mode == "eval" else ""
+        method = "" if case.method == "forward" else f".{case.method}"
+        called = _arguments(case.inputs, case.call)
+        text = f"{built}({_arguments([], case.options)}){mode}{method}({called})"
+    elif kind == "optimizer":
+        groups = {"groups": [g.model_dump(exclude_defaults=True) for g in case.groups]}
+        arguments = _arguments([case.inputs], case.options | (groups if case.groups else {}))
+        text = f"{case.api}({arguments}), {case.steps} steps"
+    elif kind == "scheduler":
+        steps = f"metrics {case.metrics}" if case.metrics else f"{case.steps} steps"
+        text = f"{case.api}({_arguments([], case.options)}), {steps}"
+    else:
+        text = f"{case.api}({_arguments(case.inputs, case.options)})"
+    circumstances = {
+        "without grad": case.no_grad,
+        f"{case.calls} times": case.calls > 1,
+        "on the meta device": case.meta,
+    }
+    return ", ".join([text, *(phrase for phrase, holds in circumstances.items() if holds)])
+
+
+def describe_value(value: Any) -> str:
+    match value:
+        case Operand():
+            return _tensor(value.tensor)
+        case Packed():
+            return f"PackedSequence({_arguments(value.parts, {})})"
+        case ModuleArgument() | FunctionArgument():
+            return f"{value.api}({_arguments([], value.options)})"
+        case GeneratorArgument():
+            return f"Generator(seed={value.seed})"
+        case list():
+            return f"[{_arguments(value, {})}]"
+        case tuple():
+            return f"({_arguments(list(value), {})})"
+        case torch.device():
+            return repr(str(value))
+    return repr(value)
+
+
+def name_of(value: torch.dtype | torch.layout | torch.memory_format) -> str:
+    return str(value).removeprefix("torch.")
+
+
+def _arguments(inputs: list[Any], options: dict[str, Any]) -> str:
+    named = (f"{name}={describe_value(value)}" for name, value in options.items())
+    return ", ".join([*map(describe_value, inputs), *named])
+
+
+def _tensor(tensor: torch.Tensor) -> str:
+    text = f"{name_of(tensor.dtype)}{list(tensor.shape)}"
+    if tensor.layout != torch.strided:
+        return f"{text} {name_of(tensor.layout)}"
+    if not tensor.is_contiguous():
+        text += f" strides {list(tensor.stride())}"
+    if 0 < tensor.numel() <= _MOST_LITERAL_ELEMENTS:
+        numbers = tensor.flatten().tolist()
+        text += f"{{{', '.join(str(n) if isinstance(n, int) else f'{n:.4g}' for n in numbers)}}}"
+    return text

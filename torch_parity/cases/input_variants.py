@@ -1,0 +1,203 @@
+"""Variants that change a case's tensors or how it is called."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+import torch
+
+from torch_parity.cases.case import Case, Operand, operands_in
+from torch_parity.cases.describe import name_of
+from torch_parity.surface.python_frontend import Kind
+
+Change = Callable[[torch.Tensor], torch.Tensor]
+
+_FOR_FLOATS = (
+    torch.float32, torch.float64, torch.float16, torch.bfloat16, torch.complex64, torch.int64,
+    torch.bool,
+)  # fmt: skip
+_FOR_INTEGERS = (torch.int32, torch.uint8, torch.bool, torch.float32)
+_FOR_ONE_OF_SEVERAL = (torch.float32, torch.float64, torch.int64, torch.int32, torch.bool)
+
+
+def input_variants(case: Case, kind: Kind | None, batch_dim: int, thorough: bool) -> Iterator[Case]:
+    """`thorough` also changes the tensors one at a time."""
+    yield from dtype_variants(case)
+    yield from shape_variants(case, batch_dim)
+    yield from _layouts(case)
+    yield from _special_values(case, thorough)
+    yield from _repeated_tensors(case)
+    yield from _circumstances(case, kind)
+    if thorough and len(case.operands) > 1:
+        yield from _one_at_a_time(case)
+
+
+def changed(case: Case, label: str, operands: Iterable[Operand], change: Change) -> Iterator[Case]:
+    """The variant, if there is anything to change."""
+    if swaps := {operand: _changed_operand(operand, change) for operand in operands}:
+        yield case.with_operands(swaps).variant(label)
+
+
+def _changed_operand(operand: Operand, change: Change) -> Operand:
+    tensor = change(operand.tensor)
+    can_have_grad = tensor.is_floating_point() or tensor.is_complex()
+    return replace(
+        operand,
+        tensor=tensor,
+        requires_grad=operand.requires_grad if can_have_grad else None,
+        grad=None if operand.grad is None or not can_have_grad else change(operand.grad),
+    )
+
+
+def converter(dtype: torch.dtype) -> Change:
+    def convert(tensor: torch.Tensor) -> torch.Tensor:
+        if tensor.layout != torch.strided or tensor.is_complex():
+            return tensor.to(dtype)
+        if dtype.is_complex:  # With a zero imaginary part, a missing conjugate would go unseen.
+            real = tensor.to(dtype.to_real())
+            return torch.complex(real, real.cos())
+        if dtype == torch.bool:
+            return tensor > 0
+        if tensor.is_floating_point() and not dtype.is_floating_point:
+            return (tensor.double() * 3).nan_to_num(0, 9, -9).clamp(-99, 99).round().to(dtype)
+        return tensor.to(dtype)
+
+    return convert
+
+
+def dtype_variants(case: Case) -> Iterator[Case]:
+    floats = [operand for operand in case.operands if operand.tensor.is_floating_point()]
+    integers = [operand for operand in case.operands if not operand.is_differentiable]
+    chosen, dtypes = (floats, _FOR_FLOATS) if floats else (integers, _FOR_INTEGERS)
+    for dtype in dtypes:
+        if any(operand.tensor.dtype != dtype for operand in chosen):
+            yield from changed(case, name_of(dtype), chosen, converter(dtype))
+
+
+def _data_operands(case: Case) -> list[Operand]:
+    """What flows through the call, as against the weights in a module's options."""
+    found = operands_in([*case.inputs, *case.call.values()])
+    return [operand for operand in dict(found) if operand.is_strided]
+
+
+def shape_variants(case: Case, batch_dim: int) -> Iterator[Case]:
+    data = _data_operands(case)
+    if not data:
+        return
+    shape = data[0].tensor.shape
+    alike = [operand for operand in data if operand.tensor.shape == shape]
+    yield from changed(case, "extra-dim", alike, lambda t: torch.stack([t, t]))
+    if len(shape) <= batch_dim or 0 in shape:
+        return
+    batch = shape[batch_dim : batch_dim + 1]
+    batched = [o for o in data if o.tensor.shape[batch_dim : batch_dim + 1] == batch]
+    yield from changed(case, "unbatched", batched, lambda t: t.select(batch_dim, 0).clone())
+    yield from changed(case, "empty-batch", batched, lambda t: t.narrow(batch_dim, 0, 0).clone())
+    if shape[batch_dim] > 1:
+        yield from changed(case, "batch-of-1", batched, lambda t: t.narrow(batch_dim, 0, 1).clone())
+    if len(shape) > 1:
+        yield from changed(case, "empty-last-dim", alike, lambda t: t.narrow(-1, 0, 0).clone())
+        yield from changed(case, "0-d", alike, lambda t: t.flatten()[0].clone())
+        yield from changed(case, "size-1", alike, lambda t: t[(slice(1),) * t.dim()].clone())
+    if len(shape) > 2:
+        yield from changed(case, "no-channels", alike, lambda t: t.narrow(1, 0, 0).clone())
+        corner = (slice(None),) * 2 + (slice(1),) * (len(shape) - 2)
+        yield from changed(case, "spatial-size-1", alike, lambda t: t[corner].clone())
+
+
+def _layouts(case: Case) -> Iterator[Case]:
+    several = [o for o in case.operands if o.is_strided and o.tensor.numel() > 1]
+    yield from changed(case, "non-contiguous", several, lambda t: torch.stack([t, t], -1)[..., 1])
+    matrices = [operand for operand in several if operand.tensor.dim() > 1]
+    yield from changed(case, "transposed", matrices, lambda t: t.mT.contiguous().mT)
+    formats = {4: torch.channels_last, 5: torch.channels_last_3d}
+    images = [operand for operand in several if operand.tensor.dim() in formats]
+    yield from changed(
+        case, "channels-last", images, lambda t: t.clone(memory_format=formats[t.dim()])
+    )
+
+
+def _sprinkler(*numbers: float) -> Change:
+    """Sets a few elements only, so that a result which is all NaN hides nothing."""
+
+    def sprinkle(tensor: torch.Tensor) -> torch.Tensor:
+        flat = tensor.flatten().clone()
+        for position, number in zip((0, -1), numbers, strict=False):
+            flat[position] = number
+        return flat.view(tensor.shape)
+
+    return sprinkle
+
+
+_SPECIAL_VALUES: dict[str, Change] = {
+    "nan": _sprinkler(math.nan),
+    "infinities": _sprinkler(math.inf, -math.inf),
+    "signed-zeros": lambda t: torch.zeros_like(t) * t.sgn().nan_to_num(),
+    "huge": lambda t: t * (torch.finfo(t.dtype).max ** 0.8),
+    "large": lambda t: t * 64,
+    "tiny": lambda t: t * torch.finfo(t.dtype).tiny,
+    "tied": lambda t: torch.ones_like(t),
+    "negated": lambda t: -t,
+}
+_USUAL_FLOATS = (torch.float16, torch.bfloat16, torch.float32, torch.float64)
+
+
+def _special_values(case: Case, thorough: bool) -> Iterator[Case]:
+    floats = [
+        operand
+        for operand in case.operands
+        if operand.is_strided and operand.tensor.dtype in _USUAL_FLOATS and operand.tensor.numel()
+    ]
+    for label, change in _SPECIAL_VALUES.items():
+        yield from changed(case, label, floats[:1], change)
+        for operand in floats[1:] if thorough else ():
+            yield from changed(case, f"{_name(case, operand)}:{label}", [operand], change)
+
+
+def _repeated_tensors(case: Case) -> Iterator[Case]:
+    data = _data_operands(case)
+    twins = [
+        other
+        for other in data[1:]
+        if (other.tensor.shape, other.tensor.dtype) == (data[0].tensor.shape, data[0].tensor.dtype)
+    ]
+    if twins:
+        yield case.with_operands(dict.fromkeys(twins, data[0])).variant("same-tensor")
+        yield from changed(case, "equal-tensors", twins, lambda _: data[0].tensor.clone())
+
+
+def _one_at_a_time(case: Case) -> Iterator[Case]:
+    for operand in case.operands:
+        name, tensor = _name(case, operand), operand.tensor
+        for dtype in _FOR_ONE_OF_SEVERAL:
+            if dtype != tensor.dtype:
+                yield from changed(case, f"{name}:{name_of(dtype)}", [operand], converter(dtype))
+        if not operand.is_strided:
+            continue
+        yield from changed(case, f"{name}:extra-dim", [operand], lambda t: t.unsqueeze(0).clone())
+        if tensor.dim() > 0 and len(tensor) > 1:
+            yield from changed(case, f"{name}:broadcast", [operand], lambda t: t[:1].clone())
+            yield from changed(case, f"{name}:one-dim-less", [operand], lambda t: t[0].clone())
+            yield from changed(case, f"{name}:doubled", [operand], lambda t: torch.cat([t, t]))
+
+
+def _circumstances(case: Case, kind: Kind | None) -> Iterator[Case]:
+    if kind in ("optimizer", "scheduler"):
+        return
+    differentiable = [operand for operand in case.operands if operand.is_differentiable]
+    if (differentiable or kind == "module") and not case.no_grad:
+        yield case.variant("no-grad", no_grad=True)
+    if differentiable:
+        constants = {operand: replace(operand, requires_grad=False) for operand in differentiable}
+        yield case.with_operands(constants).variant("constant-inputs")
+    if kind == "module":
+        other_mode = "eval" if case.mode == "train" else "train"
+        yield case.variant(other_mode, mode=other_mode)
+        yield case.variant("eval,no-grad", mode="eval", no_grad=True)
+        yield case.variant("repeated", calls=case.calls + 2)
+    if kind is not None:
+        yield case.variant("meta", meta=True)
+
+
+def _name(case: Case, operand: Operand) -> str:
+    return case.operands[operand].replace(" ", "").replace("[", ".").replace("]", "")

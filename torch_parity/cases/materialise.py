@@ -1,0 +1,185 @@
+"""Makes a written case's values real."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn.utils.rnn import PackedSequence
+
+from torch_parity.cases.case import (
+    Case,
+    FunctionArgument,
+    GeneratorArgument,
+    ModuleArgument,
+    Operand,
+    Packed,
+    map_operands,
+)
+from torch_parity.errors import ParityError
+from torch_parity.spec import values
+from torch_parity.spec.located import Map
+from torch_parity.spec.model import Snippets, WrittenCase
+from torch_parity.surface.python_frontend import resolve
+
+_TORCH_NAMES = {name for names in values.NAMES_BY_OPTION.values() for name in names}
+_DEFAULT_INTEGER_RANGE = (0, 10)
+_COPIED_KEYS = (
+    "seed", "no_grad", "calls", "tolerance", "mode", "method", "constructor", "steps", "groups",
+    "metrics", "rates", "before", "expect", "raises",
+)  # fmt: skip
+
+
+def materialise(written: WrittenCase) -> Case:
+    model, make = written.model, Materialiser(written.model.seed).value
+    has_snippets = model.python is not None and model.cpp is not None
+    return Case(
+        written.id,
+        written.api,
+        inputs=make(model.inputs),
+        options={name: make(value) for name, value in model.options.items()},
+        call={name: make(value) for name, value in model.call.items()},
+        gradients=make(model.gradients),
+        snippets=Snippets(python=model.python or "", cpp=model.cpp or "") if has_snippets else None,
+        source=written.place,
+        is_written=True,
+        **{key: getattr(model, key) for key in _COPIED_KEYS},
+    )
+
+
+class Materialiser:
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        # Frozen by NumPy, and independent of the torch generator that initialises the weights.
+        self._random = np.random.RandomState(seed)
+        self._named: dict[str, Operand] = {}
+        self._derived: list[tuple[values.Derivation, Any]] = []
+
+    def value(self, raw: Any) -> Any:
+        if isinstance(raw, Map):
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    return self._form(values.form_of(raw))
+            except (RuntimeError, TypeError, ValueError, LookupError, OverflowError) as error:
+                cause = str(error).partition("\n")[0]
+                raise ParityError(f"cannot make this value: {cause}", raw.start) from None
+        if isinstance(raw, list):
+            return [self.value(item) for item in raw]
+        if not isinstance(raw, str):
+            return raw
+        if (name := raw.removeprefix("torch.")) in _TORCH_NAMES:
+            return getattr(torch, name)
+        return torch.device(raw) if values.DEVICE.fullmatch(raw) else ... if raw == "..." else raw
+
+    def _form(self, form: values.Form) -> Any:
+        match form:
+            case values.SameTensor():
+                return self._named[form.same]
+            case values.ModuleValue():
+                return ModuleArgument(form.module, self._options(form.options))
+            case values.FunctionValue():
+                return FunctionArgument(form.function, form.takes, self._options(form.options))
+            case values.SliceValue():
+                return slice(*form.slice)
+            case values.TupleValue():
+                return tuple(self.value(form.tuple))
+            case values.GeneratorValue():
+                return GeneratorArgument(form.generator)
+        source = self._source(form)
+        if isinstance(source, PackedSequence):
+            return Packed([None if part is None else self._part(part, form) for part in source])
+        gradient = None if form.grad is None else self.value(form.grad)
+        if gradient is not None and not isinstance(gradient, Operand):
+            raise TypeError("`grad` must be a tensor")
+        operand = Operand(
+            _arranged(source, form),
+            form.requires_grad,
+            form.leaf,
+            gradient and gradient.tensor,
+            form.device,
+        )
+        if form.requires_grad and not operand.is_differentiable:
+            raise TypeError(f"a tensor of {source.dtype} cannot have `requires_grad`")
+        if form.name:
+            self._named[form.name] = operand
+        return operand
+
+    def _options(self, options: dict[str, Any]) -> dict[str, Any]:
+        return {name: self.value(value) for name, value in options.items()}
+
+    @staticmethod
+    def _part(part: torch.Tensor, form: values.TensorValue) -> Operand:
+        return Operand(part, form.requires_grad if part.is_floating_point() else None)
+
+    def _source(self, form: values.TensorValue) -> torch.Tensor | PackedSequence:
+        dtype = getattr(torch, form.dtype) if form.dtype else None
+        if form.view_of:
+            return self._named[form.view_of].tensor.detach()
+        if form.derivation:
+            result = self._result_of(form.derivation)
+            picked = result if form.pick is None else result[form.pick]
+            if not isinstance(picked, torch.Tensor | PackedSequence):
+                raise TypeError("`from` gave several results or no tensor; choose one with `pick`")
+            return picked.to(dtype) if dtype else picked
+        if form.indices is not None:
+            indices = torch.tensor(form.indices, dtype=torch.int64)
+            entries = torch.tensor(form.values, dtype=dtype)
+            return torch.sparse_coo_tensor(
+                indices, entries, form.shape, is_coalesced=form.coalesced, check_invariants=True
+            )
+        if form.shape is None:
+            return torch.tensor(form.data, dtype=dtype)
+        return self._drawn(form.shape, dtype or torch.float32, form.range)
+
+    def _drawn(
+        self, shape: list[int], dtype: torch.dtype, bounds: list[float] | None
+    ) -> torch.Tensor:
+        if not dtype.is_floating_point and not dtype.is_complex:
+            low, high = bounds or ((0, 2) if dtype == torch.bool else _DEFAULT_INTEGER_RANGE)
+            if low != int(low) or high != int(high):
+                raise ValueError(f"`range` of a {dtype} tensor must be whole numbers")
+            drawn = torch.tensor(self._random.randint(int(low), int(high), shape, dtype=np.int64))
+            if not torch.equal(drawn.to(dtype).long(), drawn):
+                raise ValueError(f"`range` {bounds} does not fit {dtype}")
+            return drawn.to(dtype)
+        full = [*shape, 2] if dtype.is_complex else shape
+        numbers = (
+            self._random.uniform(*bounds, full) if bounds else self._random.standard_normal(full)
+        )  # type: ignore[call-overload]
+        drawn = (
+            torch.tensor(numbers)
+            .to(dtype.to_real())
+            .reshape(full)
+            .clone(memory_format=torch.contiguous_format)
+        )
+        if bounds:  # Rounding to the dtype may have reached the excluded bound.
+            high_end = torch.tensor(bounds[1], dtype=drawn.dtype)
+            drawn = drawn.minimum(high_end.nextafter(high_end.new_tensor(-torch.inf)))
+        return torch.view_as_complex(drawn).clone() if dtype.is_complex else drawn
+
+    def _result_of(self, derivation: values.Derivation) -> Any:
+        """Equal derivations are one call, so that pooled values and their indices belong together."""
+        for earlier, result in self._derived:
+            if earlier == derivation:
+                return result
+        arguments = [self.value(derivation.inputs), self._options(derivation.options)]
+        inputs, options = map_operands(arguments, lambda operand: operand.tensor.clone())
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(self._seed)
+            result = resolve(derivation.api)(*inputs, **options)
+        self._derived.append((derivation, result))
+        return result
+
+
+def _arranged(tensor: torch.Tensor, form: values.TensorValue) -> torch.Tensor:
+    if form.memory_format:
+        tensor = tensor.clone(memory_format=getattr(torch, form.memory_format))
+    for step in form.view:
+        for method, arguments in step.items():
+            tensor = getattr(tensor, method)(*arguments)
+    if form.layout in (None, "strided") or tensor.is_sparse:
+        return tensor
+    dense_dim = None if form.sparse_dim is None else tensor.dim() - form.sparse_dim
+    blocksize = form.blocksize or ([1, 1] if form.layout in ("sparse_bsr", "sparse_bsc") else None)
+    layout = getattr(torch, form.layout or "")
+    return tensor.to_sparse(layout=layout, blocksize=blocksize, dense_dim=dense_dim)

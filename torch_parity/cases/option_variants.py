@@ -1,0 +1,151 @@
+"""Variants that change a case's options."""
+
+import inspect
+import itertools
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import torch
+
+from torch_parity.cases.case import Case
+from torch_parity.cases.describe import name_of
+from torch_parity.surface.python_frontend import PythonParameter
+
+MOST_PAIRS = 600
+
+_BOUNDS = (
+    ("min_val", "max_val"), ("lower", "upper"), ("low", "high"), ("min", "max"), ("a", "b"),
+    ("start_dim", "end_dim"),
+)  # fmt: skip
+_PER_DIMENSION = ("kernel_size", "stride", "padding", "dilation", "output_padding", "output_size")
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    holder: str
+    """The field of the case that it goes in: `options` or `call`."""
+    parameter: PythonParameter | None
+    domain: list[Any]
+
+    def value_in(self, case: Case) -> Any:
+        default = self.parameter.default if self.parameter else inspect.Parameter.empty
+        return getattr(case, self.holder).get(self.name, default)
+
+
+@dataclass(frozen=True)
+class Setting:
+    option: Option
+    value: Any
+    label: str
+
+    def applied(self, case: Case) -> Case:
+        holder = self.option.holder
+        return replace(case, **{holder: getattr(case, holder) | {self.option.name: self.value}})
+
+
+def with_settings(case: Case, *settings: Setting, suffix: str = "", **changes: Any) -> Case:
+    for setting in settings:
+        case = setting.applied(case)
+    return case.variant(",".join(setting.label for setting in settings) + suffix, **changes)
+
+
+def usual_settings(case: Case, options: list[Option]) -> list[Setting]:
+    """Each value of each domain that the case does not have already."""
+    settings = []
+    for option in options:
+        current = option.value_in(case)
+        flipped = [not current] if isinstance(current, bool) and not option.domain else []
+        for index, value in enumerate([*option.domain, *flipped]):
+            if type(value) is not type(current) or value != current:
+                settings.append(_setting(option, value, index))
+    return settings
+
+
+def unset_variants(
+    case: Case, options: list[Option], cpp_can_express: Callable[[Case], bool]
+) -> Iterator[Case]:
+    for option in options:
+        held = getattr(case, option.holder)
+        rest = {name: value for name, value in held.items() if name != option.name}
+        variant = case.variant(f"{option.name}=unset", **{option.holder: rest})
+        # A builtin has no signature to say what it requires, but C++ has the same schema.
+        is_optional = (
+            not option.parameter.required if option.parameter else cpp_can_express(variant)
+        )
+        if option.name in held and is_optional:
+            yield variant
+
+
+def single_variants(case: Case, options: list[Option]) -> Iterator[Case]:
+    for option in options:
+        parameter = option.parameter
+        if parameter and _text(parameter.default) is not None:
+            yield with_settings(case, _setting(option, parameter.default))
+        for value in _boundaries(case, option):
+            yield with_settings(case, _setting(option, value))
+    yield from (with_settings(case, setting) for setting in usual_settings(case, options))
+    yield from _equal_and_crossed_bounds(case, {option.name: option for option in options})
+    for index, given in enumerate(case.inputs):
+        for value in _beyond(given):
+            inputs = [*case.inputs[:index], value, *case.inputs[index + 1 :]]
+            yield case.variant(f"input{index}={_text(value)}", inputs=inputs)
+
+
+def pair_variants(case: Case, settings: list[Setting]) -> Iterator[Case]:
+    pairs = [(a, b) for a, b in itertools.combinations(settings, 2) if a.option is not b.option]
+    for pair in pairs[:: math.ceil(len(pairs) / MOST_PAIRS) or 1]:
+        yield with_settings(case, *pair)
+
+
+def _setting(option: Option, value: Any, index: int = 0) -> Setting:
+    return Setting(option, value, f"{option.name}={_text(value) or f'#{index + 1}'}")
+
+
+def _text(value: Any) -> str | None:
+    """How an id spells a value. None for what has no short spelling, such as a tensor."""
+    if isinstance(value, list | tuple):
+        parts = [_text(item) for item in value]
+        return None if None in parts else f"({','.join(filter(None, parts))})"
+    if isinstance(value, torch.dtype | torch.layout | torch.memory_format):
+        return name_of(value)
+    is_plain = value is None or isinstance(value, bool | int | float | complex | str | torch.device)
+    return re.sub(r"[\[\]\s]", "_", str(value)) if is_plain else None
+
+
+def _boundaries(case: Case, option: Option) -> Iterator[Any]:
+    values = [option.value_in(case), *option.domain]
+    for kind in (float, int, list, tuple):
+        if typical := [value for value in values if type(value) is kind]:
+            yield from _beyond(typical[0])
+    dimensions = re.search(r"(\d)d(_|$)", case.api)
+    size = next((value for value in values if type(value) is int), None)
+    if dimensions and size is not None and option.name in _PER_DIMENSION:
+        count = int(dimensions[1])
+        yield [size]
+        yield [size + offset % 2 for offset in range(count)]
+        yield [size + (offset + 1) % 2 for offset in range(count)]
+
+
+def _beyond(value: Any) -> Iterator[Any]:
+    if type(value) is int:
+        yield from (0, -1)
+    elif type(value) is float:
+        yield from (0.0, -1.0, 1.0, math.inf)
+    elif isinstance(value, list | tuple) and value and all(type(v) in (int, float) for v in value):
+        kind: Callable[[int], Any] = type(value[-1])
+        yield from ([*value[:-1], kind(0)], [*value[:-1], kind(-1)])
+        yield from (list(value[:-1]), [*value, value[-1]])
+
+
+def _equal_and_crossed_bounds(case: Case, options: dict[str, Option]) -> Iterator[Case]:
+    for names in _BOUNDS:
+        if set(names) <= options.keys():
+            lower, upper = (options[name] for name in names)
+            low, high = lower.value_in(case), upper.value_in(case)
+            if _text(low) and _text(high):
+                yield with_settings(case, _setting(lower, high), _setting(upper, high))
+                yield with_settings(case, _setting(lower, high), _setting(upper, low))

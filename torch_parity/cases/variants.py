@@ -1,0 +1,84 @@
+"""All the variants of one written case. The same spec always gives the same ones."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from torch_parity.cases.case import Case
+from torch_parity.cases.input_variants import dtype_variants, input_variants, shape_variants
+from torch_parity.cases.materialise import Materialiser
+from torch_parity.cases.option_variants import (
+    Option,
+    Setting,
+    pair_variants,
+    single_variants,
+    unset_variants,
+    usual_settings,
+    with_settings,
+)
+from torch_parity.spec.model import Traits, WrittenCase
+from torch_parity.surface.python_frontend import PythonParameter, parameters_of, supported_apis
+
+_WITH_EACH_SETTING = ("unbatched", "float64")
+
+
+def derive(
+    written: WrittenCase, case: Case, traits: Traits, cpp_can_express: Callable[[Case], bool]
+) -> list[Case]:
+    kind = None if case.snippets else supported_apis()[case.api]
+    is_swept = written.is_first or written.model.domains is not None
+    with warnings.catch_warnings(action="ignore"):
+        variants = list(input_variants(case, kind, traits.batch_dim, thorough=is_swept))
+        if is_swept:
+            options = options_of(written, case, traits)
+            variants += single_variants(case, options)
+            variants += unset_variants(case, options, cpp_can_express)
+            # A setting that C++ lacks makes every pair `missing`, which says nothing new.
+            settings = [
+                s for s in usual_settings(case, options) if cpp_can_express(s.applied(case))
+            ]
+            variants += pair_variants(case, settings)
+            variants += _settings_in_other_circumstances(case, settings, traits, kind == "module")
+    return list({variant.id: variant for variant in variants}.values())
+
+
+def options_of(written: WrittenCase, case: Case, traits: Traits) -> list[Option]:
+    """Every option that the case can set, with its domain."""
+    make = Materialiser(case.seed + 1).value
+    stated = ({} if case.snippets else traits.domains) | (written.model.domains or {})
+    if case.constructor or case.method != "forward":
+        stated = written.model.domains or {}
+    domains = {name: make(values) for name, values in stated.items()}
+    if case.snippets:
+        return [
+            Option(name, "options", PythonParameter(name), domains.get(name, []))
+            for name in case.options
+        ]
+
+    kind = supported_apis()[case.api]
+    constructing = parameters_of(case.api, case.constructor or "")
+    if constructing is None:
+        names = dict.fromkeys([*case.options, *domains])
+        return [Option(name, "options", None, domains.get(name, [])) for name in names]
+    given = {"module": 0, "function": len(case.inputs)}.get(kind, 1)
+    holders = {"options": [p for i, p in enumerate(constructing) if i >= given or not p.positional]}
+    if kind == "module":
+        holders["call"] = list(parameters_of(case.api, case.method) or ())[len(case.inputs) :]
+    return [
+        Option(parameter.name, holder, parameter, domains.get(parameter.name, []))
+        for holder, parameters in holders.items()
+        for parameter in parameters
+        if not parameter.variadic
+    ]
+
+
+def _settings_in_other_circumstances(
+    case: Case, settings: list[Setting], traits: Traits, is_module: bool
+) -> Iterator[Case]:
+    for setting in settings:
+        if is_module and case.mode == "train":
+            yield with_settings(case, setting, suffix=",eval", mode="eval")
+        base = replace(setting.applied(case), id="")
+        for variant in (*dtype_variants(base), *shape_variants(base, traits.batch_dim)):
+            if (label := variant.id.strip("[]")) in _WITH_EACH_SETTING:
+                yield replace(variant, id=f"{case.id}[{setting.label},{label}]")

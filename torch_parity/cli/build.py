@@ -1,0 +1,20 @@
+from pathlib import Path
+
+import click
+
+from torch_parity.cli import _options
+from torch_parity.settings import Settings
+
+
+@click.command()
+@_options.libtorch
+def command(libtorch: Path | None) -> None:
+    """Compile all of the C++ side now, so that later runs need not."""
+    from torch_parity.suite.suite import Suite
+
+    suite = Suite(Settings(libtorch=libtorch))
+    units = {signature.unit for signature in suite.catalog.all_signatures()} | {"snippets"}
+    harness = suite.build_units(units, click.echo)
+    for key, message in harness.broken.items():
+        click.echo(f"does not compile: {key}: {message}")
+    click.echo(f"up to date for libtorch {suite.environment.libtorch}: {harness.program}")

@@ -1,0 +1,48 @@
+import sys
+from typing import Any
+
+import click
+
+from torch_parity.cli import _options
+from torch_parity.settings import DEFAULT_TIMEOUT, Settings, parse_shard
+
+
+def _workers(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
+    if text not in (None, "auto", "logical") and not str(text).isdecimal():
+        raise click.BadParameter(f"'{text}' is neither a number nor 'auto'")
+    return text
+
+
+@click.command()
+@_options.selectors
+@_options.specs
+@click.option("--variants", is_flag=True, help="Derive variants of the cases of --specs too.")
+@_options.known
+@_options.libtorch
+@click.option("--device", default="cpu", show_default=True, help="cpu, cuda or cuda:N.")
+@click.option("-n", "workers", callback=_workers, metavar="WORKERS", help="A number, or 'auto'.")
+@click.option("--shard", metavar="I/N", help="Run the I-th of N parts, split by API.")
+@click.option(
+    "--baseline",
+    type=_options.PATH,
+    metavar="FILE",
+    help="Excuse what these results showed in the same way.",
+)
+@_options.results_file
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    default=DEFAULT_TIMEOUT,
+    show_default=True,
+    metavar="SECONDS",
+    help="For one side of one case.",
+)
+def command(workers: str | None, shard: str | None, **given: Any) -> None:
+    """Run cases on both sides and gate on the differences.
+
+    A SELECTOR is a case id, an API's full name, its last part (Tanh) or a glob.
+    """
+    settings = Settings(shard=parse_shard(shard), **given)
+    from torch_parity.plugin.launch import run_with_pytest
+
+    sys.exit(run_with_pytest(settings, workers))

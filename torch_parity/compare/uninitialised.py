@@ -1,0 +1,37 @@
+"""Blanks what no call has written, so that it can never decide a verdict."""
+
+import numpy as np
+
+from torch_parity.cases.case import Case
+from torch_parity.compare.numbers import Snapshot
+from torch_parity.compare.values import snapshots_in
+from torch_parity.observe.processes import Observation
+
+
+def blank_uninitialised(observation: Observation, case: Case, which: str | None) -> None:
+    """`which` is the API's `uninitialised`: all of the `result`, or storage that has `grown`."""
+    if which is None or "aliases" not in observation:
+        return
+    sizes = [o.tensor.untyped_storage().nbytes() if o.is_strided else 0 for o in case.operands]
+    inputs = [seen["tensor"] for seen in observation["inputs"]]
+    results = (snapshot for snapshot, _ in snapshots_in(observation["result"]))
+    for result, aliases in zip(results, observation["aliases"], strict=True):
+        for index in aliases["shares"]:
+            kept = sizes[index] if which == "grown" else 0
+            _blank_from(result, kept)
+            _blank_from(inputs[index], kept)
+        if which == "result":
+            _blank_from(result, 0)
+
+
+def _blank_from(snapshot: Snapshot, first_byte: int) -> None:
+    if not snapshot.get("data"):
+        return
+    elements = np.frombuffer(snapshot["data"], np.uint8).reshape(
+        int(np.prod(snapshot["shape"])), -1
+    )
+    positions = np.array(snapshot["offset"])
+    for size, stride in zip(snapshot["shape"], snapshot["strides"], strict=True):
+        positions = positions[..., None] + np.arange(size) * stride
+    is_old = (positions.reshape(-1, 1) + 1) * elements.shape[1] <= first_byte
+    snapshot["data"] = (elements * is_old).tobytes()

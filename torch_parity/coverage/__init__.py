@@ -1,0 +1,1 @@
+"""What is checked and what is not, computed from the installed torch and libtorch."""

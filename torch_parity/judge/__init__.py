@@ -1,0 +1,1 @@
+"""Gives each case its status, and the run its verdict."""

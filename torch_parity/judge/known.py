@@ -1,0 +1,125 @@
+"""Matches findings to known entries, and finds the entries that have gone stale."""
+
+import functools
+import platform
+import re
+import sys
+from collections.abc import Iterator, Mapping
+
+from torch_parity.cases.case import Case
+from torch_parity.errors import Location
+from torch_parity.judge.facts import facts_of
+from torch_parity.results import (
+    CaseResult,
+    Cause,
+    Difference,
+    Environment,
+    Incident,
+    Problem,
+    Source,
+)
+from torch_parity.spec.condition import holds
+from torch_parity.spec.known import Divergence, Entry, Gap, Symptom
+
+_MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
+
+
+class KnownList:
+    def __init__(
+        self, entries: Mapping[str, Entry], places: Mapping[str, Location], environment: Environment
+    ) -> None:
+        self.entries = {name: e for name, e in entries.items() if _applies(e, environment)}
+        self._places = places
+        self.for_api = functools.cache(self._for_api)
+
+    def _for_api(self, api: str) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.names(api)]
+
+    def mark(self, case: Case, result: CaseResult) -> None:
+        if not result.findings:
+            return
+        covering = self.covering(case, result)
+        for finding, entries in zip(result.findings, covering, strict=True):
+            # Where entries overlap, an example counts for its own.
+            own = [e for e in entries if isinstance(e, Divergence) and e.example == case.id]
+            finding.known = next((entry.id for entry in (*own, *entries)), None)
+        if result.status != "error" and all(covering):
+            result.known = list(dict.fromkeys(f.known for f in result.findings if f.known))
+
+    def covering(self, case: Case, result: CaseResult) -> list[list[Entry]]:
+        """For each finding, the entries that cover it."""
+        facts = facts_of(case)
+        candidates = [
+            entry
+            for entry in self.for_api(case.api)
+            if not isinstance(entry, Divergence) or entry.when is None or holds(entry.when, facts)
+        ]
+        return [[e for e in candidates if _covers(e, finding)] for finding in result.findings]
+
+    def stale(self, examples: Mapping[str, CaseResult]) -> Iterator[Problem]:
+        for entry in self.entries.values():
+            if not isinstance(entry, Divergence) or entry.unstable:
+                continue
+            result = examples.get(entry.example)
+            if result is None or result.status in ("skip", "error"):
+                continue
+            if all(finding.known != entry.id for finding in result.findings):
+                yield self.stale_problem(
+                    entry,
+                    f"its example {entry.example} is now `{result.status}` and does not show it",
+                )
+
+    def stale_problem(self, entry: Entry, why: str) -> Problem:
+        place = self._places[entry.id]
+        return Problem(
+            kind="stale",
+            subject=entry.id,
+            message=f"the known entry {entry.id} is stale: {why}; remove it or limit its versions",
+            source=Source(file=place.file, line=place.line),
+        )
+
+    def cause(self, entry_id: str) -> Cause:
+        entry = self.entries[entry_id]
+        return Cause(title=entry.title, reason=entry.reason, workaround=entry.workaround)
+
+
+def gap_covers(gap: Gap, lacks: str | None, option: str | None) -> bool:
+    if lacks == "api":
+        return not gap.options and not gap.defaults
+    return option in {"option": gap.options, "default": gap.defaults}.get(lacks or "", [])
+
+
+def _applies(entry: Entry, environment: Environment) -> bool:
+    if not entry.holds_for(environment.python_torch, environment.libtorch):
+        return False
+    if not isinstance(entry, Divergence):
+        return True
+    machine = platform.machine().lower()
+    platforms = (None, sys.platform, _MACHINES.get(machine, machine))
+    return entry.platform in platforms and entry.device in (None, environment.device.split(":")[0])
+
+
+def _covers(entry: Entry, finding: Difference | Incident) -> bool:
+    if isinstance(entry, Gap):
+        return isinstance(finding, Incident) and gap_covers(entry, finding.lacks, finding.option)
+    assert isinstance(entry, Divergence)
+    return any(_shows(symptom, finding) for symptom in entry.shows)
+
+
+def _shows(symptom: Symptom, finding: Difference | Incident) -> bool:
+    if isinstance(finding, Incident):
+        texts = {"python": "", "cpp": "", finding.side: finding.message}
+        aspect, where, what = str(finding.kind), finding.option or "", finding.lacks or ""
+    else:
+        texts = {"python": finding.python, "cpp": finding.cpp}
+        aspect, where, what = finding.aspect, finding.where, finding.what
+    patterns = (
+        (symptom.where, where),
+        (symptom.python, texts["python"]),
+        (symptom.cpp, texts["cpp"]),
+    )
+    return (
+        symptom.aspect == aspect
+        and (not symptom.what or what in symptom.what)
+        and all(pattern is None or re.search(pattern, text) for pattern, text in patterns)
+    )

@@ -1,0 +1,175 @@
+"""The one runner: a case in, its result out."""
+
+import re
+from dataclasses import replace
+
+import torch
+
+from torch_parity.cases.case import Case
+from torch_parity.cases.describe import describe
+from torch_parity.cases.input_variants import converter
+from torch_parity.compare.aspects import compare, compare_inference, outcome_text
+from torch_parity.compare.expectation import unmet
+from torch_parity.compare.uninitialised import blank_uninitialised
+from torch_parity.compare.values import Comparison, snapshots_in
+from torch_parity.judge.known import KnownList
+from torch_parity.observe.sides import Pair, Sides
+from torch_parity.results import CaseResult, Incident, Side, Source, Status
+
+# Float32 gradients can leave the tolerance by rounding alone, by up to this share of the largest.
+_ROUNDING_SHARE = 1e-4
+_COMPARABLE = {"returned", "raised"}
+
+
+def bare_result(case: Case, status: Status, reason: str = "") -> CaseResult:
+    source = case.source and Source(file=case.source.file, line=case.source.line)
+    return CaseResult(id=case.id, api=case.api, status=status, reason=reason, source=source)
+
+
+class Runner:
+    def __init__(self, sides: Sides, known: KnownList) -> None:
+        self.sides = sides
+        self.known = known
+
+    def run(self, case: Case, cpp_case: Case | None = None) -> CaseResult:
+        """`cpp_case` is what C++ is given instead, to measure whether the difference shows."""
+        result = self._inference(case) if case.meta else self._call(case, cpp_case)
+        self.known.mark(case, result)
+        if result.status != "match":
+            result.call = describe(case)
+        return result
+
+    def _observe(self, case: Case, differentiate: bool, cpp_case: Case | None = None) -> Pair:
+        pair = self.sides.observe(case, differentiate, cpp_case=cpp_case)
+        which = None if case.snippets else self.sides.catalog.api(case.api).traits.uninitialised
+        for observation in (pair.python, pair.cpp):
+            blank_uninitialised(observation, case, which)
+        return pair
+
+    def _call(self, case: Case, cpp_case: Case | None) -> CaseResult:
+        notes = []
+        pair = self._observe(case, True, cpp_case)
+        if pair.outcomes == {"raised"} and _may_be_refused_for_grad(case, pair):
+            pair = self._observe(case, False, cpp_case)
+            if pair.outcomes != {"raised"}:
+                notes.append("both sides refuse to differentiate this call, so it ran without")
+        if not pair.outcomes <= _COMPARABLE:
+            return _without_comparison(case, pair)
+        comparison = compare(case, pair)
+        if cpp_case is None and self._is_rounding(case, pair, comparison):
+            comparison.differences = [d for d in comparison.differences if d.aspect != "gradients"]
+            notes.append("float32 gradients differ by rounding alone: they agree in float64")
+
+        result = _compared(case, comparison)
+        result.notes = notes
+        if pair.outcomes == {"raised"}:
+            result.status = "refused"
+            result.reason = f"Python {outcome_text(pair.python)}\nC++ {outcome_text(pair.cpp)}"
+        if not comparison.differences and (fault := _against_the_spec(case, pair)):
+            result.status, result.reason = "error", "\n".join(filter(None, [fault, result.reason]))
+        return result
+
+    def _is_rounding(self, case: Case, pair: Pair, comparison: Comparison) -> bool:
+        gradients = [d for d in comparison.differences if d.aspect == "gradients"]
+        singles = [o for o in case.operands if o.tensor.dtype == torch.float32]
+        if not gradients or not singles or pair.python["is_random"]:
+            return False
+        if comparison.largest_gradient_excess >= _ROUNDING_SHARE or any(
+            d.worst is None for d in gradients
+        ):
+            return False
+        widen = converter(torch.float64)
+        wider = case.with_operands({o: replace(o, tensor=widen(o.tensor)) for o in singles})
+        again = self._observe(wider, differentiate=True)
+        if again.outcomes != {"returned"}:
+            return False
+        settled = compare(wider, again)
+        return "gradients" in settled.compared and all(
+            d.aspect != "gradients" for d in settled.differences
+        )
+
+    def _inference(self, case: Case) -> CaseResult:
+        constants = case.with_operands({o: replace(o, requires_grad=False) for o in case.operands})
+        real = self._observe(constants, differentiate=False)
+        if not real.outcomes <= _COMPARABLE:
+            return _without_comparison(case, real)
+        if real.outcomes != {"returned"}:
+            return bare_result(case, "skip", "the real call does not return on both sides")
+        if not all(operand.is_strided for operand in case.operands):
+            return bare_result(case, "skip", "sparse tensors have no form on the meta device")
+        if not case.operands or "device" in case.options:
+            constants = replace(
+                constants, options=constants.options | {"device": torch.device("meta")}
+            )
+        predicted = self.sides.observe(constants, differentiate=False, device="meta")
+        if predicted.cpp["outcome"] == "missing":
+            return bare_result(case, "skip", "C++ cannot be asked for this call on the meta device")
+        if not predicted.outcomes <= _COMPARABLE:
+            return _without_comparison(case, predicted)
+        if not any(snapshots_in(real.python["result"])):
+            return bare_result(case, "skip", "the call returns no tensor to predict")
+        comparison = compare_inference(real, predicted)
+        if comparison.compared:
+            return _compared(case, comparison)
+        side, silent = (
+            ("Python", predicted.python)
+            if predicted.python["outcome"] == "raised"
+            else ("C++", predicted.cpp)
+        )
+        return bare_result(case, "skip", f"no prediction: {side} {outcome_text(silent)[:160]}")
+
+
+def _may_be_refused_for_grad(case: Case, pair: Pair) -> bool:
+    by_default = any(o.requires_grad is None and o.is_differentiable for o in case.operands)
+    stages = (pair.python["stage"], pair.cpp["stage"])
+    return (by_default and not any(s.startswith("step") for s in stages)) or "backward" in stages
+
+
+def _compared(case: Case, comparison: Comparison) -> CaseResult:
+    result = bare_result(case, "diverge" if comparison.differences else "match")
+    result.compared, result.differences = comparison.compared, comparison.differences
+    result.largest_error = float(f"{comparison.largest_error:.3g}")
+    return result
+
+
+def _without_comparison(case: Case, pair: Pair) -> CaseResult:
+    incidents, faults, others = [], [], []
+    names: dict[Side, str] = {"cpp": "C++", "python": "Python"}
+    for side, name in names.items():
+        seen = pair.cpp if side == "cpp" else pair.python
+        if seen["outcome"] == "missing":
+            incidents += [Incident(kind="missing", side=side, **vars(a)) for a in seen["absences"]]
+        elif seen["outcome"] in ("crash", "timeout"):
+            incidents.append(Incident(kind=seen["outcome"], side=side, message=seen["message"]))
+        elif seen["outcome"] == "error":
+            faults.append(f"{name} side: {seen['message']}")
+        else:
+            others.append(f"{name} {outcome_text(seen)}")
+    ranking: tuple[Status, ...] = ("error", "missing", "crash", "timeout")
+    result = bare_result(case, next(s for s in ranking if s in pair.outcomes), "\n".join(faults))
+    result.incidents, result.notes = incidents, others
+    return result
+
+
+def _against_the_spec(case: Case, pair: Pair) -> str:
+    """Asked only when the sides agree."""
+    if pair.outcomes == {"raised"}:
+        if case.is_written and not case.raises:
+            return "both sides refuse this case; mend it, or say `raises` if that is its point"
+        if isinstance(case.raises, str) and not _mentions(pair.python["message"], case.raises):
+            return f"Python's message does not contain '{case.raises}'"
+        return ""
+    if case.raises:
+        return f"the case says `raises`, but both sides {outcome_text(pair.python)}"
+    if case.expect is None:
+        return ""
+    failures = unmet(case.expect, pair.python["result"], case.tolerance)
+    return "\n".join(f"both sides agree, but not with `expect`: {text}" for text in failures)
+
+
+def _mentions(message: str, wanted: str) -> bool:
+    """As plain text, or else as a regular expression."""
+    try:
+        return wanted in message or re.search(wanted, message) is not None
+    except re.error:
+        return False

@@ -1,0 +1,178 @@
+"""The two restartable servers. A crash or a hang becomes the observation of that one request."""
+
+import faulthandler
+import gc
+import os
+import resource
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+import torch
+
+from torch_parity.errors import ParityError
+from torch_parity.observe import drivers, wire
+
+Observation = dict[str, Any]
+
+_STARTUP_SECONDS = 300
+
+
+class Server(ABC):
+    def __init__(self, timeout: float) -> None:
+        self._timeout = timeout
+        self._connection: socket.socket | None = None
+        self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115 - see close()
+
+    @abstractmethod
+    def _start(self, their_end: socket.socket) -> None: ...
+
+    @abstractmethod
+    def _end(self) -> int:
+        """Kills the server if it still runs, and returns its wait status."""
+
+    def observe(self, request: dict[str, Any]) -> Observation:
+        was_fresh = self._connection is None
+        observation = self._ask(request)
+        if observation["outcome"] == "crash" and not was_fresh:
+            return self._ask(request)  # An earlier case may have damaged the heap.
+        return observation
+
+    def restart(self) -> int:
+        """The next request gets a fresh process."""
+        if self._connection is None:
+            return 0
+        connection, self._connection = self._connection, None
+        with connection:
+            return self._end()
+
+    def close(self) -> None:
+        self.restart()
+        self._log.close()
+
+    def _ask(self, request: dict[str, Any]) -> Observation:
+        self._log.truncate(0)
+        if self._connection is None:
+            ours, theirs = socket.socketpair()
+            with theirs:
+                self._start(theirs)
+            self._connection = ours
+        try:
+            self._connection.settimeout(self._timeout)
+            wire.send(self._connection, request)
+            observation = wire.receive(self._connection, self._timeout)
+            if not isinstance(observation, dict) or "outcome" not in observation:
+                raise wire.BrokenFrame("sent a frame that is no observation")
+        except TimeoutError:
+            self.restart()
+            return {"outcome": "timeout", "message": f"no answer within {self._timeout:g} s"}
+        except (wire.BrokenFrame, ConnectionError) as error:
+            fault = str(error) if isinstance(error, wire.BrokenFrame) else ""
+            return {"outcome": "crash", "message": self._death_notice(fault)}
+        return observation
+
+    def _death_notice(self, fault: str) -> str:
+        code = os.waitstatus_to_exitcode(self.restart())
+        names = {number.value: number.name for number in signal.Signals}
+        ending = f"died of {names.get(-code, -code)}" if code < 0 else f"exited with status {code}"
+        return "; ".join(filter(None, [fault, ending, self._last_words()]))
+
+    def _last_words(self) -> str:
+        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 600))
+        return self._log.read().decode(errors="replace").strip()
+
+
+class PythonServer(Server):
+    """Forked from this process, which has torch imported already."""
+
+    def _start(self, their_end: socket.socket) -> None:
+        with warnings.catch_warnings(action="ignore"):  # The child uses none of our threads.
+            self._pid = os.fork()
+        if self._pid == 0:
+            self._serve(their_end)
+
+    def _end(self) -> int:
+        os.kill(self._pid, signal.SIGKILL)
+        return os.waitpid(self._pid, 0)[1]
+
+    def _serve(self, connection: socket.socket) -> NoReturn:
+        try:
+            self._detach(keep=connection.fileno())
+            torch.set_num_threads(1)
+            while True:
+                request = wire.receive(connection)
+                signal.alarm(int(self._timeout) + 10)  # Ends a hang that outlives the parent.
+                wire.send(connection, drivers.observe(request))
+                signal.alarm(0)
+        finally:
+            os._exit(1)
+
+    def _detach(self, keep: int) -> None:
+        gc.freeze()
+        faulthandler.disable()
+        warnings.simplefilter("ignore")
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        for stream in (1, 2):
+            os.dup2(self._log.fileno(), stream)
+        sys.stdout = sys.stderr = os.fdopen(2, "w", buffering=1, closefd=False)
+        # Holding the parent's other sockets open would keep their readers alive after it has gone.
+        nothing = os.open(os.devnull, os.O_RDWR)
+        for entry in Path("/dev/fd").iterdir():
+            if int(entry.name) not in (1, 2, keep, nothing):
+                os.dup2(nothing, int(entry.name))
+
+
+class CppServer(Server):
+    """Forked by the harness, a standalone program that links libtorch alone."""
+
+    def __init__(self, program: Path, units: Iterable[Path], timeout: float) -> None:
+        super().__init__(timeout)
+        self._control, theirs = socket.socketpair()
+        self._is_ready = False
+        single_threaded = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+        with theirs:
+            try:
+                self._harness = subprocess.Popen(
+                    [program, str(theirs.fileno()), *units],
+                    pass_fds=[theirs.fileno()],
+                    stdin=subprocess.DEVNULL,
+                    stdout=self._log,
+                    stderr=self._log,
+                    env=os.environ | single_threaded,
+                    start_new_session=True,  # Ctrl-C is for us; it ends when its socket closes.
+                )
+            except OSError as error:
+                raise ParityError(f"cannot start {program}: {error.strerror}") from None
+
+    def wait_until_ready(self) -> None:
+        try:
+            self._is_ready = (
+                self._is_ready or wire.receive(self._control, _STARTUP_SECONDS) == "ready"
+            )
+        except (wire.BrokenFrame, OSError):
+            raise ParityError(f"the C++ harness does not start: {self._last_words()}") from None
+
+    def _start(self, their_end: socket.socket) -> None:
+        self.wait_until_ready()
+        socket.send_fds(self._control, [b"+"], [their_end.fileno()])
+
+    def _end(self) -> int:
+        self._control.sendall(b"-")
+        return int(wire.receive(self._control, _STARTUP_SECONDS))
+
+    def close(self) -> None:
+        with suppress(OSError, wire.BrokenFrame):
+            super().close()
+        self._control.close()
+        self._harness.wait()

@@ -1,0 +1,92 @@
+"""Both sides of one case, observed."""
+
+import tempfile
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+
+from torch_parity.builder.build import Harness
+from torch_parity.cases.case import Case
+from torch_parity.observe.binding import Absence
+from torch_parity.observe.processes import CppServer, Observation, PythonServer
+from torch_parity.observe.requests import CppSide, PythonSide
+from torch_parity.surface.catalog import Catalog
+
+
+@dataclass(frozen=True)
+class Pair:
+    python: Observation
+    cpp: Observation
+
+    @property
+    def outcomes(self) -> set[str]:
+        return {self.python["outcome"], self.cpp["outcome"]}
+
+
+class Sides:
+    def __init__(self, catalog: Catalog, harness: Harness, device: str, timeout: float) -> None:
+        self.catalog = catalog
+        self.device = device
+        self._broken = harness.broken
+        self._cpp = CppServer(harness.program, harness.units.values(), timeout)
+        self._python = PythonServer(timeout)
+        try:
+            self._cpp.wait_until_ready()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._python.close()
+        self._cpp.close()
+
+    def restart(self) -> None:
+        self._python.restart()
+        self._cpp.restart()
+
+    def cpp_can_express(self, case: Case) -> bool:
+        side = CppSide(case, self.catalog)
+        side.request(self.device, differentiate=False)
+        return not side.absences
+
+    def observe(
+        self, case: Case, differentiate: bool, device: str = "", cpp_case: Case | None = None
+    ) -> Pair:
+        """`cpp_case` is what C++ is given instead, to measure whether the difference shows."""
+        device = device or self.device
+        with tempfile.TemporaryDirectory() if case.snippets else nullcontext("") as folder:
+            if case.before:
+                preparing = replace(case, snippets=case.before)
+                prepared = self._both(preparing, preparing, device, False, folder)
+                if prepared.outcomes != {"returned"}:
+                    return Pair(*map(_failed_preparation, (prepared.python, prepared.cpp)))
+            return self._both(case, cpp_case or case, device, differentiate, folder)
+
+    def _both(
+        self, case: Case, cpp_case: Case, device: str, differentiate: bool, folder: str
+    ) -> Pair:
+        python = self._python.observe(PythonSide(case).request(device, differentiate, folder))
+        side = CppSide(cpp_case, self.catalog)
+        side.operands = list(dict.fromkeys([*case.operands, *side.operands]))
+        request = side.request(device, differentiate, folder)
+        if side.absences:
+            return Pair(python, {"outcome": "missing", "absences": side.absences})
+        if broken := [self._broken[key] for key in side.adapters if key in self._broken]:
+            return Pair(python, {"outcome": "error", "message": f"does not compile: {broken[0]}"})
+        if "initial" in python:
+            request["weights"] = python["initial"]
+        cpp = self._cpp.observe(request)
+        if cpp["outcome"] == "missing":
+            name = side.python_names.get(cpp["parameter"], cpp["parameter"])
+            cpp["absences"] = [Absence("value", name, f"for `{name}`, {cpp['message']}")]
+        for observation in (python, cpp):
+            # A conversion may have given C++ further tensors, which Python has no twin of.
+            del observation.get("inputs", [])[len(case.operands) :]
+            if folder and "message" in observation:
+                observation["message"] = observation["message"].replace(folder, "<folder>")
+        return Pair(python, cpp)
+
+
+def _failed_preparation(observation: Observation) -> Observation:
+    if observation["outcome"] != "raised":
+        return observation
+    return {"outcome": "error", "message": f"the `before` snippet raised {observation['message']}"}

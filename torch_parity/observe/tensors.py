@@ -1,0 +1,119 @@
+"""Input tensors on the wire: a descriptor each, and the raw bytes of each storage."""
+
+import ctypes
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from torch_parity.cases.describe import name_of
+
+Described = dict[str, Any]
+
+
+def raw_bytes(address: int, size: int) -> bytes:
+    return bytes((ctypes.c_char * size).from_address(address)) if size else b""
+
+
+def sparse_parts(tensor: torch.Tensor) -> dict[str, torch.Tensor]:
+    if tensor.layout == torch.sparse_coo:
+        return {"indices": tensor._indices(), "values": tensor._values()}
+    by_row = tensor.layout in (torch.sparse_csr, torch.sparse_bsr)
+    return {
+        "compressed_indices": tensor.crow_indices() if by_row else tensor.ccol_indices(),
+        "plain_indices": tensor.col_indices() if by_row else tensor.row_indices(),
+        "values": tensor.values(),
+    }
+
+
+class TensorWriter:
+    def __init__(self) -> None:
+        self.storages: list[Described] = []
+        self._positions: dict[tuple[int, str], int] = {}
+
+    def describe(self, tensor: torch.Tensor, device: str) -> Described:
+        if tensor.layout != torch.strided:
+            return {
+                "shape": tensor.shape,
+                "layout": {"$": "layout", "name": name_of(tensor.layout)},
+                "coalesced": tensor.is_sparse and tensor.is_coalesced(),
+                "parts": [self.describe(part, device) for part in sparse_parts(tensor).values()],
+            }
+        storage = tensor.untyped_storage()
+        position = self._positions.setdefault((storage._cdata, device), len(self.storages))
+        if position == len(self.storages):
+            content = raw_bytes(storage.data_ptr(), storage.nbytes())
+            self.storages.append({"bytes": content, "device": device})
+        return {
+            "storage": position,
+            "dtype": name_of(tensor.dtype),
+            "shape": tensor.shape,
+            "strides": tensor.stride(),
+            "offset": tensor.storage_offset(),
+            "conj": tensor.is_conj(),
+            "neg": tensor.is_neg(),
+        }
+
+
+@dataclass
+class Input:
+    tensor: torch.Tensor
+    leaf: torch.Tensor | None = None
+    """What gradients are taken for. It is not `tensor` where the call writes to that."""
+    is_written: bool = False
+
+
+def build_inputs(request: dict[str, Any]) -> list[Input]:
+    """The twin of cpp_harness/inputs.cpp."""
+    storages = [byte_tensor(s["bytes"]).to(s["device"]) for s in request["storages"]]
+    inputs = []
+    for described in request["tensors"]:
+        built = Input(_build_tensor(described, storages))
+        if described["role"] == "leaf":
+            built.leaf = built.tensor.requires_grad_()
+        if described["role"] == "written":
+            built.leaf, built.is_written = built.tensor.clone().requires_grad_(), True
+            is_strided = built.tensor.layout == torch.strided
+            built.tensor = built.tensor.copy_(built.leaf) if is_strided else built.leaf.clone()
+        if "grad" in described:
+            built.tensor.grad = _build_tensor(described["grad"], storages)
+        inputs.append(built)
+    return inputs
+
+
+def byte_tensor(content: bytes) -> torch.Tensor:
+    """From the allocator and not from the frame, so that `resize_` can grow it."""
+    tensor = torch.empty(len(content), dtype=torch.uint8)
+    ctypes.memmove(tensor.data_ptr(), content, len(content))
+    return tensor
+
+
+def _build_tensor(described: Described, storages: list[torch.Tensor]) -> torch.Tensor:
+    shape = described["shape"]
+    if "parts" in described:
+        parts = [_build_tensor(part, storages) for part in described["parts"]]
+        layout = getattr(torch, described["layout"]["name"])
+        if layout == torch.sparse_coo:
+            return torch.sparse_coo_tensor(
+                parts[0],
+                parts[1],
+                shape,
+                is_coalesced=described["coalesced"],
+                check_invariants=False,
+            )
+        return torch.sparse_compressed_tensor(
+            parts[0],
+            parts[1],
+            parts[2],
+            shape,
+            layout=layout,
+            device=parts[2].device,
+            check_invariants=False,
+        )
+    holder = storages[described["storage"]]
+    tensor = holder.new_empty(0, dtype=getattr(torch, described["dtype"]))
+    tensor.set_(holder.untyped_storage(), described["offset"], shape, described["strides"])
+    if described["conj"] or described["neg"]:
+        torch._C._set_conj(tensor, described["conj"])
+        torch._C._set_neg(tensor, described["neg"])
+    return tensor

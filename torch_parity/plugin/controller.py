@@ -1,0 +1,127 @@
+"""Emits the tests, builds before any worker starts, gathers the results and closes the gate."""
+
+import sys
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from torch_parity.cases.describe import describe
+from torch_parity.cases.materialise import materialise
+from torch_parity.errors import ParityError
+from torch_parity.files import refuse_to_overwrite
+from torch_parity.generate.tests import EmittedTest, emit_tests
+from torch_parity.plugin.checks import PROPERTY, Checks, Delivery, stop
+from torch_parity.reports.changes_text import render_changes
+from torch_parity.reports.github import publish_to_github
+from torch_parity.reports.terminal import summary_lines
+from torch_parity.results import CaseResult, Problem, Results, read_results
+from torch_parity.settings import Settings
+from torch_parity.suite.suite import Suite
+from torch_parity.suite.verdict import conclude
+
+
+class Controller:
+    def __init__(self, settings: Settings, folder: Path) -> None:
+        self._started = datetime.now(UTC)
+        self._settings = settings
+        if settings.results_file:
+            refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
+        self._baseline = read_results(settings.baseline) if settings.baseline else None
+        self.suite = Suite(settings)
+        self.checks = Checks(self.suite, show_progress)
+        emit_tests(self._tests(), folder)
+        self._cases: list[CaseResult] = []
+        self._problems: list[Problem] = []
+        self._expected: set[str] = set()
+        self._finished: set[str] = set()
+        self._refusal: str | None = None
+        self._results: Results | None = None
+        self._session: pytest.Session | None = None
+
+    def _tests(self) -> Iterator[EmittedTest]:
+        chosen = self.suite.chosen
+        for case in chosen.written.values():
+            summary = self.suite.skip_reason(case) or describe(materialise(case))
+            yield EmittedTest(case, "check", case.id, case.model.name, summary)
+        for case in {case.api: case for case in reversed(chosen.varied.values())}.values():
+            summary = "Every variant derived from this API's written cases."
+            yield EmittedTest(case, "check_variants", case.api, "derived variants", summary)
+        for name, case in chosen.single_variants.items():
+            yield EmittedTest(case, "check_variant", name, name.partition("/")[2], "One variant.")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        self._session = session
+        if not session.config.option.collectonly:
+            try:
+                self.suite.build(self.suite.chosen.sources(), show_progress)
+            except ParityError as error:
+                stop(error)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput[PROPERTY] = self._settings.model_dump_json()
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self._expected |= {item.nodeid for item in session.items}
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
+        self._expected.update(ids)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        sent = [value for name, value in report.user_properties if name == PROPERTY]
+        if report.when != "call":
+            return
+        for delivery in (Delivery.model_validate_json(str(text)) for text in sent):
+            self._cases += delivery.cases
+            self._problems += delivery.problems
+            if delivery.is_whole:
+                self._finished.add(report.nodeid)
+            if delivery.refusal and self._session:
+                self._refusal = self._session.shouldstop = delivery.refusal
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        if session.config.option.collectonly:
+            return
+        ours = {n for n in self._expected if "test_spec_" in n or "test_surface" in n}
+        ended_well = exitstatus in (0, 1, pytest.ExitCode.NO_TESTS_COLLECTED)
+        complete = ended_well and ours <= self._finished
+        self._results = results = conclude(
+            self.suite, self._cases, self._problems, complete, self._started, self._baseline
+        )
+        try:
+            if self._settings.results_file:
+                results.write(self._settings.results_file)
+        except ParityError as error:
+            self._refusal = str(error)
+        if complete and not results.passed and not results.ran_cases and not results.problems:
+            self._refusal = "nothing was compared: no case was selected, or all were skipped"
+        others_failed = (
+            session.testsfailed > 0 and self._expected != ours and self._baseline is None
+        )
+        session.exitstatus = (
+            2 if self._refusal else 0 if results.passed and not others_failed else 1
+        )
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self._results is None:
+            return
+        terminalreporter.section("torch-parity")
+        if self._baseline is not None:
+            terminalreporter.line(render_changes(self._baseline, self._results))
+        for line in summary_lines(self._results):
+            terminalreporter.line(
+                line, green=line.startswith("PASSED"), red=line.startswith(("FAILED", "PROBLEM"))
+            )
+        if self._refusal:
+            print(f"error: {self._refusal}", file=sys.stderr)
+        publish_to_github(self._results, self._baseline)
+
+
+def show_progress(message: str) -> None:
+    print(f"torch-parity: {message}", file=sys.stderr, flush=True)

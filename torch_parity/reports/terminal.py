@@ -1,0 +1,113 @@
+"""What a run prints: failures in full, then a summary by API and status."""
+
+import re
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from torch_parity.reports.wording import count, finding_lines, one_line, printable, versions
+from torch_parity.results import STATUSES, CaseResult, Incident, Results
+
+_MOST_FINDINGS = 8
+_MOST_GROUPS = 12
+_MOST_SIBLINGS = 10
+_MOST_ROWS = 40
+
+
+def failure_text(cases: list[CaseResult], rerun_flags: list[str]) -> str:
+    """One case in full for each way of failing, and the names of the others."""
+    groups: dict[object, list[CaseResult]] = defaultdict(list)
+    for case in cases:
+        groups[_way_of_failing(case)].append(case)
+    blocks = []
+    for first, *others in list(groups.values())[:_MOST_GROUPS]:
+        lines = list(_case_lines(first, rerun_flags))
+        if others:
+            names = [case.id.partition("/")[2] for case in others[:_MOST_SIBLINGS]]
+            more = ", ..." if len(others) > _MOST_SIBLINGS else ""
+            lines.append(f"  {count(len(others), 'more case')} alike: {', '.join(names)}{more}")
+        blocks.append("\n".join(lines))
+    if len(groups) > _MOST_GROUPS:
+        blocks.append(f"{len(groups) - _MOST_GROUPS} more ways of failing; --json has them all")
+    return printable("\n\n".join(blocks))
+
+
+def _way_of_failing(case: CaseResult) -> object:
+    def wording(text: str) -> str:
+        return re.sub(r"[-\d.]+|\[.*?\]", "", text)[:90] if not text.startswith("returned") else ""
+
+    return wording(case.reason), frozenset(
+        (f.kind, f.option, wording(f.message)[:30])
+        if isinstance(f, Incident)
+        else (f.aspect, f.what, wording(f.python) + wording(f.cpp) if f.aspect == "raises" else "")
+        for f in case.findings
+        if not f.known
+    )
+
+
+def _case_lines(case: CaseResult, rerun_flags: list[str]) -> Iterator[str]:
+    yield f"{case.status.upper()} {case.id}"
+    yield f"  call:  {case.call}"
+    new_first = sorted(case.findings, key=lambda finding: finding.known is not None)
+    details = [line for finding in new_first[:_MOST_FINDINGS] for line in finding_lines(finding)]
+    if hidden := new_first[_MOST_FINDINGS:]:
+        aspects = dict.fromkeys(f.kind if isinstance(f, Incident) else f.aspect for f in hidden)
+        details.append(f"and {count(len(hidden), 'more difference')} in {', '.join(aspects)}")
+    yield from (f"  {line}" for line in (*case.reason.splitlines(), *details, *case.notes))
+    if case.source:
+        yield f"  spec:  {case.source.file}:{case.source.line}"
+    yield f"  rerun: {shlex.join(['torch-parity', 'run', case.id, *rerun_flags])}"
+
+
+def summary_lines(results: Results) -> Iterator[str]:
+    yield from _table(results)
+    for problem in results.problems:
+        place = f"{problem.source.file}:{problem.source.line}: " if problem.source else ""
+        yield f"PROBLEM {place}{one_line(problem.message, 400)}"
+    covered = {case.api for case in results.cases if case.covers_api}
+    apis = {case.api for case in results.cases}
+    yield ""
+    yield (
+        f"{count(len(results.cases), 'case')} of {count(len(apis), 'API')} "
+        f"({len(covered):,} covered), {count(len(results.causes), 'known cause')}; "
+        f"{versions(results)}; {results.seconds:g} s"
+    )
+    yield _verdict(results)
+
+
+def _verdict(results: Results) -> str:
+    if results.passed:
+        return "PASSED: no difference that is not on record"
+    if not results.complete:
+        return "FAILED: the run is incomplete"
+    if not results.ran_cases:
+        return "FAILED: every selected case was skipped"
+    failing = count(sum(1 for _ in results.failures()), "failing case")
+    return f"FAILED: {failing}, {count(len(results.problems), 'problem')}"
+
+
+def _table(results: Results) -> Iterator[str]:
+    """By API. A long run lists only the APIs that fail, and the rest by family."""
+    apis = {case.api for case in results.cases}
+    failing = {case.api for case in results.failures()}
+    rows: dict[str, list[CaseResult]] = defaultdict(list)
+    for case in results.cases:
+        by_name = len(apis) <= _MOST_ROWS or case.api in failing
+        rows[case.api if by_name else f"({results.families.get(case.api, 'other')})"].append(case)
+    columns = [
+        *(s for s in STATUSES if any(c.status == s for c in results.cases)),
+        "known",
+        "failing",
+    ]
+    width = max(map(len, [*rows, "total"]))
+
+    def line(title: str, cells: Iterable[object]) -> str:
+        return f"{title:<{width}}" + "".join(f"{cell:>9}" for cell in cells)
+
+    yield line("API", columns)
+    for title, cases in (*sorted(rows.items()), ("total", results.cases)):
+        counts: Counter[str] = Counter(case.status for case in cases)
+        counts.update(
+            known=sum(bool(c.known) for c in cases), failing=sum(c.fails_gate for c in cases)
+        )
+        yield line(title, (counts[column] or "-" for column in columns))

@@ -1,0 +1,51 @@
+"""What a run is asked to do, from the command line or from pytest's options."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from torch_parity.errors import ParityError
+from torch_parity.results import Selection, Shard
+
+DEFAULT_TIMEOUT = 30.0
+
+
+class Settings(BaseModel):
+    selectors: list[str] = []
+    specs: list[Path] = []
+    known: list[Path] = []
+    variants: bool = False
+    libtorch: Path | None = None
+    device: str = "cpu"
+    shard: Shard | None = None
+    baseline: Path | None = None
+    results_file: Path | None = None
+    timeout: float = DEFAULT_TIMEOUT
+
+    @property
+    def derives_variants(self) -> bool:
+        return self.variants or not self.specs
+
+    def rerun_flags(self) -> list[str]:
+        """What a command needs, beside a case's id, to run that case as this run did."""
+        flags = [("--specs", path) for path in self.specs] + [("--known", p) for p in self.known]
+        flags += [("--libtorch", self.libtorch)] if self.libtorch else []
+        words = [str(word) for flag in flags for word in flag]
+        return words + (["--device", self.device] if self.device != "cpu" else [])
+
+    def selection(self) -> Selection:
+        return Selection(
+            selectors=self.selectors,
+            specs=[str(path) for path in self.specs],
+            variants=self.derives_variants,
+            shard=self.shard,
+        )
+
+
+def parse_shard(text: str | None) -> Shard | None:
+    if text is None:
+        return None
+    index, _, count = text.partition("/")
+    if not (index.isdecimal() and count.isdecimal() and 1 <= int(index) <= int(count)):
+        raise ParityError(f"--shard is '{text}'; expected I/N with I from 1 to N, such as 2/3")
+    return Shard(index=int(index), count=int(count))

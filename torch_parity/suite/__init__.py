@@ -1,0 +1,1 @@
+"""Puts specs, both frontends and a selection together into a run."""

@@ -1,0 +1,65 @@
+"""Runs a suite's cases in this process's pair of servers."""
+
+import traceback
+from collections.abc import Iterator
+
+from torch_parity.builder.build import Harness
+from torch_parity.cases.case import Case
+from torch_parity.cases.materialise import materialise
+from torch_parity.cases.variants import derive
+from torch_parity.errors import ParityError, did_you_mean
+from torch_parity.judge.runner import Runner, bare_result
+from torch_parity.observe.sides import Sides
+from torch_parity.results import CaseResult
+from torch_parity.spec.model import WrittenCase
+from torch_parity.suite.suite import Suite
+
+
+class Execution:
+    def __init__(self, suite: Suite, harness: Harness) -> None:
+        self.suite = suite
+        settings = suite.settings
+        self.runner = Runner(
+            Sides(suite.catalog, harness, settings.device, settings.timeout), suite.known
+        )
+
+    def close(self) -> None:
+        self.runner.sides.close()
+
+    def run(self, case: Case) -> CaseResult:
+        try:
+            return self.runner.run(case)
+        except ParityError:
+            raise
+        except Exception:
+            self.runner.sides.restart()
+            return bare_result(case, "error", f"a fault in torch-parity:\n{traceback.format_exc()}")
+
+    def written(self, written: WrittenCase) -> CaseResult:
+        if reason := self.suite.skip_reason(written):
+            return bare_result(Case(written.id, written.api, source=written.place), "skip", reason)
+        return self.run(materialise(written))
+
+    def variants(self, api: str) -> Iterator[CaseResult]:
+        for written in self.suite.chosen.varied.values():
+            if written.api == api:
+                yield from map(self.run, self.variants_of(written))
+
+    def variants_of(self, written: WrittenCase) -> list[Case]:
+        """None unless it returns on both sides: its variants would only repeat its refusal."""
+        if written.model.raises or "result" not in self.written(written).compared:
+            return []
+        return self._derived(written)
+
+    def single_variant(self, case_id: str) -> CaseResult:
+        written = self.suite.chosen.single_variants[case_id]
+        if reason := self.suite.skip_reason(written):
+            return bare_result(Case(case_id, written.api, source=written.place), "skip", reason)
+        variants = {variant.id: variant for variant in self._derived(written)}
+        if case_id not in variants:
+            raise ParityError(f"nothing selected by '{case_id}'{did_you_mean(case_id, variants)}")
+        return self.run(variants[case_id])
+
+    def _derived(self, written: WrittenCase) -> list[Case]:
+        traits = self.suite.catalog.api(written.api).traits
+        return derive(written, materialise(written), traits, self.runner.sides.cpp_can_express)

@@ -1,0 +1,70 @@
+"""Which cases a run's selectors and shard ask for."""
+
+import zlib
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+from torch_parity.errors import ParityError, did_you_mean
+from torch_parity.results import Shard
+from torch_parity.spec.model import WrittenCase
+
+
+@dataclass
+class Chosen:
+    written: dict[str, WrittenCase] = field(default_factory=dict)
+    """Cases that run as they are written."""
+    varied: dict[str, WrittenCase] = field(default_factory=dict)
+    """Cases all of whose variants run."""
+    single_variants: dict[str, WrittenCase] = field(default_factory=dict)
+    """Variants asked for by id, with the case that each derives from."""
+
+    def sources(self) -> list[WrittenCase]:
+        every = (*self.written.values(), *self.single_variants.values())
+        return list({case.id: case for case in every}.values())
+
+    def apis(self) -> list[str]:
+        return list(dict.fromkeys(case.api for case in self.sources()))
+
+
+def choose(
+    cases: dict[str, WrittenCase], selectors: list[str], variants: bool, shard: Shard | None
+) -> Chosen:
+    if not cases:
+        raise ParityError("nothing selected: the specs have no cases")
+    written, varied, singles = set(), set(), {}
+    for selector in selectors or ["*"]:
+        base = selector.partition("[")[0]
+        if selector in cases:
+            written.add(selector)
+        elif base in cases and selector.endswith("]"):
+            singles[selector] = cases[base]
+        else:
+            matched = [name for name, case in cases.items() if matches(selector, case.api, name)]
+            if not matched:
+                raise ParityError(f"nothing selected by '{selector}'{_suggestion(selector, cases)}")
+            written.update(matched)
+            varied.update(matched if variants else ())
+    mine = {name: case for name, case in cases.items() if in_shard(case.api, shard)}
+    return Chosen(
+        {name: case for name, case in mine.items() if name in written},
+        {name: case for name, case in mine.items() if name in varied},
+        {name: case for name, case in singles.items() if case.id in mine and case.id not in varied},
+    )
+
+
+def matches(selector: str, api: str, case_id: str = "") -> bool:
+    """A full name, its last parts (`Tanh`, `nn.Tanh`, `F.relu`), or a glob of those or of an id."""
+    pattern = f"functional.{selector[2:]}" if selector.startswith("F.") else selector
+    subject = case_id if "/" in pattern else api
+    return fnmatchcase(subject, pattern) or fnmatchcase(subject, f"*.{pattern}")
+
+
+def in_shard(api: str, shard: Shard | None) -> bool:
+    """By the name alone, so that adding an API moves no other."""
+    return shard is None or zlib.crc32(api.encode()) % shard.count == shard.index - 1
+
+
+def _suggestion(selector: str, cases: dict[str, WrittenCase]) -> str:
+    apis = {case.api for case in cases.values()}
+    names = apis if "." in selector else {api.rpartition(".")[2] for api in apis}
+    return did_you_mean(selector, cases if "/" in selector else names)

@@ -1,0 +1,140 @@
+"""Everything that a run needs, loaded and checked before anything is built."""
+
+import platform
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+import torch
+
+from torch_parity import __version__, files
+from torch_parity.builder.build import Harness, Progress, build_harness
+from torch_parity.builder.toolchain import find_toolchain
+from torch_parity.cases.materialise import Materialiser, materialise
+from torch_parity.errors import ParityError
+from torch_parity.generate.adapters import emit_unit, snippet_unit
+from torch_parity.judge.known import KnownList
+from torch_parity.results import Environment
+from torch_parity.settings import Settings
+from torch_parity.spec import values
+from torch_parity.spec.loading import Library, load_library
+from torch_parity.spec.model import WrittenCase
+from torch_parity.suite.selection import choose
+from torch_parity.suite.validation import check_entries, check_spec
+from torch_parity.surface.catalog import Catalog
+from torch_parity.surface.cpp_frontend import read_frontend
+from torch_parity.surface.libtorch import find_libtorch
+
+
+class Suite:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        given = load_library(settings.specs)
+        self.bundled = load_library([files.SPECS])
+        self.library = given if settings.specs else self.bundled
+        self.chosen = choose(
+            self.library.cases, settings.selectors, settings.derives_variants, settings.shard
+        )
+        self.toolchain = find_toolchain(find_libtorch(settings.libtorch))
+        self.environment = self._environment()
+        own_specs = [spec for spec in given.specs if not spec.is_bundled]
+        self.catalog = Catalog(
+            read_frontend(self.toolchain.libtorch), [*self.bundled.specs, *own_specs]
+        )
+        self.known = self._known_list([self.bundled, given, load_library(settings.known)])
+        self._check(self.chosen.sources())
+
+    def skip_reason(self, case: WrittenCase) -> str | None:
+        for limits in (case.spec.model, case.model):
+            if not limits.holds_for(self.environment.python_torch, self.environment.libtorch):
+                ranges = {"torch": limits.python_torch, "libtorch": limits.libtorch}
+                return "only for " + " and ".join(f"{side} {r}" for side, r in ranges.items() if r)
+        return None
+
+    def build(self, cases: Iterable[WrittenCase], progress: Progress) -> Harness:
+        runnable = (case for case in cases if self.skip_reason(case) is None)
+        return self.build_units(
+            {unit for case in runnable for unit in self._units_of(case)}, progress
+        )
+
+    def build_units(self, names: Iterable[str], progress: Progress) -> Harness:
+        cases = [*self.bundled.cases.values(), *self.library.cases.values()]
+        runnable = [case for case in cases if case.model.cpp and self.skip_reason(case) is None]
+        # The slowest first, so that the cores finish together.
+        ordered = sorted(names, key=lambda name: (name not in ("modules", "snippets"), name))
+        return build_harness(
+            [emit_unit(n, self.catalog, runnable) for n in ordered], self.toolchain, progress
+        )
+
+    def is_original(self, case_id: str) -> bool:
+        """False for a user's case that only shares its id with a bundled one."""
+        base = case_id.partition("[")[0]
+        ours, ran = self.bundled.cases.get(base), self.library.cases.get(base)
+        return ours is None or (ran is not None and str(ran.raw) == str(ours.raw))
+
+    @cached_property
+    def families(self) -> dict[str, str]:
+        """Each API's family: its spec file, below specs/ if it is bundled."""
+        found = {}
+        for spec in (*self.library.specs, *reversed(self.bundled.specs)):
+            file = Path(spec.raw.start.file).resolve().with_suffix("")
+            found[spec.api] = (
+                file.relative_to(files.SPECS).as_posix() if spec.is_bundled else file.name
+            )
+        return found
+
+    def _units_of(self, case: WrittenCase) -> Iterator[str]:
+        if case.model.cpp is not None:
+            yield snippet_unit(case)
+            return
+        apis = [case.api]
+        specs = [
+            s for s in (*self.bundled.specs, case.spec) if s.api == case.api and s.model.domains
+        ]
+        for holder in (case.raw, *(spec.raw for spec in specs if self.settings.derives_variants)):
+            forms = (form for form, _ in values.forms_in_arguments(holder))
+            apis += [form.function for form in forms if isinstance(form, values.FunctionValue)]
+        for api in map(self.catalog.api, apis):
+            others = (s for name in api.traits.cpp.overloads for s in self.catalog.overloads(name))
+            yield from (signature.unit for signature in (*api.signatures, *others))
+
+    def _check(self, cases: list[WrittenCase]) -> None:
+        runnable = [case for case in cases if self.skip_reason(case) is None]
+        for spec in dict.fromkeys(case.spec for case in runnable):
+            check_spec(spec, (case for case in runnable if case.spec is spec), self.catalog)
+            Materialiser(0).value(list(spec.model.domains.values()))
+        for case in runnable:
+            materialise(case)
+
+    def _known_list(self, libraries: list[Library]) -> KnownList:
+        """A later entry with the same id replaces an earlier one."""
+        merged = Library()
+        for library in libraries:
+            merged.entries |= library.entries
+            merged.entry_places |= library.entry_places
+            merged.cases |= library.cases
+        check_entries(merged, merged.cases)
+        return KnownList(merged.entries, merged.entry_places, self.environment)
+
+    def _environment(self) -> Environment:
+        _require_device(self.settings.device)
+        return Environment(
+            python_torch=str(torch.__version__),
+            libtorch=self.toolchain.libtorch.version,
+            python=platform.python_version(),
+            compiler=self.toolchain.version,
+            platform=f"{sys.platform} {platform.machine()}",
+            device=self.settings.device,
+            torch_parity=__version__,
+        )
+
+
+def _require_device(device: str) -> None:
+    if device == "meta" or not values.DEVICE.fullmatch(device):
+        raise ParityError(f"--device is '{device}'; expected cpu, cuda or cuda:N")
+    # Counting leaves CUDA uninitialised, which the forked Python side depends on.
+    if device != "cpu" and torch.cuda.device_count() <= int(device.partition(":")[2] or 0):
+        raise ParityError(
+            f"the device {device} is absent: torch {torch.__version__} sees no such GPU"
+        )
