@@ -1,6 +1,7 @@
 # What each unit of adapters includes. Headers are most of the build, so keep these narrow.
 tensor:
-  includes: [<torch/fft.h>, <torch/special.h>, <torch/types.h>, '"adapter.h"', '"indexing.h"']
+  includes:
+    [<torch/fft.h>, <torch/special.h>, <torch/types.h>, '"adapter.h"', '"indexing.h"', '"literals.h"']
   namespaces: [torch]
 functionals:
   includes: [<torch/nn/functional.h>, <torch/nn/functional/activation.h>, '"options.h"']

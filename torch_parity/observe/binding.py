@@ -140,9 +140,7 @@ def _named_arguments(
     else:
         positional = [p for p in call.parameters if p.positional]
         names = [p.name for p in positional]
-        gathers = bool(positional) and positional[-1].variadic and len(inputs) >= len(names)
-        if gathers and len(inputs) == len(names) and isinstance(inputs[-1], list | tuple):
-            gathers = False
+        gathers = bool(positional) and positional[-1].variadic and len(inputs) > len(names)
     if gathers:
         inputs[len(names) - 1 :] = [inputs[len(names) - 1 :]]
     for position in range(len(names), len(inputs)):

@@ -34,8 +34,12 @@ _OPERATORS = re.compile(
     r"__([ri]?(add|sub|mul|truediv|floordiv|mod|pow|matmul|and|or|xor|lshift|rshift)"
     r"|neg|pos|abs|invert|eq|ne|lt|le|gt|ge|getitem|setitem|bool|int|float|complex|len)__"
 )
-# These reach files or shared memory, or take a Python callable.
-_NOT_TENSOR_OPERATIONS = re.compile(r"from_file|share_memory_|register_.*|apply_|map2?_")
+# These reach files or shared memory, or take or give what no case can write or compare: a callable,
+# a stream, an address, a storage, a node of the graph. Snippets can call them.
+_NOT_TENSOR_OPERATIONS = re.compile(
+    r"from_file|share_memory_|register_.*|apply_|map2?_|record_stream"
+    r"|(const_)?data_ptr|(untyped_)?storage|grad_fn"
+)
 _NOT_FUNCTIONALS = re.compile(r"assert_int_or_pair|has_torch_function.*")
 
 
@@ -81,14 +85,13 @@ def parameters_of(api: str, member: str = "") -> tuple[PythonParameter, ...] | N
         takes_anything = "kwargs" in inspect.signature(target).parameters
         parameters = _inspected(declared[0] if declared and takes_anything else target)
         return parameters if inspect.ismethod(target) else parameters[1:]
-    if (
-        dispatch := torch._jit_internal.boolean_dispatched.get(target)
-        if inspect.isfunction(target)
-        else None
-    ):
-        return _inspected(typing.cast("Callable[..., object]", dispatch["if_false"]))
-    if inspect.isfunction(target):
-        return _inspected(target)
+    while inspect.isfunction(target) and target in torch._jit_internal.boolean_dispatched:
+        target = torch._jit_internal.boolean_dispatched[target]["if_false"]
+    if inspect.isfunction(inspect.unwrap(target)):
+        parameters = _inspected(target)
+        # `einsum(*args)` names its parameters only in its docstring.
+        is_opaque = [p.name for p in parameters] == ["args"]
+        return (_documented(target) if is_opaque else None) or parameters
     return _documented(target) if api.startswith("torch.nn.functional.") else None
 
 
@@ -149,4 +152,5 @@ def _documented(builtin: object) -> tuple[PythonParameter, ...] | None:
         return None
     names = [argument.arg for argument in function.args.args]
     padded = [inspect.Parameter.empty] * (len(names) - len(defaults)) + defaults
-    return tuple(map(PythonParameter, names, padded))
+    rest = [PythonParameter(star.arg, variadic=True) for star in [function.args.vararg] if star]
+    return (*map(PythonParameter, names, padded), *rest)
