@@ -117,7 +117,9 @@ def _option_names(api: str, members: Iterable[str], catalog: Catalog) -> set[str
     if None not in signatures:
         return {p.name for parameters in signatures for p in parameters or () if not p.variadic}
     in_cpp = {name for signature in catalog.api(api).signatures for name in signature.settable}
-    documented = re.findall(r"(\w+)(?:=| \()", resolve(api).__doc__ or "")
+    # A method's docstring often only refers to the function's.
+    docs = (resolve(name).__doc__ or "" for name in (api, api.replace(".Tensor.", ".")))
+    documented = re.findall(r"(\w+)(?:=| \()", " ".join(docs))
     return {*in_cpp, *documented, *SYNONYMS, "out", *(f.name for f in TENSOR_OPTIONS.fields)} - {
         "self"
     }
