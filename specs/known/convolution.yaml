@@ -1,0 +1,101 @@
+known:
+  - id: conv-same-padding-order
+    title: Conv with padding "same" and a padding_mode pads the wrong dimensions
+    reason: >
+      `pad` takes its amounts from the last dimension backwards. Python reverses the amounts that it
+      computes for "same", and C++'s `ConvNdImpl::reset` does not, so the first and last spatial
+      dimensions get each other's padding.
+    workaround: Give the padding as numbers, or call `F::pad` and then convolve without padding.
+    apis: [torch.nn.Conv2d, torch.nn.Conv3d]
+    when: >
+      args.padding == 'same' and args.padding_mode != 'zeros'
+      and listed(args.dilation)[0] * (listed(args.kernel_size)[0] - 1)
+          != listed(args.dilation)[-1] * (listed(args.kernel_size)[-1] - 1)
+    shows:
+      - {aspect: result, what: shape}
+      - {aspect: raises, cpp: "Kernel size can't be greater than actual input size"}
+      - {aspect: raises, cpp: Padding size should be less than}
+    example: torch.nn.Conv2d/same-padding-with-an-uneven-kernel
+
+  - id: conv-braced-padding-returns-a-copy
+    title: Conv options that are chained after padding({...}) are set on a copy
+    reason: >
+      The overload of `padding` for a braced list is declared `auto`, so it returns the options by
+      value where every other setter returns a reference. On a named options object, the setters
+      that follow it change a temporary.
+    workaround: Call `padding({...})` last, or use the value of the whole chain.
+    apis: [torch.nn.Conv2d]
+    when: case == 'stride-set-after-a-braced-padding'
+    shows:
+      - {aspect: result, what: shape}
+    example: torch.nn.Conv2d/stride-set-after-a-braced-padding
+
+  - id: conv-zero-channels
+    title: Convolution modules refuse zero channels
+    reason: >
+      C++'s `ConvNdImpl::reset` requires positive channel counts. Python checks only `groups`, and
+      builds a layer with an empty weight.
+    apis: ["torch.nn.Conv?d", "torch.nn.ConvTranspose?d"]
+    when: args.in_channels == 0 or args.out_channels == 0
+    shows:
+      - {aspect: raises, cpp: "in_channels, groups and out_channels must be a positive integer"}
+    example: torch.nn.Conv1d/no-input-channels
+
+  - id: conv-transpose-output-size-ignores-dilation
+    title: ConvTranspose misses the requested output_size when it is dilated
+    reason: >
+      `output_size` becomes an output padding, the distance from the smallest possible size. C++'s
+      `_output_padding` leaves the dilation out of that size, so the result is too large by
+      (dilation - 1) * (kernel_size - 1), and the range of sizes that it accepts is too low by as much.
+    workaround: Set `output_padding` in the options and pass no `output_size`.
+    apis: ["torch.nn.ConvTranspose?d"]
+    when: >
+      args.output_size is not None and inputs[0].ndim == (3 if '1d' in api else 4 if '2d' in api else 5)
+      and any(dilation > 1 and kernel > 1 for dilation, kernel in zip(
+          listed(args.dilation) * 3, listed(args.kernel_size) * 3))
+    shows:
+      - {aspect: result, what: shape}
+      - {aspect: raises, cpp: requested an output size of .* but valid sizes range}
+      - {aspect: raises, python: requested an output size of .* but valid sizes range}
+    example: torch.nn.ConvTranspose1d/output-size-with-dilation
+
+  - id: conv-transpose-unbatched-output-size
+    title: ConvTranspose misreads output_size for an unbatched input
+    reason: >
+      C++'s `_output_padding` takes the first two dimensions for batch and channels whatever the
+      input's rank, and so sees one spatial dimension too few. It refuses most valid sizes. In 2d, it
+      computes one output padding from the width and applies it to the height too.
+    workaround: Add a batch dimension with `unsqueeze(0)`.
+    apis: ["torch.nn.ConvTranspose?d"]
+    when: >
+      args.output_size is not None and inputs[0].ndim == (2 if '1d' in api else 3 if '2d' in api else 4)
+    shows:
+      - {aspect: result, what: shape}
+      - {aspect: raises, cpp: output_size must have \d or \d elements}
+      - {aspect: raises, cpp: expected output_padding to be a single integer value or a list}
+      - {aspect: raises, python: output_size must have \d or \d elements}
+    example: torch.nn.ConvTranspose2d/unbatched-with-uneven-output-padding
+
+  - id: conv-and-pool-list-of-one-size
+    title: Convolution and pooling refuse a list of one size for several dimensions
+    reason: >
+      Python hands the list to the kernel, which repeats a single element for every dimension. C++
+      holds the option in an `ExpandingArray`, which repeats a number but requires a list to be complete.
+    workaround: Pass the number itself, or one for each dimension.
+    apis:
+      - torch.nn.Conv[23]d
+      - torch.nn.ConvTranspose[23]d
+      - torch.nn.MaxPool[23]d
+      - torch.nn.AvgPool[23]d
+      - torch.nn.LPPool[23]d
+      - torch.nn.functional.conv[23]d
+      - torch.nn.functional.conv_transpose[23]d
+      - torch.nn.functional.max_pool[23]d*
+      - torch.nn.functional.avg_pool[23]d
+      - torch.nn.functional.lp_pool[23]d
+    when: >
+      any(kind(sizes) == 'list' and len(sizes) == 1 for sizes in
+          [args.kernel_size, args.stride, args.padding, args.dilation, args.output_padding])
+    shows:
+      - {aspect: raises, cpp: "Expected [23] values, but instead got 1"}
+    example: torch.nn.Conv2d/one-stride-in-a-list

@@ -1,0 +1,22 @@
+known:
+  - id: pad-module-number-of-sides
+    title: Padding modules refuse padding for fewer or more dimensions than their name says
+    reason: >
+      Python's modules hand a tuple of any length to `pad`, which pads as many dimensions as it has
+      pairs. C++ holds the padding in an `ExpandingArray` of exactly two amounts per dimension.
+    workaround: Use `F::pad`, or the module for that number of dimensions.
+    apis: ["torch.nn.ReflectionPad?d", "torch.nn.ReplicationPad?d", "torch.nn.ZeroPad?d", "torch.nn.ConstantPad?d"]
+    when: len(args.padding) != (2 if '1d' in api else 4 if '2d' in api else 6) and len(args.padding) % 2 == 0
+    shows:
+      - {aspect: raises, cpp: 'Expected [246] values, but instead got \d'}
+    example: torch.nn.ZeroPad2d/pads-only-the-last-dimension
+
+  - id: pad-negative-zero
+    title: pad fills with 0.0 when the value is -0.0
+    reason: C++'s `pad` passes the value on only if it is `!= 0.0`, which -0.0 is not.
+    workaround: Call `torch::constant_pad_nd`.
+    apis: [torch.nn.functional.pad]
+    when: case == 'negative-zero'
+    shows:
+      - {aspect: result, what: values}
+    example: torch.nn.functional.pad/negative-zero

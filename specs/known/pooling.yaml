@@ -1,0 +1,124 @@
+known:
+  - id: pool-empty-stride
+    title: Pooling refuses an empty stride
+    reason: >
+      The kernels read an empty stride as the kernel size, and Python hands it to them. C++ holds the
+      stride in an `ExpandingArray`, which cannot be empty.
+    workaround: Leave the stride unset.
+    apis:
+      - torch.nn.MaxPool?d
+      - torch.nn.AvgPool?d
+      - torch.nn.LPPool?d
+      - torch.nn.functional.max_pool?d*
+      - torch.nn.functional.avg_pool?d
+      - torch.nn.functional.lp_pool?d
+    when: args.stride == []
+    shows:
+      - {aspect: raises, cpp: "Expected [123] values, but instead got 0"}
+    example: torch.nn.MaxPool2d/empty-stride
+
+  - id: lp-pool-infinite-norm
+    title: LPPool with an infinite norm gives 1 in place of the extreme magnitude
+    reason: >
+      Python has branches for `inf` and `-inf` that max-pool the magnitudes. C++ applies the general
+      formula, whose last step is a power of 0: the result is 1, and the gradient NaN. The two paths
+      also accept different dtypes.
+    workaround: Max-pool `input.abs()`; for `-inf`, max-pool `-input.abs()` and negate the result.
+    apis: &lp ["torch.nn.LPPool?d", "torch.nn.functional.lp_pool?d"]
+    when: abs(args.norm_type) == inf
+    shows:
+      - {aspect: result, what: values}
+      - {aspect: gradients, what: values, cpp: nan}
+      - {aspect: raises, python: "not implemented for '(Bool|Long)'"}
+      - {aspect: raises, cpp: "avg_pool.* not implemented for 'Complex"}
+    example: torch.nn.LPPool1d/infinite-norm
+
+  - id: lp-pool-zero-norm
+    title: LPPool accepts a norm of 0
+    reason: >
+      Both sides raise the sum to the power 1 / norm_type. That division is an error in Python, and
+      infinity in C++.
+    workaround: Check that the norm is not 0.
+    apis: *lp
+    when: args.norm_type == 0
+    shows:
+      - {aspect: raises, python: ZeroDivisionError}
+    example: torch.nn.LPPool1d/zero-norm
+
+  - id: lp-pool-integer-input
+    title: lp_pool of integers with an integer norm is truncated in Python only
+    reason: >
+      In Python an integer norm keeps the powers integers, so their average is truncated, or refused
+      for types narrower than int64. C++'s `norm_type` is a double, which makes them floats.
+    workaround: C++ has the exact result. Python gives it too if the norm is written as a float.
+    apis: ["torch.nn.functional.lp_pool?d"]
+    when: kind(args.norm_type) == 'int' and not inputs[0].is_floating and not inputs[0].is_complex
+    shows:
+      - {aspect: result, what: values}
+      - {aspect: raises, python: "avg_pool.* not implemented for '(Int|Byte)'"}
+    example: torch.nn.functional.lp_pool1d/integer-input
+
+  - id: lp-pool1d-kernel-in-a-list
+    title: LPPool1d takes its kernel size in a list in C++ only
+    reason: Python's `lp_pool1d` multiplies the average by `kernel_size` as given, so it must be a number.
+    apis: [torch.nn.LPPool1d, torch.nn.functional.lp_pool1d]
+    when: len(args.kernel_size) == 1
+    shows:
+      - {aspect: raises, python: "mul\\(\\): argument 'other'"}
+    example: torch.nn.LPPool1d/kernel-in-a-list
+
+  - id: adaptive-avg-pool-without-channels
+    title: AdaptiveAvgPool to size 1 refuses an input without a channel dimension
+    reason: >
+      `_list_with_default` requires more dimensions than are pooled. Python skips it for a single
+      number, and for size 1 the kernel takes a mean without checking the rank. C++ always calls it.
+    workaround: Add a channel dimension with `unsqueeze(0)`.
+    apis: ["torch.nn.AdaptiveAvgPool[23]d", "torch.nn.functional.adaptive_avg_pool[23]d"]
+    when: args.output_size == 1 and inputs[0].ndim == (2 if '2d' in api else 3)
+    shows:
+      - {aspect: raises, cpp: Input dimension should be at least}
+    example: torch.nn.AdaptiveAvgPool2d/global-average-without-channels
+
+  - id: fractional-max-pool2d-single-ratio
+    title: fractional_max_pool2d takes a single output_ratio in C++ only
+    reason: Python calls `len(output_ratio)` before it repeats a single number for both dimensions.
+    apis: ["torch.nn.functional.fractional_max_pool2d*"]
+    when: kind(args.output_ratio) == 'float' and args.output_size is None
+    shows:
+      - {aspect: raises, python: object of type 'float' has no len}
+    example: torch.nn.functional.fractional_max_pool2d/one-ratio-for-all-dimensions
+
+  - id: fractional-max-pool-unused-ratios
+    title: FractionalMaxPool refuses an output_ratio of the wrong length that Python does not read
+    reason: >
+      Python's 3d pooling reads the first three ratios and ignores the rest, and its functionals read
+      none if `output_size` is given. C++ checks the length when the option is set.
+    workaround: Pass one ratio for each dimension, or none.
+    apis: [torch.nn.FractionalMaxPool3d, "torch.nn.functional.fractional_max_pool?d*"]
+    when: >
+      len(args.output_ratio) != (2 if '2d' in api else 3)
+      and (len(args.output_ratio) > 3 or args.output_size is not None)
+    shows:
+      - {aspect: raises, cpp: 'Expected [23] values, but instead got \d'}
+    example: torch.nn.FractionalMaxPool3d/more-ratios-than-dimensions
+
+  - id: fractional-max-pool3d-empty-kernel
+    title: FractionalMaxPool3d accepts a kernel size that is not positive
+    reason: >
+      Only Python's constructor checks the kernel size. C++ takes the maximum of empty windows, and
+      returns -inf throughout.
+    workaround: Check that the kernel size is positive.
+    apis: [torch.nn.FractionalMaxPool3d]
+    when: min(listed(args.kernel_size)) <= 0
+    shows:
+      - {aspect: raises, python: kernel_size must be greater than 0}
+    example: torch.nn.FractionalMaxPool3d/empty-kernel
+
+gaps:
+  - id: pool-with-indices-return-indices
+    title: The *_with_indices functions have no return_indices
+    reason: >
+      Python's take the option only to share a signature with the plain functions, and ignore it.
+    workaround: Leave it out. These functions always return the indices.
+    apis: ["torch.nn.functional.*max_pool?d_with_indices"]
+    options: [return_indices]
