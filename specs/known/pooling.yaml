@@ -28,7 +28,7 @@ known:
     when: abs(args.norm_type) == inf
     shows:
       - {aspect: result, what: values}
-      - {aspect: gradients, what: values, cpp: nan}
+      - {aspect: gradients, what: values, cpp: "nan"}
       - {aspect: raises, python: "not implemented for '(Bool|Long)'"}
       - {aspect: raises, cpp: "avg_pool.* not implemented for 'Complex"}
     example: torch.nn.LPPool1d/infinite-norm
