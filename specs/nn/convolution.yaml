@@ -146,6 +146,7 @@ cases:
   - name: no-output-channels
     options: {in_channels: 2, out_channels: 0, kernel_size: 2}
     inputs: *input
+    raises: true
 
   - name: output-size-out-of-reach
     options: {in_channels: 2, out_channels: 4, kernel_size: 2, stride: 3}
