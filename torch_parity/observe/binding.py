@@ -110,7 +110,7 @@ def _attempt(signature: Signature, call: PythonCall) -> Binding:
         )
         if parameter is None or parameter.name in binding.values:
             binding.absences.append(Absence("option", name, f"C++ has no option `{name}`"))
-        elif value is None and defaults.get(name) is None and _means_unset(signature, parameter):
+        elif value is None and _none_means_unset(signature, parameter, name, defaults):
             continue
         else:
             _bind_value(
@@ -181,10 +181,15 @@ def _bind_value(binding: Binding, parameter: Parameter, name: str, value: Any) -
         binding.cost += 10 * cost
 
 
-def _means_unset(signature: Signature, parameter: Parameter) -> bool:
+def _none_means_unset(
+    signature: Signature, parameter: Parameter, name: str, defaults: dict[str, object]
+) -> bool:
     """Where None is Python's "not given" and the C++ type has no None, C++ says it by omission."""
     can_be_none = plain_type(parameter.type).lower().startswith(("optional", "tensor"))
-    return not can_be_none and parameter not in _required(signature)
+    if can_be_none or defaults.get(name) is not None:
+        return False
+    # If C++ requires what Python defaults to None, it is the default that C++ lacks.
+    return name in defaults or parameter not in _required(signature)
 
 
 def _required(signature: Signature) -> list[Parameter]:
