@@ -1,0 +1,19 @@
+known:
+  - id: dropout2d-adds-a-batch-dim
+    title: Dropout2d drops whole samples of an input that is not 4-D
+    reason: >
+      Python always drops along the first two dims, so it reads a 3-D input as (N, C, L), with a
+      warning. C++ takes every input that is not 4-D for unbatched and adds a dim in front, so it
+      drops along the first dim alone. For the same reason it accepts a 1-D input, and returns a
+      view of the input where Python, with nothing to drop, returns the input itself.
+    workaround: Call `torch::feature_dropout(input, p, is_training())`, as Python does.
+    apis: [torch.nn.Dropout2d, torch.nn.functional.dropout2d]
+    when: inputs[0].ndim != 4
+    shows:
+      - {aspect: result, what: values}
+      - {aspect: effects, what: [values, generator]}
+      - {aspect: effects, what: aliasing, python: is input 0, cpp: shares storage with input 0}
+      - {aspect: gradients, what: values}
+      - {aspect: gradients, what: structure, cpp: None}
+      - {aspect: raises, python: Feature dropout requires at least 2 dimensions}
+    example: torch.nn.Dropout2d/three-dims

@@ -1,0 +1,123 @@
+known:
+  - id: embedding-bag-padding-row-is-random
+    title: EmbeddingBag does not start its padding row at zero
+    reason: >
+      C++'s `reset_parameters` zeroes the row first and then draws the whole weight. Python does the
+      two in the other order. No bag includes that row, so the results agree.
+    workaround: Under a `NoGradGuard`, call `bag->weight[padding_idx].zero_()`.
+    apis: [torch.nn.EmbeddingBag]
+    when: args.padding_idx is not None and args._weight is None and args.embeddings is None
+    shows:
+      - {aspect: state, what: values, where: initial parameters weight}
+    example: torch.nn.EmbeddingBag/initial-padding-row
+
+  - id: embedding-adopts-the-given-tensor
+    title: Embedding and EmbeddingBag change requires_grad of the tensor that they are given
+    reason: >
+      Python wraps the tensor in a new Parameter that shares only its storage. C++ registers the
+      caller's tensor itself, so freezing or training the module sets the flag on that tensor, and
+      gradients accumulate in it.
+    workaround: Pass `embeddings.detach()`.
+    apis: [torch.nn.Embedding, torch.nn.EmbeddingBag]
+    when: args.embeddings is not None or args._weight is not None
+    shows:
+      - {aspect: effects, what: requires_grad, where: ^(embeddings|_weight)$}
+      - {aspect: gradients, what: structure, where: ^(embeddings|_weight)$, python: None}
+    example: torch.nn.Embedding/from-a-trainable-tensor
+
+  - id: embedding-frozen-integer-table
+    title: Embedding::from_pretrained refuses a table of integers or booleans
+    reason: >
+      Python creates a frozen weight without requires_grad. C++ first registers it as a trainable
+      parameter, which only a floating or complex tensor can be, and freezes it afterwards.
+    workaround: Keep the table in a buffer, and call `F::embedding`.
+    apis: [torch.nn.Embedding]
+    when: args.freeze and not args.embeddings.is_floating and not args.embeddings.is_complex
+    shows:
+      - {aspect: raises, cpp: Only Tensors of floating point and complex dtype can require}
+    example: torch.nn.Embedding/from-integers
+
+  - id: embedding-max-norm-is-a-float
+    title: Embeddings narrow max_norm and norm_type to float
+    reason: >
+      The options are doubles, but `_no_grad_embedding_renorm_` takes floats. Rows are
+      scaled to the rounded max_norm, and not at all if it is beyond the range of a float.
+    workaround: >
+      Leave max_norm unset, and first call `torch::embedding_renorm_` under a `NoGradGuard`.
+    apis: [torch.nn.functional.embedding, torch.nn.functional.embedding_bag]
+    when: 3.4e38 < args.max_norm < inf
+    shows:
+      - {aspect: result, what: values}
+      - {aspect: effects, what: values, where: input 1}
+    example: torch.nn.functional.embedding/max-norm-that-a-float-cannot-hold
+
+  - id: embedding-bag-from-pretrained-drops-include-last-offset
+    title: EmbeddingBag::from_pretrained ignores include_last_offset
+    reason: >
+      It copies every other option into the new module. The last offset therefore starts a bag, and
+      the result has one row too many.
+    workaround: Call `bag->options.include_last_offset(true)` afterwards.
+    apis: [torch.nn.EmbeddingBag]
+    when: args.embeddings is not None and args.include_last_offset and inputs[0].ndim == 1
+    shows:
+      - {aspect: result, what: shape}
+    example: torch.nn.EmbeddingBag/from-pretrained-with-include-last-offset
+
+  - id: embedding-bag-loses-the-last-row
+    title: EmbeddingBag loses the last bag of a 2-D input with include_last_offset
+    reason: >
+      Both sides make one offset per row. Python then turns include_last_offset off. C++ leaves it
+      on, so the start of the last row is read as the end of all bags.
+    workaround: Leave include_last_offset off for a 2-D input.
+    apis: [torch.nn.EmbeddingBag, torch.nn.functional.embedding_bag]
+    when: args.include_last_offset and inputs[0].ndim == 2 and args.embeddings is None
+    shows:
+      - {aspect: result, what: shape}
+      - {aspect: raises, cpp: number of offset should be at least 1}
+    example: torch.nn.functional.embedding_bag/rows-with-include-last-offset
+
+  - id: embedding-bag-indices-without-bags
+    title: EmbeddingBag can crash on a single row with include_last_offset
+    reason: >
+      C++ leaves include_last_offset on for a 2-D input, so one row makes no bag. The kernels do not
+      expect indices that belong to no bag, and go outside their empty tensors.
+    workaround: Leave include_last_offset off for a 2-D input.
+    apis: [torch.nn.EmbeddingBag, torch.nn.functional.embedding_bag]
+    unstable: true
+    when: >
+      args.include_last_offset and inputs[0].ndim == 2 and inputs[0].shape[0] == 1
+      and args.embeddings is None
+    shows:
+      - {aspect: crash, cpp: SIGSEGV|SIGABRT|SIGBUS}
+    example: torch.nn.functional.embedding_bag/one-row-with-include-last-offset
+
+  - id: embedding-bag-narrow-indices
+    title: EmbeddingBag accepts 2-D indices of any integer or boolean dtype
+    reason: >
+      Python makes the offsets of a 2-D input in the dtype of the indices, and the operator refuses
+      all but int32 and int64. C++ makes them int64, and the operator promotes the indices to match.
+    workaround: Pass int32 or int64 indices.
+    apis: [torch.nn.EmbeddingBag, torch.nn.functional.embedding_bag]
+    when: inputs[0].ndim == 2 and inputs[0].dtype in ['bool', 'uint8', 'int8', 'int16']
+    shows:
+      - {aspect: raises, python: "arange_cpu. not implemented for 'Bool'"}
+      - {aspect: raises, python: "'indices' to have one of the following scalar types"}
+    example: torch.nn.functional.embedding_bag/uint8-rows
+
+  - id: embedding-bag-old-argument-order
+    title: embedding_bag refuses the weight before the indices
+    reason: Python recognises this deprecated order by the dtypes, and swaps the two. C++ does not.
+    workaround: Pass the indices first.
+    apis: [torch.nn.functional.embedding_bag]
+    when: args.input.is_floating and args.weight.dtype == 'int64'
+    shows:
+      - {aspect: raises, cpp: "'indices' to have one of the following scalar types"}
+    example: torch.nn.functional.embedding_bag/weight-before-indices
+
+gaps:
+  - id: embedding-freeze
+    title: Embedding's constructor has no _freeze
+    reason: Python's `from_pretrained` uses it. C++'s freezes the weight after construction.
+    workaround: Call `embedding->weight.set_requires_grad(false)`.
+    apis: [torch.nn.Embedding]
+    options: [_freeze]
