@@ -2,14 +2,20 @@
 
 import numpy as np
 
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Case, Operand
 from torch_parity.compare.numbers import Snapshot
 from torch_parity.compare.values import snapshots_in
 from torch_parity.observe.processes import Observation
 
 
 def blank_uninitialised(observation: Observation, case: Case, which: str | None) -> None:
-    """`which` is the API's `uninitialised`: all of the `result`, or storage that has `grown`."""
+    """`which` is the API's `uninitialised`: all of the `result`, or storage that has `grown`.
+
+    `if_empty` is `result` for a kernel that returns early when its first input has no elements.
+    """
+    if which == "if_empty":
+        first = case.inputs[0] if case.inputs else None
+        which = "result" if isinstance(first, Operand) and not first.tensor.numel() else None
     if which is None or "aliases" not in observation:
         return
     sizes = [o.tensor.untyped_storage().nbytes() if o.is_strided else 0 for o in case.operands]

@@ -108,7 +108,7 @@ class Traits(Strict):
 
     domains: Domains = {}
     cpp: CppMapping = CppMapping()
-    uninitialised: Literal["result", "grown"] | None = None
+    uninitialised: Literal["result", "grown", "if_empty"] | None = None
     batch_dim: NonNegativeInt = 0
     inert: dict[str, str] = {}
 
