@@ -1,0 +1,186 @@
+known:
+  - id: batch-norm-counter-converted
+    title: Moving a norm to another dtype converts num_batches_tracked
+    reason: >
+      Python's `to(dtype)` converts only floating and complex tensors. C++'s `Module::to` converts
+      every buffer, so the int64 counter becomes a float. In bfloat16 it then stops counting at 256.
+    workaround: After the move, call `num_batches_tracked.set_data(num_batches_tracked.to(torch::kLong))`.
+    apis: [torch.nn.BatchNorm?d, torch.nn.InstanceNorm?d]
+    when: args.track_running_stats and args.input.dtype != 'float32'
+    shows:
+      - {aspect: state, what: dtype, where: buffers num_batches_tracked$, python: ^int64$}
+    example: torch.nn.BatchNorm1d/counter-after-a-move-to-float64
+
+  - id: batch-norm-eps-unchecked
+    title: BatchNorm accepts any eps
+    reason: >
+      Python requires eps to be positive in training and not negative in evaluation. C++ has no
+      check, and may return NaN.
+    workaround: Check that eps is positive.
+    apis: [torch.nn.BatchNorm?d, torch.nn.functional.batch_norm]
+    when: args.eps <= 0
+    shows:
+      - {aspect: raises, python: batch_norm eps must be (positive|non-negative)}
+    example: torch.nn.BatchNorm1d/zero-eps-in-training
+
+  - id: batch-norm-tracking-switched-off
+    title: BatchNorm treats its statistics differently once track_running_stats is switched off
+    reason: >
+      Python then stops updating the running statistics, and still uses them in evaluation. C++ goes
+      on updating them, and normalises by the batch's statistics in evaluation, which updates them too.
+    workaround: To freeze the statistics, leave the option on and set `momentum` to 0.
+    apis: [torch.nn.BatchNorm1d]
+    when: case == 'tracking-switched-off-afterwards'
+    shows:
+      - {aspect: result, what: values, where: '^result\[[12]\]$'}
+      - {aspect: gradients, what: values}
+    example: torch.nn.BatchNorm1d/tracking-switched-off-afterwards
+
+  - id: batch-norm-empty-vector
+    title: batch_norm refuses an empty input that has no channel dim
+    reason: C++ checks for at least two dims. Python has no check, and the kernel copies any empty input.
+    workaround: Give the input a channel dim.
+    apis: [torch.nn.functional.batch_norm]
+    when: args.input.shape == [0]
+    shows:
+      - {aspect: raises, cpp: Expected at least 2 input dimensions}
+    example: torch.nn.functional.batch_norm/empty-vector
+
+  - id: instance-norm-one-element-unchecked
+    title: InstanceNorm accepts a single spatial element
+    reason: >
+      Python refuses to take statistics over one value. C++ has no check, and returns only the bias,
+      whatever the input.
+    workaround: Check that each channel has more than one element.
+    apis: [torch.nn.InstanceNorm?d, torch.nn.functional.instance_norm]
+    when: >
+      all(size == 1 for size in (
+          args.input.shape[2:] if 'functional' in api
+          else args.input.shape[-1 if '1d' in api else -2 if '2d' in api else -3:]))
+    shows:
+      - {aspect: raises, python: Expected more than 1 spatial element}
+    example: torch.nn.InstanceNorm1d/one-spatial-element
+
+  - id: instance-norm-momentum-none
+    title: InstanceNorm's momentum cannot be None
+    reason: Python reads None as a momentum of 0. The C++ option is a plain double.
+    workaround: Set `momentum(0)`.
+    apis: [torch.nn.InstanceNorm?d]
+    when: args.momentum is None
+    shows:
+      - {aspect: missing, where: ^momentum$, cpp: not None}
+    example: torch.nn.InstanceNorm1d/no-momentum
+
+  - id: group-norm-one-value-unchecked
+    title: GroupNorm accepts one sample with a single value per group
+    reason: Python applies BatchNorm's check for more than one value. C++ has no check.
+    workaround: Check that the input has more elements than there are groups.
+    apis: [torch.nn.GroupNorm, torch.nn.functional.group_norm]
+    when: args.input.numel == args.num_groups
+    shows:
+      - {aspect: raises, python: Expected more than 1 value per channel}
+    example: torch.nn.GroupNorm/one-sample-with-one-value-per-group
+
+  - id: group-norm-divisibility-unchecked
+    title: GroupNorm's constructor accepts channels that the groups do not divide
+    reason: >
+      Python checks num_channels in the constructor. C++ leaves it to the kernel, which sees only the
+      input's channels, so without `affine` the module may work.
+    workaround: Check that `num_channels % num_groups` is 0.
+    apis: [torch.nn.GroupNorm]
+    when: not args.affine and args.num_channels % args.num_groups != 0
+    shows:
+      - {aspect: raises, python: must be divisible by num_groups}
+    example: torch.nn.GroupNorm/unused-channel-count-that-groups-do-not-divide
+
+  - id: local-response-norm-empty-input
+    title: LocalResponseNorm has no shortcut for an empty input
+    reason: >
+      Python returns an empty input itself. C++ goes on to reshape and pool it, which fails, or for an
+      empty batch of sequences gives a new tensor.
+    workaround: Skip the call when `input.numel()` is 0.
+    apis: [torch.nn.LocalResponseNorm, torch.nn.functional.local_response_norm]
+    when: args.input.numel == 0
+    shows:
+      - aspect: raises
+        cpp: cannot reshape tensor of 0 elements|avg_pool|optional 0 dim batch size|Output size is too small
+      - {aspect: effects, what: aliasing, python: is input 0}
+      - {aspect: result, what: dtype, python: int}
+      - {aspect: result, what: requires_grad, python: "True"}
+      - {aspect: gradients, what: structure, cpp: None}
+    example: torch.nn.LocalResponseNorm/empty-batch-of-images
+
+  - id: cross-map-lrn-even-size-gradient
+    title: CrossMapLRN2d has another gradient for an even size
+    reason: >
+      The backward pass offsets its window by `size - (size - 1) / 2`. Python divides as floats and then
+      truncates, and C++ divides as integers, so for an even size its window lies one channel further.
+      For size 2 that is out of range, and the backward pass throws.
+    workaround: Use an odd size.
+    apis: [torch.nn.CrossMapLRN2d]
+    when: args.size % 2 == 0 and args.size > 0
+    shows:
+      - {aspect: gradients, what: values}
+      - {aspect: raises, cpp: 'in backward: start \(2\) \+ length \(\d+\) exceeds dimension size'}
+    example: torch.nn.CrossMapLRN2d/even-size
+
+  - id: cross-map-lrn-half-precision-scale
+    title: CrossMapLRN2d rounds alpha / size to half precision
+    reason: >
+      Both sides call `mul_(alpha / size)`. C++'s overload for a number puts the number first, where
+      the CPU kernel rounds it to the tensor's dtype. Python's puts it second, where it stays a float.
+    workaround: Compute in float32.
+    apis: [torch.nn.CrossMapLRN2d]
+    when: args.input.dtype in ('float16', 'bfloat16')
+    shows:
+      - {aspect: result, what: values}
+      - {aspect: gradients, what: values}
+    example: torch.nn.CrossMapLRN2d/divides-by-neighbouring-channels[float16]
+
+  - id: cross-map-lrn-zero-size
+    title: CrossMapLRN2d accepts a size of 0
+    reason: Neither side checks the size. `alpha / size` raises in Python, and is infinite in C++.
+    workaround: Check that the size is positive.
+    apis: [torch.nn.CrossMapLRN2d]
+    when: args.size == 0
+    shows:
+      - {aspect: raises, python: ZeroDivisionError}
+    example: torch.nn.CrossMapLRN2d/zero-size
+
+  - id: cross-map-lrn-integer-k
+    title: CrossMapLRN2d's k must be an integer
+    reason: Python's k is a float. The C++ option is an `int64_t`, so `k(1.5)` compiles and means 1.
+    workaround: Divide alpha by k, leave k at 1, and multiply the result by `pow(k, -beta)`.
+    apis: [torch.nn.CrossMapLRN2d]
+    when: kind(args.k) == 'float'
+    shows:
+      - {aspect: missing, where: ^k$, cpp: takes an integer}
+    example: torch.nn.CrossMapLRN2d/fractional-k
+
+  - id: normalize-single-dim
+    title: normalize takes only one dim
+    reason: Python passes `dim` on to `Tensor.norm`, which takes several or None. The C++ option is an integer.
+    workaround: Write `input / input.norm(p, dims, true).clamp_min(eps)`.
+    apis: [torch.nn.functional.normalize]
+    when: kind(args.dim) != 'int'
+    shows:
+      - {aspect: missing, where: ^dim$, cpp: takes an integer}
+    example: torch.nn.functional.normalize/several-dims
+
+  - id: normalize-named-norm
+    title: normalize takes no named norm
+    reason: Python passes `p` on to `Tensor.norm`, which also takes a name. The C++ option is a double.
+    workaround: Use `p(2)` for "fro".
+    apis: [torch.nn.functional.normalize]
+    when: args.p in ('fro', 'nuc')
+    shows:
+      - {aspect: missing, where: ^p$, cpp: takes a real number}
+    example: torch.nn.functional.normalize/named-norm
+
+gaps:
+  - id: normalization-bias
+    title: The normalisation modules have no bias option
+    reason: Python can leave out the bias and keep the weight. C++ creates both or neither.
+    workaround: Call `module->bias.requires_grad_(false)`, which keeps it at zero.
+    apis: [torch.nn.BatchNorm?d, torch.nn.InstanceNorm?d, torch.nn.LayerNorm, torch.nn.GroupNorm]
+    options: [bias]
