@@ -100,26 +100,6 @@ known:
       - {aspect: missing, where: ^distance_function$, cpp: takes a function}
     example: torch.nn.TripletMarginWithDistanceLoss/module-as-distance-function
 
-  - id: loss-move-converts-callers-weight
-    title: Moving a loss to another dtype converts the caller's weight tensor too
-    reason: >
-      Both sides keep the given tensor as a buffer. Python's `to` replaces the buffer with a converted
-      copy. C++'s `Module::to` calls `set_data` on it, which every holder of that tensor sees.
-    workaround: Give the options `weight.clone()`.
-    apis:
-      - torch.nn.BCELoss
-      - torch.nn.BCEWithLogitsLoss
-      - torch.nn.CrossEntropyLoss
-      - torch.nn.MultiLabelSoftMarginLoss
-      - torch.nn.MultiMarginLoss
-      - torch.nn.NLLLoss
-    when: >
-      any(is_tensor(w) and w.dtype != t.dtype and (t.is_floating or t.is_complex) and t.dtype != 'float32'
-          for w in (args.weight, args.pos_weight) for t in inputs)
-    shows:
-      - {aspect: effects, what: [dtype, storage, strides, offset], where: ^(pos_)?weight$}
-    example: torch.nn.NLLLoss/moved-to-float64-with-a-float32-weight
-
   - id: loss-clone-shares-weight
     title: A clone of a weighted loss shares its weight with the original
     reason: >

@@ -33,7 +33,6 @@ known:
     when: case == 'tracking-switched-off-afterwards'
     shows:
       - {aspect: result, what: values, where: '^result\[[12]\]$'}
-      - {aspect: gradients, what: values}
     example: torch.nn.BatchNorm1d/tracking-switched-off-afterwards
 
   - id: batch-norm-empty-vector

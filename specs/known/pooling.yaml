@@ -114,18 +114,6 @@ known:
       - {aspect: raises, python: kernel_size must be greater than 0}
     example: torch.nn.FractionalMaxPool3d/empty-kernel
 
-  - id: fractional-max-pool-to-converts-samples
-    title: Moving FractionalMaxPool to another dtype converts the caller's _random_samples
-    reason: >
-      The tensor in the options becomes the module's buffer. Python's `to` replaces a buffer with a
-      converted copy, and C++'s `Module::to` swaps the data of the tensor itself.
-    workaround: Give the options a clone of the samples.
-    apis: ["torch.nn.FractionalMaxPool?d"]
-    when: inputs[0].dtype not in ('float32', args._random_samples.dtype)
-    shows:
-      - {aspect: effects, what: [dtype, storage, strides, offset], where: ^_random_samples$}
-    example: torch.nn.FractionalMaxPool2d/samples-of-another-dtype
-
 gaps:
   - id: pool-with-indices-return-indices
     title: The *_with_indices functions have no return_indices
