@@ -132,6 +132,7 @@ class Selection(BaseModel):
     specs: list[str] = Field(default_factory=list)
     variants: bool = True
     samples: bool = False
+    sample_dtypes: list[str] = Field(default_factory=list)
     shard: Shard | None = None
 
 

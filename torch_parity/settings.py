@@ -4,10 +4,14 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from torch_parity.errors import ParityError
+from torch_parity.errors import ParityError, did_you_mean
 from torch_parity.results import Selection, Shard
 
 DEFAULT_TIMEOUT = 30.0
+SAMPLE_DTYPES = (
+    "float32", "float64", "float16", "bfloat16", "complex64", "complex128", "int8", "int16",
+    "int32", "int64", "uint8", "bool",
+)  # fmt: skip
 
 
 class Settings(BaseModel):
@@ -15,6 +19,8 @@ class Settings(BaseModel):
     specs: list[Path] = []
     known: list[Path] = []
     variants: bool = False
+    samples: bool = False
+    sample_dtypes: list[str] = []
     libtorch: Path | None = None
     device: str = "cpu"
     shard: Shard | None = None
@@ -26,11 +32,22 @@ class Settings(BaseModel):
     def derives_variants(self) -> bool:
         return self.variants or not self.specs
 
+    @property
+    def sampled_dtypes(self) -> list[str]:
+        """Empty if PyTorch's samples are not asked for. Naming a dtype asks for them."""
+        for dtype in self.sample_dtypes:
+            if dtype not in SAMPLE_DTYPES:
+                raise ParityError(f"no samples in '{dtype}'{did_you_mean(dtype, SAMPLE_DTYPES)}")
+        named = [dtype for dtype in SAMPLE_DTYPES if dtype in self.sample_dtypes]
+        return named or (["float32"] if self.samples else [])
+
     def rerun_flags(self) -> list[str]:
         """What a command needs, beside a case's id, to run that case as this run did."""
         flags = [("--specs", path) for path in self.specs] + [("--known", p) for p in self.known]
         flags += [("--libtorch", self.libtorch)] if self.libtorch else []
         words = [str(word) for flag in flags for word in flag]
+        words += ["--samples"] if self.sampled_dtypes else []
+        words += [word for dtype in self.sample_dtypes for word in ("--sample-dtype", dtype)]
         return words + (["--device", self.device] if self.device != "cpu" else [])
 
     def selection(self) -> Selection:
@@ -38,6 +55,8 @@ class Settings(BaseModel):
             selectors=self.selectors,
             specs=[str(path) for path in self.specs],
             variants=self.derives_variants,
+            samples=bool(self.sampled_dtypes),
+            sample_dtypes=self.sampled_dtypes,
             shard=self.shard,
         )
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from torch_parity.settings import SAMPLE_DTYPES
+
 PATH = click.Path(path_type=Path)
 
 selectors = click.argument("selectors", nargs=-1, metavar="[SELECTOR]...")
@@ -12,6 +14,15 @@ specs = click.option(
     multiple=True,
     type=PATH,
     help="Take this spec file or folder instead of the bundled specs. Repeatable.",
+)
+samples = click.option("--samples", is_flag=True, help="Add PyTorch's own test samples.")
+sample_dtypes = click.option(
+    "--sample-dtype",
+    "sample_dtypes",
+    multiple=True,
+    type=click.Choice(SAMPLE_DTYPES),
+    metavar="DTYPE",
+    help="Take the samples in this dtype, in place of float32. Repeatable.",
 )
 known = click.option(
     "--known",

@@ -17,6 +17,8 @@ def _workers(_context: click.Context, _option: click.Parameter, text: str | None
 @_options.selectors
 @_options.specs
 @click.option("--variants", is_flag=True, help="Derive variants of the cases of --specs too.")
+@_options.samples
+@_options.sample_dtypes
 @_options.known
 @_options.libtorch
 @click.option("--device", default="cpu", show_default=True, help="cpu, cuda or cuda:N.")

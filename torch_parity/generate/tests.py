@@ -9,14 +9,15 @@ from pathlib import Path
 
 from torch_parity import files
 from torch_parity.generate.templates import render
-from torch_parity.spec.model import WrittenCase
 
 _PREFIX = "test_spec_"
 
 
 @dataclass(frozen=True)
 class EmittedTest:
-    case: WrittenCase
+    source: str
+    """The spec file."""
+    api: str
     check: str
     """The method of the `parity` fixture that it calls."""
     argument: str
@@ -27,7 +28,7 @@ class EmittedTest:
 def emit_tests(tests: Iterable[EmittedTest], folder: Path) -> None:
     by_file: dict[str, dict[str, list[EmittedTest]]] = defaultdict(lambda: defaultdict(list))
     for test in tests:
-        by_file[test.case.place.file][test.case.api].append(test)
+        by_file[test.source][test.api].append(test)
     stems = _identifiers(_stem(Path(file)) for file in by_file)
     wanted = {f"{_PREFIX}{stem}.py": file for stem, file in zip(stems, by_file, strict=True)}
     for left_over in folder.glob(f"{_PREFIX}*.py"):

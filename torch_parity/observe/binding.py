@@ -58,7 +58,13 @@ class PythonCall:
 def bind(signatures: Sequence[Signature], call: PythonCall) -> Binding:
     """The overload that fits best. If none fits, the one with the fewest absences."""
     attempts = (_attempt(signature, call) for signature in signatures)
-    return min(attempts, key=lambda b: (len(b.absences), b.cost))
+    return min(attempts, key=_distance)
+
+
+def _distance(binding: Binding) -> tuple[int, int, int]:
+    """An overload that only wants a further argument is nearer than one that refuses a value."""
+    refusals = sum(absence.lacks != "default" for absence in binding.absences)
+    return len(binding.absences), refusals, binding.cost
 
 
 def cpp_names(

@@ -68,7 +68,7 @@ def build_inputs(request: dict[str, Any]) -> list[Input]:
     storages = [byte_tensor(s["bytes"]).to(s["device"]) for s in request["storages"]]
     inputs = []
     for described in request["tensors"]:
-        built = Input(_build_tensor(described, storages))
+        built = Input(build_tensor(described, storages))
         if described["role"] == "leaf":
             built.leaf = built.tensor.requires_grad_()
         if described["role"] == "written":
@@ -76,7 +76,7 @@ def build_inputs(request: dict[str, Any]) -> list[Input]:
             is_strided = built.tensor.layout == torch.strided
             built.tensor = built.tensor.copy_(built.leaf) if is_strided else built.leaf.clone()
         if "grad" in described:
-            built.tensor.grad = _build_tensor(described["grad"], storages)
+            built.tensor.grad = build_tensor(described["grad"], storages)
         inputs.append(built)
     return inputs
 
@@ -88,10 +88,10 @@ def byte_tensor(content: bytes) -> torch.Tensor:
     return tensor
 
 
-def _build_tensor(described: Described, storages: list[torch.Tensor]) -> torch.Tensor:
+def build_tensor(described: Described, storages: list[torch.Tensor]) -> torch.Tensor:
     shape = described["shape"]
     if "parts" in described:
-        parts = [_build_tensor(part, storages) for part in described["parts"]]
+        parts = [build_tensor(part, storages) for part in described["parts"]]
         layout = getattr(torch, described["layout"]["name"])
         if layout == torch.sparse_coo:
             return torch.sparse_coo_tensor(

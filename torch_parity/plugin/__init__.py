@@ -10,6 +10,7 @@ _REPEATABLE = {
     "select": "an API, its last part, a case id or a glob",
     "specs": "run this spec file or folder instead of the bundled specs",
     "known": "a further list of known divergences",
+    "sample-dtype": "take PyTorch's samples in this dtype, in place of float32",
 }
 _SINGLE = {
     "libtorch": "a libtorch folder other than the installed torch's",
@@ -34,6 +35,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--parity-variants", action="store_true", help="derive variants of --parity-specs"
     )
+    group.addoption("--parity-samples", action="store_true", help="add PyTorch's own test samples")
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -73,6 +73,11 @@ class Parity:
         if not self._run(lambda execution: execution.variants(api)):
             pytest.skip("no written case returns on both sides")
 
+    def check_samples(self, api: str) -> None:
+        results = self._run(lambda execution: execution.samples(api))
+        if all(result.status == "skip" for result in results):
+            pytest.skip("; ".join(dict.fromkeys(result.reason for result in results)))
+
     def check_surface(self) -> None:
         problems = list(surface_problems(self._checks.suite))
         self._deliver(Delivery(problems=problems, is_whole=True))

@@ -30,7 +30,7 @@ class Controller:
         if settings.results_file:
             refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
         self._baseline = read_results(settings.baseline) if settings.baseline else None
-        self.suite = Suite(settings)
+        self.suite = Suite(settings, show_progress)
         self.checks = Checks(self.suite, show_progress)
         emit_tests(self._tests(), folder)
         self._cases: list[CaseResult] = []
@@ -45,12 +45,24 @@ class Controller:
         chosen = self.suite.chosen
         for case in chosen.written.values():
             summary = self.suite.skip_reason(case) or describe(materialise(case))
-            yield EmittedTest(case, "check", case.id, case.model.name, summary)
+            yield EmittedTest(case.place.file, case.api, "check", case.id, case.model.name, summary)
         for case in {case.api: case for case in reversed(chosen.varied.values())}.values():
             summary = "Every variant derived from this API's written cases."
-            yield EmittedTest(case, "check_variants", case.api, "derived variants", summary)
+            yield EmittedTest(
+                case.place.file, case.api, "check_variants", case.api, "derived variants", summary
+            )
         for name, case in chosen.single_variants.items():
-            yield EmittedTest(case, "check_variant", name, name.partition("/")[2], "One variant.")
+            yield EmittedTest(
+                case.place.file,
+                case.api,
+                "check_variant",
+                name,
+                name.partition("/")[2],
+                "One variant.",
+            )
+        for api in chosen.samples:
+            summary = "PyTorch's own samples of this API."
+            yield EmittedTest("samples", api, "check_samples", api, "samples", summary)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:

@@ -17,6 +17,8 @@ def register_from_options(config: pytest.Config) -> None:
             specs=option.parity_specs,
             known=option.parity_known,
             variants=option.parity_variants,
+            samples=option.parity_samples,
+            sample_dtypes=option.parity_sample_dtype,
             libtorch=option.parity_libtorch,
             device=option.parity_device or "cpu",
             shard=parse_shard(option.parity_shard),

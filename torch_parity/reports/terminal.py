@@ -67,12 +67,28 @@ def summary_lines(results: Results) -> Iterator[str]:
     covered = {case.api for case in results.cases if case.covers_api}
     apis = {case.api for case in results.cases}
     yield ""
+    yield from _sample_lines(results)
     yield (
         f"{count(len(results.cases), 'case')} of {count(len(apis), 'API')} "
         f"({len(covered):,} covered), {count(len(results.causes), 'known cause')}; "
         f"{versions(results)}; {results.seconds:g} s"
     )
     yield _verdict(results)
+
+
+def _sample_lines(results: Results) -> Iterator[str]:
+    samples = [case for case in results.cases if "/sample-" in case.id and case.source is None]
+    if not samples:
+        return
+    skips = Counter(case.reason for case in samples if case.status == "skip")
+    absent = sum(case.status == "missing" for case in samples)
+    both = sum(case.status not in ("skip", "missing", "error") for case in samples)
+    yield (
+        f"{count(len(samples), 'sample')} of PyTorch's: {both:,} ran on both sides, "
+        f"{absent:,} missing in C++, {skips.total():,} skipped"
+    )
+    for reason, number in skips.most_common():
+        yield f"{number:>9,} skipped: {one_line(reason, 200)}"
 
 
 def _verdict(results: Results) -> str:

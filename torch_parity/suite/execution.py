@@ -11,8 +11,11 @@ from torch_parity.errors import ParityError, did_you_mean
 from torch_parity.judge.runner import Runner, bare_result
 from torch_parity.observe.sides import Sides
 from torch_parity.results import CaseResult
+from torch_parity.samples.store import load_cases
 from torch_parity.spec.model import WrittenCase
 from torch_parity.suite.suite import Suite
+
+_ILL_TYPED = "Python refuses this error input, and C++ has no type that could express it"
 
 
 class Execution:
@@ -60,6 +63,24 @@ class Execution:
             raise ParityError(f"nothing selected by '{case_id}'{did_you_mean(case_id, variants)}")
         return self.run(variants[case_id])
 
+    def samples(self, api: str) -> Iterator[CaseResult]:
+        chosen = self.suite.chosen.samples.get(api, [])
+        yield from (bare_result(Case(s.id, s.api), "skip", s.skip) for s in chosen if s.skip)
+        for case in load_cases(sample for sample in chosen if not sample.skip):
+            result = self.run(case)
+            yield bare_result(case, "skip", _ILL_TYPED) if _is_ill_typed(result) else result
+
     def _derived(self, written: WrittenCase) -> list[Case]:
         traits = self.suite.catalog.api(written.api).traits
         return derive(written, materialise(written), traits, self.runner.sides.cpp_can_express)
+
+
+def _is_ill_typed(result: CaseResult) -> bool:
+    """What Python refuses when it runs, C++ refuses when it compiles: there is no gap to record."""
+    return (
+        "/sample-error-" in result.id
+        and result.status == "missing"
+        and all(incident.kind == "missing" for incident in result.incidents)
+        and any(incident.lacks == "value" for incident in result.incidents)
+        and any(note.startswith("Python raised") for note in result.notes)
+    )

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 from torch_parity.errors import ParityError, did_you_mean
 from torch_parity.results import Shard
+from torch_parity.samples.store import StoredSample
 from torch_parity.spec.model import WrittenCase
 
 
@@ -17,38 +18,56 @@ class Chosen:
     """Cases all of whose variants run."""
     single_variants: dict[str, WrittenCase] = field(default_factory=dict)
     """Variants asked for by id, with the case that each derives from."""
+    samples: dict[str, list[StoredSample]] = field(default_factory=dict)
+    """PyTorch's samples, by API."""
 
     def sources(self) -> list[WrittenCase]:
         every = (*self.written.values(), *self.single_variants.values())
         return list({case.id: case for case in every}.values())
 
     def apis(self) -> list[str]:
-        return list(dict.fromkeys(case.api for case in self.sources()))
+        return list(dict.fromkeys([*(case.api for case in self.sources()), *self.samples]))
 
 
 def choose(
-    cases: dict[str, WrittenCase], selectors: list[str], variants: bool, shard: Shard | None
+    cases: dict[str, WrittenCase],
+    selectors: list[str],
+    variants: bool,
+    shard: Shard | None,
+    samples: dict[str, StoredSample] | None = None,
 ) -> Chosen:
-    if not cases:
+    samples = samples or {}
+    if not cases and not samples:
         raise ParityError("nothing selected: the specs have no cases")
     written, varied, singles = set(), set(), {}
+    sampled: set[str] = set()
     for selector in selectors or ["*"]:
         base = selector.partition("[")[0]
         if selector in cases:
             written.add(selector)
+        elif selector in samples:
+            sampled.add(selector)
         elif base in cases and selector.endswith("]"):
             singles[selector] = cases[base]
         else:
             matched = [name for name, case in cases.items() if matches(selector, case.api, name)]
-            if not matched:
-                raise ParityError(f"nothing selected by '{selector}'{_suggestion(selector, cases)}")
+            theirs = [name for name, one in samples.items() if matches(selector, one.api, name)]
+            if not matched and not theirs:
+                suggestion = _suggestion(selector, {**cases, **samples})
+                raise ParityError(f"nothing selected by '{selector}'{suggestion}")
+            sampled.update(theirs)
             written.update(matched)
             varied.update(matched if variants else ())
     mine = {name: case for name, case in cases.items() if in_shard(case.api, shard)}
+    by_api: dict[str, list[StoredSample]] = {}
+    for sample in samples.values():
+        if sample.id in sampled and in_shard(sample.api, shard):
+            by_api.setdefault(sample.api, []).append(sample)
     return Chosen(
         {name: case for name, case in mine.items() if name in written},
         {name: case for name, case in mine.items() if name in varied},
         {name: case for name, case in singles.items() if case.id in mine and case.id not in varied},
+        by_api,
     )
 
 
@@ -64,7 +83,9 @@ def in_shard(api: str, shard: Shard | None) -> bool:
     return shard is None or zlib.crc32(api.encode()) % shard.count == shard.index - 1
 
 
-def _suggestion(selector: str, cases: dict[str, WrittenCase]) -> str:
+def _suggestion(selector: str, cases: dict[str, WrittenCase | StoredSample]) -> str:
+    if "/sample-" in selector and not any(isinstance(c, StoredSample) for c in cases.values()):
+        return "; PyTorch's samples need --samples"
     apis = {case.api for case in cases.values()}
     names = apis if "." in selector else {api.rpartition(".")[2] for api in apis}
     return did_you_mean(selector, cases if "/" in selector else names)

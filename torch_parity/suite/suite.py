@@ -16,6 +16,7 @@ from torch_parity.errors import ParityError
 from torch_parity.generate.adapters import emit_unit, snippet_unit
 from torch_parity.judge.known import KnownList
 from torch_parity.results import Environment
+from torch_parity.samples.store import list_samples
 from torch_parity.settings import Settings
 from torch_parity.spec import values
 from torch_parity.spec.loading import Library, load_library
@@ -28,13 +29,17 @@ from torch_parity.surface.libtorch import find_libtorch
 
 
 class Suite:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, progress: Progress = lambda _: None) -> None:
         self.settings = settings
         given = load_library(settings.specs)
         self.bundled = load_library([files.SPECS])
         self.library = given if settings.specs else self.bundled
         self.chosen = choose(
-            self.library.cases, settings.selectors, settings.derives_variants, settings.shard
+            self.library.cases,
+            settings.selectors,
+            settings.derives_variants,
+            settings.shard,
+            list_samples(settings.sampled_dtypes, progress),
         )
         self.toolchain = find_toolchain(find_libtorch(settings.libtorch))
         self.environment = self._environment()
@@ -54,9 +59,10 @@ class Suite:
 
     def build(self, cases: Iterable[WrittenCase], progress: Progress) -> Harness:
         runnable = (case for case in cases if self.skip_reason(case) is None)
-        return self.build_units(
-            {unit for case in runnable for unit in self._units_of(case)}, progress
-        )
+        units = {unit for case in runnable for unit in self._units_of(case)}
+        samples = (s for its in self.chosen.samples.values() for s in its if not s.skip)
+        sampled = {api for sample in samples for api in (sample.api, *sample.functions.split())}
+        return self.build_units(units.union(self._units_of_apis(sampled)), progress)
 
     def build_units(self, names: Iterable[str], progress: Progress) -> Harness:
         cases = [*self.bundled.cases.values(), *self.library.cases.values()]
@@ -76,7 +82,7 @@ class Suite:
     @cached_property
     def families(self) -> dict[str, str]:
         """Each API's family: its spec file, below specs/ if it is bundled."""
-        found = {}
+        found = dict.fromkeys(self.chosen.samples, "samples")
         for spec in (*self.library.specs, *reversed(self.bundled.specs)):
             file = Path(spec.raw.start.file).resolve().with_suffix("")
             found[spec.api] = (
@@ -95,6 +101,9 @@ class Suite:
         for holder in (case.raw, *(spec.raw for spec in specs if self.settings.derives_variants)):
             forms = (form for form, _ in values.forms_in_arguments(holder))
             apis += [form.function for form in forms if isinstance(form, values.FunctionValue)]
+        yield from self._units_of_apis(apis)
+
+    def _units_of_apis(self, apis: Iterable[str]) -> Iterator[str]:
         for api in map(self.catalog.api, apis):
             others = (s for name in api.traits.cpp.overloads for s in self.catalog.overloads(name))
             yield from (signature.unit for signature in (*api.signatures, *others))
