@@ -8,6 +8,16 @@ from torch_parity.settings import SAMPLE_DTYPES
 
 PATH = click.Path(path_type=Path)
 
+
+def _workers(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
+    if text not in (None, "auto", "logical") and not str(text).isdecimal():
+        raise click.BadParameter(f"'{text}' is neither a number nor 'auto'")
+    return text
+
+
+workers = click.option(
+    "-n", "workers", callback=_workers, metavar="WORKERS", help="A number, or 'auto'."
+)
 selectors = click.argument("selectors", nargs=-1, metavar="[SELECTOR]...")
 specs = click.option(
     "--specs",

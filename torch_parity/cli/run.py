@@ -7,12 +7,6 @@ from torch_parity.cli import _options
 from torch_parity.settings import DEFAULT_TIMEOUT, Settings, parse_shard
 
 
-def _workers(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
-    if text not in (None, "auto", "logical") and not str(text).isdecimal():
-        raise click.BadParameter(f"'{text}' is neither a number nor 'auto'")
-    return text
-
-
 @click.command()
 @_options.selectors
 @_options.specs
@@ -22,7 +16,7 @@ def _workers(_context: click.Context, _option: click.Parameter, text: str | None
 @_options.known
 @_options.libtorch
 @click.option("--device", default="cpu", show_default=True, help="cpu, cuda or cuda:N.")
-@click.option("-n", "workers", callback=_workers, metavar="WORKERS", help="A number, or 'auto'.")
+@_options.workers
 @click.option("--shard", metavar="I/N", help="Run the I-th of N parts, split by API.")
 @click.option(
     "--baseline",

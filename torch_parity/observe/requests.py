@@ -33,20 +33,27 @@ class Side(Encoder):
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
-        self.case = case
+        self.case = self._observed = case
+
+    def observe_as(self, original: Case) -> None:
+        """Sends the tensors as `original` has them, though this side's call leaves some out."""
+        self._observed = original
+        self.operands = list(dict.fromkeys([*original.operands, *self.operands]))
 
     def module(self, argument: ModuleArgument) -> dict[str, Any]:
         return self.call(argument.api, "", [], argument.options)
 
     def request(self, device: str, differentiate: bool, folder: str = "") -> Request:
+        return self.fields(folder) | self.common_fields(self._observed, device, differentiate)
+
+    def fields(self, folder: str = "") -> Request:
+        """The part of a request that depends on the kind of API."""
         case = self.case
         if case.snippets:
             arguments = {"inputs": case.inputs, "options": case.options, "folder": folder}
-            specific = {"kind": "function", "call": self.snippet(case.snippets, arguments)}
-        else:
-            kind = supported_apis()[case.api]
-            specific = {"kind": kind, **getattr(self, f"_{kind}_fields")(case)}
-        return specific | self.common_fields(case, device, differentiate)
+            return {"kind": "function", "call": self.snippet(case.snippets, arguments)}
+        kind = supported_apis()[case.api]
+        return {"kind": kind, **getattr(self, f"_{kind}_fields")(case)}
 
     def _function_fields(self, case: Case) -> Request:
         return {"call": self.call(case.api, "", case.inputs, case.options)}

@@ -45,7 +45,7 @@ class Sides:
 
     def cpp_can_express(self, case: Case) -> bool:
         side = CppSide(case, self.catalog)
-        side.request(self.device, differentiate=False)
+        side.fields()
         return not side.absences
 
     def observe(
@@ -66,7 +66,7 @@ class Sides:
     ) -> Pair:
         python = self._python.observe(PythonSide(case).request(device, differentiate, folder))
         side = CppSide(cpp_case, self.catalog)
-        side.operands = list(dict.fromkeys([*case.operands, *side.operands]))
+        side.observe_as(case)
         request = side.request(device, differentiate, folder)
         if side.absences:
             return Pair(python, {"outcome": "missing", "absences": side.absences})

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import torch
 
 from torch_parity import files
 from torch_parity.plugin.controller import Controller
@@ -16,6 +17,7 @@ from torch_parity.settings import Settings
 def run_with_pytest(settings: Settings, workers: str | None) -> int:
     # A CI job that is cancelled gets SIGTERM, and should still write its results.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    torch.set_num_threads(1)
     with tempfile.TemporaryDirectory(prefix="torch-parity-") as name:
         folder = Path(name)
         controller = Controller(settings, folder)

@@ -48,6 +48,16 @@ class Execution:
             if written.api == api:
                 yield from map(self.run, self.variants_of(written))
 
+    def cases_of(self, api: str) -> Iterator[Case]:
+        """Every selected case of one API that is for these versions."""
+        chosen = self.suite.chosen
+        mine = [
+            w for w in chosen.written.values() if w.api == api and not self.suite.skip_reason(w)
+        ]
+        yield from map(materialise, mine)
+        for written in mine:
+            yield from self.variants_of(written) if written.id in chosen.varied else ()
+
     def variants_of(self, written: WrittenCase) -> list[Case]:
         """None unless it returns on both sides: its variants would only repeat its refusal."""
         if written.model.raises or "result" not in self.written(written).compared:

@@ -1,0 +1,63 @@
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from torch_parity.cli import _options
+from torch_parity.files import write_atomically
+from torch_parity.settings import Settings
+
+
+@click.command()
+@_options.selectors
+@_options.specs
+@_options.known
+@_options.libtorch
+@_options.workers
+@click.option(
+    "--json",
+    "json_file",
+    type=_options.PATH,
+    is_flag=False,
+    flag_value="-",
+    metavar="[FILE]",
+    help="Write everything as JSON; to standard output without a file.",
+)
+@click.option(
+    "--tracker",
+    type=_options.PATH,
+    is_flag=False,
+    flag_value="parity-tracker.md",
+    metavar="[FILE]",
+    help="Write PyTorch's parity-tracker.md table.",
+)
+def command(
+    workers: str | None, json_file: Path | None, tracker: Path | None, **given: Any
+) -> None:
+    """Run the cases and say what they cover: APIs, options, defaults and documentation.
+
+    An option counts only if some case fails when it is withheld from C++.
+    """
+    from torch_parity.coverage import text
+    from torch_parity.coverage.measure import measure
+    from torch_parity.suite.suite import Suite
+
+    processes = (
+        max(int(workers), 1)
+        if workers and workers.isdecimal()
+        else (workers and os.cpu_count()) or 1
+    )
+    suite = Suite(Settings(variants=True, **given))
+    coverage = measure(suite, processes, lambda message: click.echo(message, err=True))
+    to_stdout = [path for path in (json_file, tracker) if str(path) == "-"]
+    if not to_stdout:
+        click.echo("\n".join(text.coverage_lines(coverage)))
+    for path, content in (
+        (json_file, coverage.model_dump_json(indent=1) + "\n"),
+        (tracker, text.tracker(coverage)),
+    ):
+        if path in to_stdout:
+            click.echo(content, nl=False)
+        elif path:
+            write_atomically(path, content)
