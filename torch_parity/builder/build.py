@@ -73,9 +73,8 @@ def _compile(targets: list[Target], toolchain: Toolchain, progress: Progress) ->
     """Returns the targets to try again, without the adapters that did not compile."""
     for target in targets:
         target.write_sources()
-    progress(
-        f"building {', '.join(t.name for t in targets)} against libtorch {toolchain.libtorch.version}"
-    )
+    names = ", ".join(target.name for target in targets)
+    progress(f"building {names} against libtorch {toolchain.libtorch.version}")
     started_ns = time.time_ns()
     _run_ninja(targets, toolchain, progress)
     failed = [target for target in targets if not target.output.exists()]

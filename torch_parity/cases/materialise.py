@@ -158,7 +158,7 @@ class Materialiser:
         return torch.view_as_complex(drawn).clone() if dtype.is_complex else drawn
 
     def _result_of(self, derivation: values.Derivation) -> Any:
-        """Equal derivations are one call, so that pooled values and their indices belong together."""
+        """Equal derivations are one call, so that pooled values and their indices agree."""
         for earlier, result in self._derived:
             if earlier == derivation:
                 return result

@@ -29,8 +29,7 @@ def _of_steps(expected: Any, steps: list[dict[str, Any]]) -> Any:
     if "parameters" in steps[-1]:
         last = steps[-1]["parameters"]
         return last if isinstance(expected, list) or len(last) != 1 else last[0]
-    rates = [step["lr"][0] if len(step["lr"]) == 1 else step["lr"] for step in steps]
-    return rates
+    return [step["lr"][0] if len(step["lr"]) == 1 else step["lr"] for step in steps]
 
 
 def _unmet(expected: Any, result: Any, where: str, tolerance: Tolerance | None) -> Iterator[str]:
@@ -130,4 +129,5 @@ def _unmet_values(
     elif wanted.shape != found.shape and (wanted.size or found.size):
         yield f"{where} has shape {list(found.shape)}, expected {list(wanted.shape)}"
     elif wanted.size and (worst := compare_arrays(wanted, found, rtol, atol).worst):
-        yield f"{where} is {values_text(found)}; at {worst.index} it has {worst.cpp}, expected {worst.python}"
+        element = f"at {worst.index} it has {worst.cpp}, expected {worst.python}"
+        yield f"{where} is {values_text(found)}; {element}"

@@ -1,4 +1,4 @@
-"""Brings two optimizers' states into one form: they hold the same things in different containers."""
+"""Brings two optimizers' states into one form: they hold the same in other containers."""
 
 from typing import Any
 

@@ -32,7 +32,8 @@ def shortfalls(name: str, catalog: Catalog) -> Iterator[Shortfall]:
             yield Shortfall(name, "option", option, f"C++ has no option `{option}` of {name}")
         elif paired.cpp and paired.default_differs:
             theirs = "has none" if paired.cpp_requires_it else f"has {paired.cpp.default}"
-            message = f"the default of `{option}` in {name} is {paired.python.default!r}, and C++ {theirs}"
+            ours = repr(paired.python.default)
+            message = f"the default of `{option}` in {name} is {ours}, and C++ {theirs}"
             yield Shortfall(name, "default", option, message)
 
 

@@ -1,4 +1,4 @@
-"""Whether a case would fail were C++ to ignore an option. It is really kept from C++ to find out."""
+"""Whether a case would fail were C++ to ignore an option. It is really withheld to find out."""
 
 from collections.abc import Iterator
 from dataclasses import replace

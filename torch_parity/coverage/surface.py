@@ -77,7 +77,7 @@ def _option(api: Api, paired: PairedOption) -> OptionCoverage:
 
 
 def _enum_values(api: Api, paired: PairedOption) -> Iterator[tuple[str, bool]]:
-    """Python declares no enums: its values are the strings that its docstring or the spec quotes."""
+    """Python declares no enums: its values are the strings in its docstring and the spec."""
     options = paired.signature.options if paired.signature else None
     tags = dict(options.enums).get(paired.cpp.name) if options and paired.cpp else None
     if not tags:
