@@ -19,6 +19,11 @@ Value encode(at::Device device);
 Value encode(at::Layout layout);
 Value encode(at::QScheme scheme);
 
+// A string converts to a Device as readily as to a string_view.
+inline Value encode(const std::string& text) {
+  return encode(std::string_view(text));
+}
+
 template <class T>
 concept Sequence = std::ranges::range<T> && !std::convertible_to<T, std::string_view>;
 

@@ -39,7 +39,7 @@ inline ModulePointer nested_module(const Value& value) {
 }
 
 template <class Holder>
-  requires std::derived_from<Holder, torch::detail::ModuleHolderIndicator>
+  requires std::is_base_of_v<torch::detail::ModuleHolderIndicator, Holder>  // A private base.
 struct Decode<Holder> {
   static Holder from(const Value& value) {
     auto module = std::dynamic_pointer_cast<typename Holder::ContainedType>(nested_module(value));

@@ -60,6 +60,7 @@ class Server(ABC):
 
     def _ask(self, request: dict[str, Any]) -> Observation:
         self._log.truncate(0)
+        self._log.seek(0)  # The server shares this position, and would write past a hole.
         if self._connection is None:
             ours, theirs = socket.socketpair()
             with theirs:
@@ -76,7 +77,10 @@ class Server(ABC):
             return {"outcome": "timeout", "message": f"no answer within {self._timeout:g} s"}
         except (wire.BrokenFrame, ConnectionError) as error:
             fault = str(error) if isinstance(error, wire.BrokenFrame) else ""
-            return {"outcome": "crash", "message": self._death_notice(fault)}
+            notice = self._death_notice(fault)
+            # An adapter that did not link is our fault, and must not pass as a known crash.
+            is_ours = "symbol lookup error" in notice
+            return {"outcome": "error" if is_ours else "crash", "message": notice}
         return observation
 
     def _death_notice(self, fault: str) -> str:
