@@ -1,0 +1,234 @@
+# The Transformer classes are built on MultiheadAttention, and hand it their masks under these names.
+known:
+  - id: attention-boolean-mask-added
+    title: Attention adds a boolean attn_mask to the scores, so masked positions gain weight
+    reason: Python turns true into -inf. C++ adds the mask as it is, as 0 and 1.
+    workaround: Pass `torch::zeros(mask.sizes()).masked_fill(mask, -INFINITY)`.
+    apis: &attention
+      - torch.nn.MultiheadAttention
+      - torch.nn.functional.multi_head_attention_forward
+      - torch.nn.Transformer*
+    when: >
+      any(is_tensor(m) and m.dtype == 'bool' and m.max
+          for m in [args.attn_mask, args.mask, args.src_mask, args.tgt_mask, args.memory_mask])
+    shows: &values
+      - {aspect: result, what: values}
+      - {aspect: gradients, what: values}
+    example: torch.nn.MultiheadAttention/boolean-attn-mask
+
+  - id: attention-equal-inputs-share-gradients
+    title: Attention gives the value's gradient to the key if the two happen to be equal
+    reason: >
+      Python projects key and value together only if they are one tensor. C++ does so if
+      `torch::equal` holds, and then never uses the value; nor the key, if that equals the query.
+    workaround: Set use_separate_proj_weight in the functional, with the three thirds of in_proj_weight.
+    apis: &attention_itself [torch.nn.MultiheadAttention, torch.nn.functional.multi_head_attention_forward]
+    when: >
+      args.key.values == args.value.values and not args.use_separate_proj_weight
+      and (args.key != args.value or args.query != args.key and args.query.values == args.key.values)
+    shows:
+      - {aspect: gradients, what: values, where: "^(input [01]|query|key)$"}
+      - {aspect: gradients, what: structure, where: "^(input [12]|key|value)$", cpp: ^None$}
+    example: torch.nn.MultiheadAttention/equal-keys-and-values
+
+  - id: attention-fully-masked-row-is-nan
+    title: Attention without weights gives NaN for a query that may attend to nothing
+    reason: >
+      Without need_weights, and so in every Transformer class, Python calls
+      `scaled_dot_product_attention`, which gives such a row zeros. C++ takes a plain softmax of -inf.
+    workaround: Leave each query at least one key, and discard those rows afterwards.
+    apis: *attention
+    when: >
+      not args.need_weights and any(
+          all(v == (True if m.dtype == 'bool' else -inf) for v in m.values[start:start + m.shape[-1]])
+          for m in [args.attn_mask, args.mask, args.src_mask, args.tgt_mask, args.memory_mask,
+                    args.key_padding_mask, args.src_key_padding_mask, args.tgt_key_padding_mask,
+                    args.memory_key_padding_mask]
+          if is_tensor(m) and m.numel for start in range(0, m.numel, m.shape[-1]))
+    shows: *values
+    example: torch.nn.MultiheadAttention/fully-masked-row-without-weights
+
+  - id: attention-padding-hides-nan
+    title: Attention hides a NaN or infinity in a padded key, which Python passes on
+    reason: Python adds -inf to the scores of padded keys, which leaves a NaN. C++ overwrites them.
+    workaround: Keep padded keys finite.
+    apis: *attention_itself
+    when: args.key_padding_mask.max and (args.key.has_nan or args.key.has_inf)
+    shows: *values
+    example: torch.nn.MultiheadAttention/nan-in-a-padded-key
+
+  - id: attention-half-precision-rounding
+    title: Attention rounds differently in float16 and bfloat16
+    reason: >
+      Python uses fused operations: `linear`, `baddbmm`, `mean` and `scaled_dot_product_attention`.
+      C++ multiplies, adds and divides in separate steps, and rounds after each.
+    workaround: Compute in float32 where the two must agree.
+    apis: *attention
+    when: inputs[0].dtype in ['float16', 'bfloat16']
+    shows: *values
+    example: torch.nn.MultiheadAttention/attends-under-an-additive-mask[bfloat16]
+
+  - id: attention-key-bias-gradient-rounding
+    title: The gradient of attention's key bias differs by rounding when values are huge
+    reason: >
+      Softmax cancels the key bias, so its gradient is only rounding error, in proportion to the
+      other gradients. C++'s unfused operations round differently from Python's.
+    apis: *attention_itself
+    when: any(t.dtype == 'float32' and t.numel and 1e20 < max(t.max, -t.min) < inf for t in tensors)
+    shows:
+      - {aspect: gradients, what: values, where: ^in_proj_bias$}
+    example: torch.nn.MultiheadAttention/attends-under-an-additive-mask[input2:huge]
+
+  - id: attention-unbatched-input
+    title: Attention and the Transformer classes refuse unbatched input
+    reason: >
+      Python adds a batch dimension to 2-D inputs. C++ reads a third size that is not there and fails
+      an internal assertion; Transformer checks for three dimensions first.
+    workaround: Unsqueeze the inputs at dimension 1 and padding masks at 0, and squeeze the results.
+    apis: *attention
+    when: inputs[0].ndim == 2
+    shows:
+      - {aspect: raises, cpp: embed_dim == embed_dim_to_check INTERNAL ASSERT}
+      - {aspect: raises, cpp: src and tgt should have 3 dimensions}
+    example: torch.nn.MultiheadAttention/unbatched-input
+
+  - id: attention-empty-batch
+    title: Attention refuses an empty batch
+    reason: C++ reshapes keys and values with a length of -1, which has no answer without elements.
+    workaround: Skip the call for an empty batch.
+    apis: *attention
+    when: inputs[0].shape[1] == 0
+    shows:
+      - {aspect: raises, cpp: 'cannot reshape tensor of 0 elements into shape \[-1, 0,'}
+    example: torch.nn.MultiheadAttention/empty-batch
+
+  - id: attention-key-shape-unchecked
+    title: Attention accepts keys of another batch size or rank, and mixes up their rows
+    reason: >
+      C++ reshapes keys and values with a length of -1 and never compares their batch with the
+      query's, so any shape with a fitting number of elements passes.
+    workaround: Check that keys and values are (length, batch, features) with the query's batch.
+    apis: *attention
+    when: inputs[0].ndim == 3 and (inputs[1].ndim != 3 or inputs[1].shape[1] != inputs[0].shape[1])
+    shows:
+      - {aspect: raises, python: "is invalid for input of size|expected `key` and `value` to be 3-D"}
+    example: torch.nn.MultiheadAttention/keys-of-another-batch
+
+  - id: attention-kdim-must-equal-vdim
+    title: Attention refuses keys and values of different widths
+    reason: >
+      C++ asserts that key and value have the same shape, also with separate projections. Python
+      then compares only length and batch.
+    workaround: Pad the narrower one with zeros, and its projection weight likewise.
+    apis: *attention_itself
+    when: args.key.shape[-1] != args.value.shape[-1]
+    shows:
+      - {aspect: raises, cpp: 'key.sizes\(\) == value.sizes\(\) INTERNAL ASSERT'}
+    example: torch.nn.MultiheadAttention/keys-and-values-of-different-widths
+
+  - id: attention-mask-per-head
+    title: Attention refuses a 3-D attn_mask
+    reason: C++ treats every mask as 2-D, and adds a leading dimension before adding it to the scores.
+    workaround: Project the inputs yourself and call `torch::scaled_dot_product_attention`.
+    apis: *attention
+    when: >
+      any(is_tensor(m) and m.ndim == 3
+          for m in [args.attn_mask, args.mask, args.src_mask, args.tgt_mask, args.memory_mask])
+    shows:
+      - {aspect: raises, cpp: "doesn't match the broadcast shape|same number of dimensions: got 3 and 2"}
+    example: torch.nn.MultiheadAttention/attn-mask-per-head
+
+  - id: attention-mask-shape-unchecked
+    title: Attention broadcasts an attn_mask that Python refuses for its shape
+    reason: Python wants one entry per query and key. C++ adds whatever broadcasts to the scores.
+    workaround: Check that the mask is (target length, source length).
+    apis: *attention
+    when: >
+      any(is_tensor(m) and (m.ndim < 2 or 1 in m.shape)
+          for m in [args.attn_mask, args.mask, args.src_mask, args.tgt_mask, args.memory_mask])
+    shows:
+      - {aspect: raises, python: "The shape of the 2D attn_mask is|expected `attn_mask` to be `None`, 2-D or 3-D"}
+    example: torch.nn.MultiheadAttention/attn-mask-that-broadcasts
+
+  - id: attention-mask-dtype-unchecked
+    title: Attention accepts an attn_mask of integers or of another precision
+    reason: >
+      Python refuses an integer mask, and its fused operations refuse mixed precision. C++ adds the
+      mask to the scores in place, which converts it.
+    workaround: Convert the mask to the query's dtype, with -inf where attention is forbidden.
+    apis: *attention
+    when: >
+      any(is_tensor(m) and m.dtype not in ['bool', inputs[0].dtype]
+          for m in [args.attn_mask, args.mask, args.src_mask, args.tgt_mask, args.memory_mask])
+    shows:
+      - {aspect: raises, python: only bool and floating types of \w*mask}
+      - {aspect: raises, python: "Input dtypes must be the same|Expected attn_mask dtype to be"}
+    example: torch.nn.MultiheadAttention/integer-attn-mask
+
+  - id: attention-additive-padding-mask
+    title: Attention refuses a floating key_padding_mask
+    reason: Python adds a floating padding mask to the scores. C++ passes it to `masked_fill`.
+    workaround: Pass a boolean mask, such as `mask.isneginf()`.
+    apis: *attention
+    when: >
+      any(is_tensor(m) and m.is_floating for m in [args.key_padding_mask, args.src_key_padding_mask,
+          args.tgt_key_padding_mask, args.memory_key_padding_mask])
+    shows:
+      - {aspect: raises, cpp: masked_fill_ only supports boolean masks}
+    example: torch.nn.MultiheadAttention/additive-key-padding-mask
+
+  - id: attention-padding-mask-half-precision
+    title: Attention refuses a key_padding_mask in float16 and bfloat16
+    reason: C++ picks the value of -inf in a dispatch over float and double only.
+    workaround: Compute attention in float32.
+    apis: *attention
+    when: inputs[0].dtype in ['float16', 'bfloat16']
+    shows:
+      - {aspect: raises, cpp: '"attn_output_weights.masked_fill" not implemented for'}
+    example: torch.nn.MultiheadAttention/half-precision-with-padding
+
+  - id: attention-bias-dtype-unchecked
+    title: multi_head_attention_forward accepts a bias of another dtype
+    reason: For 3-D input C++'s `F::linear` adds the bias in place, which converts it. Python's uses `addmm`.
+    workaround: Give the biases the dtype of the weights.
+    apis: [torch.nn.functional.multi_head_attention_forward]
+    when: any(is_tensor(b) and b.dtype != args.query.dtype for b in [args.in_proj_bias, args.out_proj_bias])
+    shows:
+      - {aspect: raises, python: self and mat2 must have the same dtype}
+    example: torch.nn.functional.multi_head_attention_forward/bias-of-another-dtype
+
+  - id: attention-negative-dropout
+    title: Attention refuses a negative dropout, which Python treats as 0
+    reason: Python applies dropout only if it is above 0. C++ always calls `F::dropout`, which checks it.
+    workaround: Pass 0.
+    apis: *attention_itself
+    when: (args.dropout or args.dropout_p) < 0
+    shows:
+      - {aspect: raises, cpp: dropout probability has to be between 0 and 1}
+    example: torch.nn.MultiheadAttention/negative-dropout
+
+  - id: attention-zero-heads
+    title: Attention with no heads kills the process
+    reason: C++ divides embed_dim by num_heads before any check, and the integer division traps.
+    workaround: Check that num_heads is positive.
+    apis: *attention
+    when: args.num_heads == 0 or args.nhead == 0
+    shows:
+      - {aspect: crash, cpp: SIGFPE}
+    example: torch.nn.MultiheadAttention/zero-heads
+    platform: x86_64
+
+gaps:
+  - id: attention-batch-first
+    title: MultiheadAttention and the Transformer classes have no batch_first
+    reason: The option was added to Python only.
+    workaround: Transpose dimensions 0 and 1 of the inputs and the output.
+    apis: [torch.nn.MultiheadAttention, torch.nn.Transformer, torch.nn.Transformer??coderLayer]
+    options: [batch_first]
+
+  - id: attention-is-causal
+    title: Attention and the Transformer classes take no is_causal hints
+    reason: The hints choose a kernel of `scaled_dot_product_attention`, which C++ attention does not use.
+    workaround: Pass the causal mask alone; Python needs it beside the hint too.
+    apis: *attention
+    options: [is_causal, src_is_causal, tgt_is_causal, memory_is_causal]

@@ -1,0 +1,89 @@
+known:
+  - id: sequential-empty
+    title: An empty Sequential refuses to run
+    reason: Python returns the input. C++'s `forward` checks that there is a first module to call.
+    workaround: Add an `Identity`.
+    apis: [torch.nn.Sequential]
+    when: case == 'empty'
+    shows:
+      - {aspect: raises, cpp: on an empty Sequential}
+    example: torch.nn.Sequential/empty
+
+  - id: sequential-name-given-twice
+    title: Sequential refuses a name that it has already
+    reason: Python's `add_module` replaces the layer. C++'s `push_back` registers it, which needs a new name.
+    workaround: Build a new Sequential with the layers that it should have.
+    apis: [torch.nn.Sequential]
+    when: case == 'name-given-twice'
+    shows:
+      - {aspect: raises, cpp: Submodule 'layer' already defined}
+    example: torch.nn.Sequential/name-given-twice
+
+  - id: module-list-insert-loses-parameters
+    title: ModuleList::insert drops the parameters of the modules that it shifts
+    reason: >
+      The loop that renumbers the later modules uses the place of the insertion in every round, not
+      its own counter. Iteration is right, but between the new module and the last each name keeps
+      its old module. So the module that was at the place of the insertion is missing from
+      `parameters()`, unless it was the last, and the last appears twice.
+    workaround: Build the list in its final order with `push_back`.
+    apis: [torch.nn.ModuleList]
+    when: case == 'insert-before-the-first'
+    shows:
+      - {aspect: result, what: values, where: '^result\[1\] 1\.(weight|bias)$'}
+    example: torch.nn.ModuleList/insert-before-the-first
+
+  - id: module-list-insert-index-range
+    title: ModuleList::insert refuses an index past the end
+    reason: Python does not check the index, and leaves a hole in the numbering. C++ checks it.
+    workaround: Use `push_back`.
+    apis: [torch.nn.ModuleList]
+    when: case == 'insert-past-the-end'
+    shows:
+      - {aspect: raises, cpp: Index out of range}
+    example: torch.nn.ModuleList/insert-past-the-end
+
+  - id: module-dict-removed-modules-stay-registered
+    title: ModuleDict keeps the parameters of the modules that pop and clear remove
+    reason: >
+      C++ removes the module from the dictionary but does not unregister it. It is still trained and
+      saved, and its key cannot be used again.
+    workaround: Call `unregister_module(key)` for each key removed.
+    apis: [torch.nn.ModuleDict]
+    when: case in ['parameters-after-pop', 'parameters-after-clear', 'key-reused-after-pop']
+    shows:
+      - {aspect: result, what: names, python: '^\{\}$', cpp: '^\{a\.weight, a\.bias\}$'}
+      - {aspect: raises, cpp: Submodule 'a' already defined}
+    example: torch.nn.ModuleDict/parameters-after-pop
+
+  - id: parameter-containers-plain-tensor-not-trained
+    title: ParameterList and ParameterDict do not make a plain tensor trainable
+    reason: >
+      Python wraps a tensor in a Parameter, which requires grad. C++ has no such type, and keeps the
+      tensor's own `requires_grad`.
+    workaround: Call `requires_grad_()` on the tensor first.
+    apis: [torch.nn.ParameterList, torch.nn.ParameterDict]
+    when: case == 'plain-tensor'
+    shows:
+      - {aspect: result, what: requires_grad, cpp: "False"}
+    example: torch.nn.ParameterList/plain-tensor
+
+  - id: parameter-dict-update-new-key
+    title: ParameterDict::update refuses a new key
+    reason: C++ assigns through `OrderedDict::operator[]`, which only looks up.
+    workaround: Use `insert` for new keys.
+    apis: [torch.nn.ParameterDict]
+    when: case == 'update-with-a-new-key'
+    shows:
+      - {aspect: raises, cpp: Parameter 'a' is not defined}
+    example: torch.nn.ParameterDict/update-with-a-new-key
+
+  - id: parameter-dict-constructor-skips-name-check
+    title: ParameterDict's constructor accepts a key with a dot
+    reason: C++ copies the dictionary whole, without `register_parameter` and its checks of the name.
+    workaround: Add the parameters with `insert`.
+    apis: [torch.nn.ParameterDict]
+    when: case == 'built-with-a-dotted-key'
+    shows:
+      - {aspect: raises, python: parameter name can.*t contain}
+    example: torch.nn.ParameterDict/built-with-a-dotted-key

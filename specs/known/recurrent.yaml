@@ -1,0 +1,47 @@
+known:
+  - id: rnn-unbatched-input
+    title: RNN, LSTM and GRU refuse an unbatched sequence
+    reason: >
+      Python adds a batch dimension to a 2-D input and removes it from the results. C++'s `forward`
+      goes straight to `check_input`, which wants three dimensions.
+    workaround: Unsqueeze the input and the state at the batch dimension, and squeeze the results.
+    apis: [torch.nn.RNN, torch.nn.LSTM, torch.nn.GRU]
+    when: inputs[0].ndim == 2
+    shows:
+      - {aspect: raises, cpp: "input must have 3 dimensions, got 2"}
+    example: torch.nn.LSTM/unbatched-input
+
+  - id: rnn-zero-input-size
+    title: RNN, LSTM and GRU accept an input_size of 0
+    reason: C++'s `reset` checks that hidden_size and num_layers are positive, but not input_size.
+    workaround: Check input_size before building the module.
+    apis: [torch.nn.RNN, torch.nn.LSTM, torch.nn.GRU]
+    when: args.input_size == 0
+    shows:
+      - {aspect: raises, python: input_size must be greater than zero}
+    example: torch.nn.LSTM/no-input-features
+
+  - id: lstm-packed-input-state-checked
+    title: LSTM refuses a packed input's misshapen state, which Python broadcasts
+    reason: >
+      Python's LSTM skips `check_forward_args` for a packed input, so a state that the kernel can
+      broadcast gets through; in float32 it can corrupt the heap. C++ checks the state's shape for
+      either kind of input.
+    workaround: Expand the state to (layers * directions, batch, hidden_size).
+    apis: [torch.nn.LSTM]
+    when: inputs[0].ndim == 2 and any(state.shape[1] == 1 for state in args.hx)
+    shows:
+      - {aspect: raises, cpp: 'Expected hidden\[[01]\] size'}
+    example: torch.nn.LSTM/packed-input-with-a-state-that-broadcasts
+
+  - id: rnn-cell-unbatched-input-without-state
+    title: The recurrent cells refuse an unbatched input unless a state is given
+    reason: >
+      C++ takes the batch size of the zero state from the input as it was before the batch dimension
+      was added, and so makes a row for each feature.
+    workaround: Pass a state of zeros, or unsqueeze the input.
+    apis: [torch.nn.RNNCell, torch.nn.LSTMCell, torch.nn.GRUCell]
+    when: inputs[0].ndim == 1 and args.hx is None
+    shows:
+      - {aspect: raises, cpp: Input batch size 1 doesn't match hidden0 batch size}
+    example: torch.nn.LSTMCell/unbatched-input-without-a-state

@@ -1,0 +1,12 @@
+known:
+  - id: affine-grid-empty-size-with-aligned-unit-grid
+    title: affine_grid refuses a size of 0 that Python lets through for an aligned grid of width 1
+    reason: >
+      Python's check for positive sizes is the `elif` of its warning about aligned unit grids, and is
+      skipped with it. C++ always checks.
+    workaround: Give a positive batch size and number of channels; the grid does not depend on the channels.
+    apis: [torch.nn.functional.affine_grid]
+    when: args.align_corners and min(args.size[2:]) == 1 and min(args.size) <= 0
+    shows:
+      - {aspect: raises, cpp: "Expected non-zero, positive output size"}
+    example: torch.nn.functional.affine_grid/aligned-unit-grid-without-channels

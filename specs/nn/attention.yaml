@@ -1,0 +1,151 @@
+# Inputs are (length, batch, features).
+api: torch.nn.MultiheadAttention
+batch_dim: 1
+domains:
+  embed_dim: [4]
+  num_heads: [1, 2]
+  dropout: [0.0, 0.5]
+  kdim: [4]
+  vdim: [4]
+  key_padding_mask: [&padding {data: [[false, false, true], [false, false, false]]}]
+cases:
+  - name: attends-under-an-additive-mask
+    options: &heads {embed_dim: 4, num_heads: 2}
+    inputs: &qkv [{shape: [3, 2, 4]}, {shape: [3, 2, 4]}, {shape: [3, 2, 4]}]
+    call: {attn_mask: {shape: [3, 3], requires_grad: false}}
+    expect: [{shape: [3, 2, 4]}, {shape: [2, 3, 3]}]
+
+  - name: narrower-keys-and-values-with-padding
+    options: {<<: *heads, kdim: 3, vdim: 3}
+    inputs: [{shape: [1, 2, 4]}, {shape: [3, 2, 3]}, {shape: [3, 2, 3]}]
+    call: {key_padding_mask: *padding}
+    expect: [{shape: [1, 2, 4]}, {shape: [2, 1, 3]}]
+
+  - name: keys-and-values-of-different-widths
+    options: {<<: *heads, kdim: 3, vdim: 5}
+    inputs: [{shape: [3, 2, 4]}, {shape: [3, 2, 3]}, {shape: [3, 2, 5]}]
+
+  - name: unbatched-input
+    options: *heads
+    inputs: [{shape: [3, 4]}, {shape: [3, 4]}, {shape: [3, 4]}]
+
+  - name: equal-keys-and-values
+    options: *heads
+    inputs: [{shape: [1, 1, 4]}, &twin {data: [[[1.0, 2.0, 0.0, -1.0]], [[0.5, 0.0, 1.0, 1.0]]]}, *twin]
+
+  - for:
+      - {what: boolean-attn-mask, call: {attn_mask: {data: [[false, true, true], [false, false, true], [false, false, false]]}}}
+      - what: fully-masked-row-without-weights
+        call: {need_weights: false, key_padding_mask: {data: [[true, true, true], [false, false, false]]}}
+    name: $what
+    options: *heads
+    inputs: *qkv
+    call: $call
+
+  - for:
+      - {what: attn-mask-per-head, call: {attn_mask: {shape: [4, 3, 3]}}}
+      - {what: attn-mask-that-broadcasts, call: {attn_mask: {shape: [1, 3]}}}
+      - {what: integer-attn-mask, call: {attn_mask: {shape: [3, 3], dtype: int64}}}
+      - {what: attn-mask-of-another-precision, call: {attn_mask: {shape: [3, 3], dtype: float64}}}
+      - {what: additive-key-padding-mask, call: {key_padding_mask: {shape: [2, 3]}}}
+    name: $what
+    options: *heads
+    inputs: *qkv
+    call: $call
+
+  - name: nan-in-a-padded-key
+    options: {embed_dim: 2, num_heads: 1}
+    inputs: [{shape: [1, 1, 2]}, {data: [[[1.0, 2.0]], [[nan, 0.0]]]}, {shape: [2, 1, 2]}]
+    call: {key_padding_mask: {data: [[false, true]]}}
+
+  - name: empty-batch
+    options: *heads
+    inputs: [{shape: [3, 0, 4]}, {shape: [3, 0, 4]}, {shape: [3, 0, 4]}]
+
+  - name: half-precision-with-padding
+    options: *heads
+    inputs: [&half {shape: [3, 2, 4], dtype: bfloat16}, *half, *half]
+    call: {key_padding_mask: *padding}
+
+  - name: keys-of-another-batch
+    options: *heads
+    inputs: [{shape: [3, 2, 4]}, {shape: [4, 1, 4]}, {shape: [4, 1, 4]}]
+
+  - name: zero-heads
+    options: {embed_dim: 4, num_heads: 0}
+    inputs: *qkv
+
+  - name: negative-dropout
+    options: {<<: *heads, dropout: -0.5}
+    inputs: *qkv
+
+  - name: heads-must-divide-the-features
+    options: {embed_dim: 4, num_heads: 3}
+    inputs: *qkv
+    raises: must be divisible by num_heads
+
+  - name: padding-of-another-length
+    options: *heads
+    inputs: *qkv
+    call: {key_padding_mask: {data: [[false, true], [false, false]]}}
+    raises: Expected key_padded_mask
+---
+api: torch.nn.functional.multi_head_attention_forward
+batch_dim: 1
+domains:
+  num_heads: [1, 2]
+  dropout_p: [0.0, 0.5]
+  key_padding_mask: [{data: [[false, false, true], [false, false, false]]}]
+  attn_mask: [{shape: [3, 3], requires_grad: false}]
+cases:
+  - name: packed-projections
+    inputs: &qkv [{shape: [3, 2, 4]}, {shape: [3, 2, 4]}, {shape: [3, 2, 4]}]
+    options: &packed
+      embed_dim_to_check: 4
+      num_heads: 2
+      in_proj_weight: {shape: [12, 4], range: [-0.5, 0.5]}
+      in_proj_bias: {shape: [12], range: [-0.5, 0.5]}
+      bias_k: null
+      bias_v: null
+      add_zero_attn: false
+      dropout_p: 0.0
+      out_proj_weight: &square {shape: [4, 4], range: [-0.5, 0.5]}
+      out_proj_bias: {shape: [4]}
+    expect: [{shape: [3, 2, 4]}, {shape: [2, 3, 3]}]
+
+  - name: separate-projections-and-an-added-key
+    inputs: *qkv
+    options:
+      <<: *packed
+      use_separate_proj_weight: true
+      in_proj_weight: null
+      q_proj_weight: *square
+      k_proj_weight: *square
+      v_proj_weight: *square
+      bias_k: &added {shape: [1, 1, 4]}
+      bias_v: *added
+    expect: [{shape: [3, 2, 4]}, {shape: [2, 3, 4]}]
+
+  - name: static-keys-and-values
+    inputs: *qkv
+    options: {<<: *packed, static_k: &static {shape: [4, 5, 2]}, static_v: *static}
+    expect: [{shape: [3, 2, 4]}, {shape: [2, 3, 5]}]
+
+  - name: bias-of-another-dtype
+    inputs: *qkv
+    options: {<<: *packed, out_proj_bias: {shape: [4], dtype: float64}}
+
+  - name: bias-with-a-static-key
+    inputs: *qkv
+    options: {<<: *packed, static_k: *static, bias_k: *added, bias_v: *added}
+    raises: bias cannot be added to static key
+
+  - name: key-bias-alone
+    inputs: *qkv
+    options: {<<: *packed, bias_k: *added}
+    raises: bias_k is set but bias_v is None
+
+  - name: features-of-another-size
+    inputs: *qkv
+    options: {<<: *packed, embed_dim_to_check: 6}
+    raises: was expecting embedding dimension

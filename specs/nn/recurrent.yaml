@@ -1,0 +1,111 @@
+# The first case has two layers, so that dropout acts, and no hx, so that every option may change.
+for:
+  - {name: RNN, own: {nonlinearity: [tanh, relu]}, hx: {shape: [4, 2, 4]}, packed_hx: {shape: [1, 3, 4]}}
+  - {name: GRU, own: {}, hx: {shape: [4, 2, 4]}, packed_hx: {shape: [1, 3, 4]}}
+  - name: LSTM
+    own: {proj_size: [0, 2, 4]}
+    hx: [{shape: [4, 2, 4]}, {shape: [4, 2, 4]}]
+    packed_hx: [{shape: [1, 3, 4]}, {shape: [1, 3, 4]}]
+api: torch.nn.${name}
+batch_dim: 1
+cpp: {overloads: [forward_with_packed_input]}
+domains: {input_size: [3], hidden_size: [1, 4], num_layers: [1, 2], dropout: [0.0, 0.5]}
+cases:
+  - name: two-layers
+    options: {input_size: 3, hidden_size: 4, num_layers: 2}
+    inputs: [{shape: [3, 2, 3]}]
+    domains: $own
+
+  - name: both-directions-from-a-given-state
+    options: {input_size: 3, hidden_size: 4, num_layers: 2, bidirectional: true}
+    inputs: [{shape: [3, 2, 3]}]
+    call: {hx: $hx}
+
+  - name: packed-input-in-any-order
+    options: {input_size: 3, hidden_size: 4}
+    inputs:
+      - from:
+          api: torch.nn.utils.rnn.pack_padded_sequence
+          inputs: [{shape: [3, 3, 3]}, [2, 3, 1]]
+          options: {enforce_sorted: false}
+    call: {hx: $packed_hx}
+
+  - name: sorted-packed-input-in-both-directions
+    options: {input_size: 3, hidden_size: 4, bidirectional: true, batch_first: true}
+    inputs:
+      - from: {api: torch.nn.utils.rnn.pack_padded_sequence, inputs: [{shape: [3, 2, 3]}, [3, 1]]}
+
+  - name: packed-input-with-a-state-of-too-many-layers
+    options: {input_size: 3, hidden_size: 4}
+    inputs: [{from: {api: torch.nn.utils.rnn.pack_padded_sequence, inputs: [{shape: [3, 2, 3]}, [3, 1]]}}]
+    call: {hx: $hx}
+    raises: true
+
+  # In float32 a state that is too small can corrupt Python's heap, and so the cases after it.
+  - name: packed-input-with-a-state-that-broadcasts
+    only: [torch.nn.LSTM]
+    options: {input_size: 3, hidden_size: 4}
+    inputs:
+      - from: {api: torch.nn.utils.rnn.pack_padded_sequence, inputs: [{shape: [3, 2, 3], dtype: float64}, [3, 3]]}
+    call: {hx: [{shape: [1, 2, 4], dtype: float64}, {shape: [1, 1, 4], dtype: float64}]}
+
+  - name: unbatched-input
+    options: {input_size: 3, hidden_size: 4}
+    inputs: [{shape: [5, 3]}]
+
+  - name: no-input-features
+    options: {input_size: 0, hidden_size: 4}
+    inputs: [{shape: [3, 2, 0]}]
+
+  - name: empty-sequence
+    options: {input_size: 3, hidden_size: 4}
+    inputs: [{shape: [0, 2, 3]}]
+    raises: true
+
+  - name: input-of-another-size
+    options: {input_size: 2, hidden_size: 4}
+    inputs: [{shape: [3, 2, 3]}]
+    raises: must be equal to input_size
+
+  - name: state-of-another-shape
+    options: {input_size: 3, hidden_size: 4}
+    inputs: [{shape: [3, 2, 3]}]
+    call: {hx: $hx}
+    raises: Expected hidden
+
+  - name: dropout-above-one
+    options: {input_size: 3, hidden_size: 4, num_layers: 2, dropout: 1.5}
+    inputs: [{shape: [3, 2, 3]}]
+    raises: dropout should be a number in range
+---
+for:
+  - {name: RNNCell, own: {nonlinearity: [tanh, relu]}, hx: {shape: [2, 4]}}
+  - {name: GRUCell, own: {}, hx: {shape: [2, 4]}}
+  - {name: LSTMCell, own: {}, hx: [{shape: [2, 4]}, {shape: [2, 4]}]}
+api: torch.nn.${name}
+domains: {input_size: [3], hidden_size: [4]}
+cases:
+  - name: steps-from-a-given-state
+    options: {input_size: 3, hidden_size: 4}
+    inputs: [{shape: [2, 3]}]
+    call: {hx: $hx}
+    domains: $own
+
+  - name: steps-from-zeros
+    options: {input_size: 3, hidden_size: 2}
+    inputs: [{shape: [2, 3]}]
+
+  - name: unbatched-input-without-a-state
+    options: {input_size: 3, hidden_size: 4}
+    inputs: [{shape: [3]}]
+
+  - name: input-of-another-size
+    options: {input_size: 2, hidden_size: 4}
+    inputs: [{shape: [2, 3]}]
+    raises: true
+
+  - name: state-of-another-batch
+    options: {input_size: 3, hidden_size: 4}
+    inputs: [{shape: [5, 3]}]
+    call: {hx: $hx}
+    raises: true

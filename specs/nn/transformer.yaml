@@ -1,0 +1,144 @@
+# Inputs are (length, batch, features).
+api: torch.nn.TransformerEncoderLayer
+batch_dim: 1
+domains:
+  d_model: [4]
+  nhead: [1, 2]
+  dim_feedforward: [6]
+  dropout: [0.0, 0.5]
+  activation: [relu, gelu, {function: torch.tanh, takes: 1}]
+  src_mask: [{shape: [3, 3], requires_grad: false}]
+  src_key_padding_mask: [{data: [[false, false, true], [false, false, false]]}]
+cases:
+  - name: encodes
+    options: &layer {d_model: 4, nhead: 2, dim_feedforward: 6, dropout: 0.0}
+    inputs: &source [{shape: [3, 2, 4]}]
+    expect: {shape: [3, 2, 4]}
+
+  - name: causal-mask
+    options: *layer
+    inputs: [{shape: [2, 1, 4]}]
+    call: {src_mask: {data: [[0, -inf], [0, 0]], requires_grad: false}}
+
+  - name: heads-must-divide-the-features
+    options: {<<: *layer, nhead: 3}
+    inputs: *source
+    raises: must be divisible by num_heads
+---
+api: torch.nn.TransformerDecoderLayer
+batch_dim: 1
+domains:
+  d_model: [4]
+  nhead: [1, 2]
+  dim_feedforward: [6]
+  dropout: [0.0, 0.5]
+  activation: [relu, gelu, {function: torch.tanh, takes: 1}]
+cases:
+  - name: decodes-under-every-mask
+    options: &layer {d_model: 4, nhead: 2, dim_feedforward: 6, dropout: 0.0}
+    inputs: &target [{shape: [3, 2, 4]}, {shape: [4, 2, 4]}]
+    call:
+      tgt_mask: {shape: [3, 3], requires_grad: false}
+      memory_mask: {shape: [3, 4], requires_grad: false}
+      tgt_key_padding_mask: {data: [[false, false, true], [false, false, false]]}
+      memory_key_padding_mask: {data: [[false, false, false, false], [false, false, true, true]]}
+    expect: {shape: [3, 2, 4]}
+
+  - name: heads-must-divide-the-features
+    options: {<<: *layer, nhead: 3}
+    inputs: *target
+    raises: must be divisible by num_heads
+---
+api: torch.nn.TransformerEncoder
+batch_dim: 1
+cpp: {rename: {mask: src_mask}}
+domains:
+  num_layers: [1, 2]
+  norm: [{module: torch.nn.LayerNorm, options: {normalized_shape: [4], eps: 0.1}}]
+  mask: [{shape: [3, 3], requires_grad: false}]
+  src_key_padding_mask: [{data: [[false, false, true], [false, false, false]]}]
+cases:
+  - name: stacks-copies-of-a-layer
+    options:
+      encoder_layer: &layer
+        module: torch.nn.TransformerEncoderLayer
+        options: {d_model: 4, nhead: 2, dim_feedforward: 6, dropout: 0.0}
+      num_layers: 2
+    inputs: &source [{shape: [3, 2, 4]}]
+    expect: {shape: [3, 2, 4]}
+
+  - name: no-layers
+    options: {encoder_layer: *layer, num_layers: 0}
+    inputs: *source
+---
+api: torch.nn.TransformerDecoder
+batch_dim: 1
+domains:
+  num_layers: [1, 2]
+  norm: [{module: torch.nn.LayerNorm, options: {normalized_shape: [4], eps: 0.1}}]
+  tgt_mask: [{shape: [3, 3], requires_grad: false}]
+  memory_mask: [{shape: [3, 4], requires_grad: false}]
+  tgt_key_padding_mask: [{data: [[false, false, true], [false, false, false]]}]
+  memory_key_padding_mask: [{data: [[false, false, false, false], [false, false, true, true]]}]
+cases:
+  - name: stacks-copies-of-a-layer
+    options:
+      decoder_layer:
+        module: torch.nn.TransformerDecoderLayer
+        options: {d_model: 4, nhead: 2, dim_feedforward: 6, dropout: 0.0}
+      num_layers: 2
+    inputs: [{shape: [3, 2, 4]}, {shape: [4, 2, 4]}]
+    expect: {shape: [3, 2, 4]}
+---
+api: torch.nn.Transformer
+batch_dim: 1
+domains:
+  nhead: [1, 2]
+  dropout: [0.0, 0.5]
+  activation: [relu, gelu, {function: torch.tanh, takes: 1}]
+  src_mask: [{shape: [4, 4], requires_grad: false}]
+  tgt_mask: [{shape: [3, 3], requires_grad: false}]
+  memory_mask: [{shape: [3, 4], requires_grad: false}]
+  src_key_padding_mask: [&padding {data: [[false, false, false, false], [false, false, true, true]]}]
+  tgt_key_padding_mask: [{data: [[false, false, true], [false, false, false]]}]
+  memory_key_padding_mask: [*padding]
+cases:
+  - name: encodes-and-decodes
+    options: &small
+      {d_model: 4, nhead: 2, num_encoder_layers: 1, num_decoder_layers: 1, dim_feedforward: 6, dropout: 0.0}
+    inputs: &pair [{shape: [4, 2, 4]}, {shape: [3, 2, 4]}]
+    expect: {shape: [3, 2, 4]}
+
+  - name: custom-encoder-and-decoder
+    options:
+      <<: *small
+      custom_encoder:
+        module: torch.nn.TransformerEncoder
+        options:
+          num_layers: 1
+          encoder_layer:
+            module: torch.nn.TransformerEncoderLayer
+            options: &narrow {d_model: 4, nhead: 1, dim_feedforward: 3, dropout: 0.0}
+      custom_decoder:
+        module: torch.nn.TransformerDecoder
+        options:
+          num_layers: 1
+          decoder_layer: {module: torch.nn.TransformerDecoderLayer, options: *narrow}
+    inputs: *pair
+    expect: {shape: [3, 2, 4]}
+
+  - name: unbatched-input
+    options: *small
+    inputs: [{shape: [4, 4]}, {shape: [3, 4]}]
+
+  - name: batches-of-different-sizes
+    options: *small
+    inputs: [{shape: [4, 2, 4]}, {shape: [3, 1, 4]}]
+    raises: batch number of src and tgt must be equal
+
+  - name: square-subsequent-mask
+    options: {size: 2}
+    domains: {size: [1, 5]}
+    python: return nn.Transformer.generate_square_subsequent_mask(options["size"])
+    cpp: return nn::TransformerImpl::generate_square_subsequent_mask(options.get<int64_t>("size"));
+    expect: {data: [[0, -inf], [0, 0]]}
