@@ -3,7 +3,7 @@ VENV ?= .venv
 TORCH ?= torch==2.13.0
 BIN := $(VENV)/bin
 
-.PHONY: parity test lint unit gate test-slow format
+.PHONY: parity test lint unit gate test-slow format docs
 
 parity: $(VENV)/.installed
 	$(BIN)/torch-parity run -n auto
@@ -30,6 +30,9 @@ test-slow: $(VENV)/.installed-dev
 format: $(VENV)/.installed-dev
 	$(BIN)/ruff format .
 	$(BIN)/clang-format -i $(wildcard cpp_harness/*)
+
+docs: $(VENV)/.installed
+	$(BIN)/python -m torch_parity.reports.divergences > docs/divergences.md
 
 # torch goes in first and alone, so that the package's own range cannot choose another.
 $(VENV)/.installed: pyproject.toml

@@ -1,16 +1,21 @@
+import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
 from dataclasses import dataclass
+from pathlib import Path
 
+import filelock
 import pytest
 
 from torch_parity import files
 from torch_parity.settings import Settings
 from torch_parity.suite.execution import Execution
 from torch_parity.suite.suite import Suite
+from torch_parity.surface.libtorch import find_libtorch
 
 
 @pytest.fixture(autouse=True)
@@ -90,3 +95,53 @@ def cli(tmp_path):
         return Finished(done.returncode, done.stdout, results)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def twins(executing):
+    """Runs a case of tests/data/twins.yaml by name."""
+    execution = executing(specs=[Path(__file__).parent / "data/twins.yaml"], variants=True)
+    cases = {case.model.name: case for case in execution.suite.library.cases.values()}
+
+    def run(name):
+        return execution.written(cases[name])
+
+    run.execution, run.cases = execution, cases
+    return run
+
+
+@pytest.fixture(scope="session")
+def edited_libtorch():
+    """Makes a copy of libtorch with `(header below <torch/>, old text, new text)` edits.
+
+    Only the frontend's headers are copied, and the rest is linked. The copy is kept in the cache and
+    named for its edits, so that its build is made once.
+    """
+
+    def make(*edits):
+        original = find_libtorch()
+        digest = hashlib.sha256(repr((original, edits)).encode()).hexdigest()[:12]
+        copy = files.cache_folder() / "test-copies" / digest
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(f"{copy}.lock"):
+            if not (copy / "lib").exists():
+                shutil.rmtree(copy, ignore_errors=True)
+                frontend = copy / original.frontend.relative_to(original.include.parent)
+                shutil.copytree(original.frontend, frontend)
+                _link_the_rest(original.include, copy / "include")
+                for header, old, new in edits:
+                    text = (frontend / "torch" / header).read_text()
+                    assert text.count(old) == 1, f"{header} has {old!r} {text.count(old)} times"
+                    (frontend / "torch" / header).write_text(text.replace(old, new))
+                (copy / "lib").symlink_to(original.lib)
+        return copy
+
+    return make
+
+
+def _link_the_rest(original, copy):
+    for entry in original.iterdir():
+        if not (copy / entry.name).exists():
+            (copy / entry.name).symlink_to(entry)
+        elif entry.is_dir():
+            _link_the_rest(entry, copy / entry.name)

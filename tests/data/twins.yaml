@@ -1,0 +1,148 @@
+# Deliberately wrong C++ twins, and C++ that misbehaves. One file, so that it is one compile.
+api: torch.nn.Module
+cases:
+  - name: faithful
+    inputs: &x [{shape: [2, 3]}]
+    python: return inputs[0].sin()
+    cpp: return inputs[0].sin();
+  - name: raises
+    inputs: *x
+    python: return inputs[0].sin()
+    cpp: return inputs[0].view({7});
+  - name: one-wrong-element
+    inputs: [{data: [[1.0, 2.0], [3.0, 4.0]]}]
+    python: return inputs[0] * 1
+    cpp: return inputs[0] + torch::tensor({{0.0f, 0.0f}, {0.001f, 0.0f}});
+  - name: nan-elsewhere
+    python: return torch.tensor([float("nan"), 1.0])
+    cpp: return torch::tensor({1.0f, NAN});
+  - name: infinity-of-the-other-sign
+    python: return torch.tensor([float("inf")])
+    cpp: return torch::tensor({-INFINITY});
+  - name: large-integer-off-by-one
+    python: return torch.tensor([2**62])
+    cpp: return torch::full({1}, (int64_t{1} << 62) + 1);
+  - name: dtype
+    python: return torch.ones(2)
+    cpp: return torch::ones({2}, kDouble);
+  - name: shape
+    python: return torch.ones(2)
+    cpp: return torch::ones({1, 2});
+  - name: strides
+    python: return torch.ones(2, 2)
+    cpp: return torch::ones({2, 2}).t();
+  - name: structure
+    python: return torch.ones(2), None
+    cpp: return std::tuple(torch::ones({2}), torch::ones({2}));
+  - name: undefined-is-none
+    python: return torch.ones(2), None
+    cpp: return std::tuple(torch::ones({2}), Tensor());
+  - name: number-type
+    python: return 1
+    cpp: return 1.0;
+  - name: requires-grad
+    inputs: *x
+    python: return inputs[0].sin()
+    cpp: return inputs[0].sin().detach();
+  - name: coalescedness
+    inputs: [{shape: [3], indices: [[0, 2]], values: [1.0, 2.0], requires_grad: false}]
+    python: return inputs[0].clone()
+    cpp: return inputs[0].coalesce();
+  - name: overwrites-its-input
+    inputs: &constant [{shape: [2, 3], requires_grad: false}]
+    python: return inputs[0].sin()
+    cpp: return inputs[0].sin_().clone();
+  - name: aliases-its-input
+    inputs: *constant
+    python: return inputs[0].clone()
+    cpp: return inputs[0].alias();
+  - name: grows-the-storage
+    inputs: *constant
+    python: inputs[0].resize_(2, 3)
+    cpp: inputs[0].resize_({60}).resize_({2, 3});
+  - name: draws-a-random-number
+    python: return torch.ones(2)
+    cpp: torch::rand({1}); return torch::ones({2});
+  - name: gradient-that-a-sum-would-miss
+    inputs: *x
+    python: return inputs[0].softmax(1)
+    cpp: return inputs[0].detach().softmax(1) + (inputs[0] - inputs[0].detach()) * 0;
+  - name: gradient-off-by-a-little
+    inputs: *x
+    python: return inputs[0] * 1000
+    cpp: return inputs[0] * 1000 + (inputs[0] - inputs[0].detach()) * 0.05;
+  - name: gradient-off-by-rounding
+    inputs: [{data: [1.0, 1.0, 1.0, 1.0]}]
+    python: return (inputs[0] - 1) * 1000
+    cpp: auto x = inputs[0] - 1; return x * 101000 - x * 100000;
+  - name: ignores-an-option
+    options: {scale: 1}
+    python: return torch.ones(2) * options["scale"]
+    cpp: return torch::ones({2}) * 1;
+  - name: does-not-compile
+    python: return torch.ones(2)
+    cpp: return torch::no_such_function(2);
+  - name: aborts
+    python: return 1
+    cpp: std::fputs("last words\n", stderr); std::abort();
+  - name: exits
+    python: return 1
+    cpp: std::_Exit(0);
+  - name: hangs
+    python: return 1
+    cpp: std::this_thread::sleep_for(std::chrono::hours(1));
+  - name: prints-noise
+    python: print("noise" * 100000); return 1
+    cpp: std::cout << std::string(500000, 'x') << std::endl; std::cerr << "noise"; return 1;
+  - for: {ending: ["std::_Exit(0)", "return 1"]}
+    name: cuts-a-frame-short-then-${ending}
+    python: return 1
+    cpp: |
+      // The one socket that this process has is the one that it answers on.
+      for (int fd = 3; fd < 256; ++fd) {
+        if (::lseek(fd, 0, SEEK_CUR) < 0 && errno == ESPIPE) ::write(fd, "\0\0\0\0\0\0\0\7abc", 11);
+      }
+      ${ending};
+  - name: python-aborts
+    python: import os; os.abort()
+    cpp: return 1;
+  - name: python-hangs
+    python: import time; time.sleep(3600)
+    cpp: return 1;
+  - name: plants-damage
+    python: return 1
+    cpp: ::setenv("DAMAGED", "1", 1); return 1;
+  - name: dies-of-earlier-damage
+    python: return 1
+    cpp: if (std::getenv("DAMAGED")) std::abort(); return 1;
+  - name: echo
+    python: |
+      def storage(x):
+          return torch.empty(0, dtype=torch.uint8).set_(x.untyped_storage()).clone()
+      return inputs, [storage(x) for x in inputs]
+    cpp: |
+      std::vector<Tensor> storages;
+      for (auto& x : inputs) storages.push_back(torch::empty({0}, kByte).set_(x.storage()).clone());
+      return std::tuple(inputs, storages);
+---
+api: torch.nn.BatchNorm1d
+cpp: {name: torch::nn::InstanceNorm1d}
+cases:
+  # With one sample the two normalise alike, but only BatchNorm counts its batches.
+  - name: stale-buffer
+    options: {num_features: 3, affine: true, track_running_stats: true}
+    inputs: [{shape: [1, 3, 5]}]
+---
+api: torch.nn.Linear
+cpp: {rename: {in_features: out_features, out_features: in_features}}
+cases:
+  - name: parameter-shapes
+    options: {in_features: 2, out_features: 3}
+    inputs: [{shape: [2]}]
+---
+api: torch.Tensor.cos
+cpp:
+  calls: {"Tensor self": "self.is_meta() ? self.to(kDouble) : self.cos()"}
+cases:
+  - name: wrong-on-meta
+    inputs: [{shape: [2]}]

@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from torch_parity.coverage.measure import measure_api
+from torch_parity.coverage.surface import surface_of
+from torch_parity.settings import Settings
+from torch_parity.suite.suite import Suite
+
+
+@pytest.fixture(scope="module")
+def catalog():
+    return Suite(Settings(selectors=["Tanh"])).catalog
+
+
+def options(coverage):
+    return {option.name: option for option in coverage.options}
+
+
+def test_an_option_is_sensitive_only_if_withholding_it_fails_a_case(spec_file, executing):
+    spec = spec_file("""
+        api: torch.nn.Softplus
+        cases:
+          - {name: far-below-the-threshold, options: {beta: 2.0, threshold: 50.0}, inputs: [{shape: [4]}]}
+        ---
+        api: torch.nn.functional.linear
+        cases:
+          - {name: positional-bias, inputs: [{shape: [2]}, {shape: [3, 2]}, {shape: [3]}]}
+        ---
+        api: torch.nn.Linear
+        cases:
+          - {name: refused, options: {in_features: 2, out_features: 3}, inputs: [{shape: [5]}], raises: true}
+        """)
+    execution = executing(specs=[spec])
+    softplus = measure_api("torch.nn.Softplus", execution)
+    assert softplus.status == "covered"
+    assert {name: o.sensitivity for name, o in options(softplus).items()} == {"beta": "sensitive", "threshold": "insensitive"}
+    assert options(softplus)["beta"].evidence == "torch.nn.Softplus/far-below-the-threshold"
+    assert options(measure_api("torch.nn.functional.linear", execution))["bias"].sensitivity == "sensitive"
+    linear = measure_api("torch.nn.Linear", execution)
+    assert (linear.status, options(linear)["bias"].sensitivity) == ("not covered", "unset")
+
+
+def test_options_defaults_and_enum_values_come_from_both_frontends(catalog):
+    attention = options(surface_of("torch.nn.MultiheadAttention", catalog))
+    assert (attention["batch_first"].status, attention["dropout"].status) == ("missing", "present")
+    shrink = options(surface_of("torch.nn.Hardshrink", catalog))["lambd"]
+    assert (shrink.status, shrink.cpp_name, shrink.python_default, shrink.cpp_default) == ("renamed", "lambda", "0.5", "0.5")
+    assert options(surface_of("torch.optim.SGD", catalog))["lr"].default_differs
+    modes = options(surface_of("torch.nn.Upsample", catalog))["mode"].values
+    assert (modes["bicubic"], modes["area"]) == ("present", "missing")
+    assert surface_of("torch.nn.Hardswish", catalog).status == "missing"
+
+
+@pytest.mark.parametrize("api", ["torch.Tensor.resize_", "torch.Tensor.resize_as_"])
+def test_only_python_documents_the_memory_format_of_resizing(catalog, api):
+    documented = options(surface_of(api, catalog))["memory_format"].documented
+    assert (documented.python, documented.cpp) == (True, False)
+
+
+def test_the_command_writes_json_and_the_tracker(cli, tmp_path):
+    finished = cli("coverage", "MaxUnpool1d", "torch.nn.Softsign", "--json", "c.json", "--tracker")
+    assert finished.status == 0
+    assert "torch.nn.MaxUnpool1d / torch::nn::MaxUnpool1d: covered" in finished.output
+    totals = json.loads((tmp_path / "c.json").read_text())["totals"]["nn"]
+    assert (totals["covered"], totals["sensitive"], totals["shared_options"]) == (2, 4, 4)
+    rows = (tmp_path / "parity-tracker.md").read_text().splitlines()
+    assert "API | Implementation Parity | Doc Parity" in rows
+    assert {"torch::nn::MaxUnpool1d|No|No", "torch::nn::Softsign|Yes|Yes"} <= set(rows)
+
+
+@pytest.mark.slow
+def test_everything_shared_is_covered(cli):
+    totals = cli("coverage", "--samples", "-n", "auto", "--json", "out.json").results["totals"]
+    assert totals["nn"]["covered"] == totals["nn"]["shared"] == 237
+    assert totals["nn"]["sensitive"] >= 0.98 * totals["nn"]["shared_options"]
+    training = totals["training"]
+    assert training["sensitive"] + training["inert"] == training["shared_options"]
+    assert totals["tensor"]["covered"] >= 900

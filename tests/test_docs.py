@@ -1,0 +1,70 @@
+"""The docs say what the product does."""
+
+import re
+
+import pytest
+
+from torch_parity import files
+from torch_parity.cli import commands
+from torch_parity.reports.divergences import reference_page
+from torch_parity.spec import condition, known, model, values
+
+PAGES = [files.ROOT / "README.md", *sorted((files.ROOT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (files.ROOT / name).read_text()
+
+
+def yaml_blocks(name):
+    return re.findall(r"```yaml\n(.*?)```", page(name), re.S)
+
+
+def test_the_reference_page_is_current():
+    assert page("docs/divergences.md") == reference_page(), "run `make docs`"
+
+
+@pytest.mark.parametrize(
+    ("name", "models"),
+    [
+        ("docs/specs.md", [model.CaseModel, model.SpecModel, model.CppMapping, model.Expectation, model.Group, values.TensorValue]),
+        ("docs/known.md", [known.Divergence, known.Gap, known.Symptom]),
+    ],
+)  # fmt: skip
+def test_every_key_is_documented(name, models):
+    keys = {field.alias or key for each in models for key, field in each.model_fields.items()}
+    assert {key for key in keys if not re.search(rf"[`{{ ]{key}[`:,]", page(name))} == set()
+
+
+def test_every_fact_of_a_condition_is_documented():
+    facts = {*condition.CASE_FACTS, *condition.TENSOR_FACTS}
+    assert {fact for fact in facts if f"`{fact}" not in page("docs/known.md")} == set()
+
+
+def test_the_example_specs_and_entries_run(run_spec):
+    blocks = [*yaml_blocks("README.md"), *yaml_blocks("docs/specs.md"), *yaml_blocks("docs/known.md")]
+    results = run_spec("---\n".join(block for block in blocks if "cpp: |" not in block))
+    assert len(results) >= 4
+    assert [name for name, result in results.items() if result.fails_gate] == []
+
+
+@pytest.mark.slow
+def test_the_example_snippet_runs(run_spec):
+    (block,) = [block for block in yaml_blocks("docs/specs.md") if "cpp: |" in block]
+    assert [result.status for result in run_spec(block).values()] == ["match"]
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", path.read_text(), flags=re.S)
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_commands_and_flags_exist(path):
+    for name, rest in re.findall(r"(?:^|[`/]|\$ )torch-parity ([a-z]+)([^`\n#|]*)", path.read_text(), re.M):
+        command = commands.get_command(None, name)
+        assert command is not None, name
+        flags = {flag for parameter in command.params for flag in parameter.opts}
+        assert set(re.findall(r"(?<=[ \[])--?[a-z][-a-z]*", rest)) <= flags | {"--help"}

@@ -1,0 +1,98 @@
+"""A known entry covers its one cause and nothing else, and fails the gate once it is stale."""
+
+import pytest
+
+from torch_parity.errors import ParityError
+from torch_parity.settings import Settings
+from torch_parity.spec.condition import holds, parse_condition
+from torch_parity.suite.suite import Suite
+
+# The twin is wrong in two aspects: its values, and so its gradients.
+SPEC = """
+api: torch.sin
+cpp: {name: torch::cos}
+cases:
+  - {name: vector, inputs: [{shape: [3]}]}
+  - {name: matrix, inputs: [{shape: [3, 3]}]}
+  - {name: agrees, inputs: [{shape: [0]}]}
+---
+known:
+  - id: wrong-twin
+    title: A wrong twin
+    reason: It is cos.
+    apis: [torch.s?n]
+    when: inputs[0].ndim == 1
+    shows: [{aspect: result, what: values}, {aspect: gradients, what: values}]
+    example: torch.sin/vector
+"""
+
+
+def test_an_entry_covers_only_where_its_condition_holds(run_spec):
+    results = run_spec(SPEC)
+    assert (results["vector"].status, results["vector"].known) == ("diverge", ["wrong-twin"])
+    assert not results["vector"].fails_gate
+    assert results["matrix"].known == []
+    assert results["matrix"].fails_gate
+
+
+def test_a_case_is_known_only_when_all_of_its_findings_are(run_spec):
+    result = run_spec(SPEC.replace(", {aspect: gradients, what: values}", ""))["vector"]
+    assert [difference.known for difference in result.differences] == ["wrong-twin", None]
+    assert result.known == []
+    assert result.fails_gate
+
+
+@pytest.mark.parametrize("limit", ['libtorch: "<2"', "device: cuda", "platform: vax"])
+def test_an_entry_for_another_environment_covers_nothing(run_spec, limit):
+    assert run_spec(f"{SPEC}    {limit}\n")["vector"].fails_gate
+
+
+def test_a_stale_entry_fails_the_gate_only_if_its_example_ran(cli, spec_file):
+    stale = SPEC.replace("example: torch.sin/vector", "example: torch.sin/agrees")
+    run = ("run", "--specs", spec_file(stale), "--json", "out.json", "torch.sin/vector")
+    assert cli(*run).status == 0
+
+    finished = cli(*run, "torch.sin/agrees")
+    assert (finished.status, finished.results["passed"]) == (1, False)
+    assert [(p["kind"], p["subject"]) for p in finished.results["problems"]] == [
+        ("stale", "wrong-twin")
+    ]
+    assert "spec.yaml:9: the known entry wrong-twin is stale" in finished.output
+
+    spec_file(f"{stale}    unstable: true\n")
+    assert cli(*run, "torch.sin/agrees").status == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("    when: inputs[0].ndim == 1\n", "", "needs a `when`"),
+        ("inputs[0].ndim == 1", "api != ''", "needs a `when`"),
+        ("result, what: values", "result", "needs `what`"),
+        ("result, what: values", "raises", "needs a pattern"),
+        ("result, what: values", "raises, cpp: '.*'", "matches anything"),
+        ("It is cos.", "TODO", "write this out"),
+        ("inputs[0].ndim", "inputs[0].ndims", "did you mean 'ndim'?"),
+        ("sin/vector", "sin/vectro", "did you mean 'torch.sin/vector'?"),
+    ],
+)
+def test_a_broad_or_unexplained_entry_is_refused(spec_file, old, new, message):
+    with pytest.raises(ParityError, match=r"spec\.yaml:\d+") as raised:
+        Suite(Settings(specs=[spec_file(SPEC.replace(old, new))]))
+    assert message in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "text", ["open('x')", "inputs.__class__", "(lambda: 1)()", "api.upper()", "2 ** 9"]
+)
+def test_a_condition_cannot_run_code(text):
+    with pytest.raises(ValueError, match=r"cannot|unknown"):
+        parse_condition(text)
+
+
+def test_conditions():
+    facts = {"inputs": [[1, 2], None], "mode": "eval"}
+    assert holds("mode == 'eval' and all(0 < n <= 2 for n in inputs[0])", facts)
+    assert holds("[a + b for a, b in zip(inputs[0], inputs[0][::-1]) if a > 1] == [3]", facts)
+    assert not holds("len(inputs[1]) == 0", facts)
+    assert not holds("inputs[2] is None", facts)

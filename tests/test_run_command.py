@@ -1,0 +1,152 @@
+"""`torch-parity run` and bare pytest, as a user sees them."""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from torch_parity import files
+
+WRONG = """
+api: torch.sin
+cpp: {name: torch::sinh}
+cases:
+  - name: it's "wrong" $(here)
+    inputs: [{data: [0.0, 2.0], requires_grad: false}]
+"""
+
+
+def test_a_failure_says_all_that_is_needed_to_follow_it_up(cli, spec_file):
+    finished = cli("run", "--specs", spec_file(WRONG).name, "--json", "out.json")
+    assert (finished.status, finished.results["passed"], finished.results["complete"]) == (
+        1,
+        False,
+        True,
+    )
+    for expected in (
+        "call:  torch.sin(float32[2]{0, 2})",
+        "result: values",
+        "Python: [0, 0.909297]",
+        "C++:    [0, 3.62686]",
+        "worst at [1]",
+        "off by 2.72 (tolerance 1.12e-05)",
+        "spec:  spec.yaml:4",
+    ):
+        assert expected in finished.output
+
+    (rerun,) = [line for line in finished.output.splitlines() if "rerun: " in line]
+    again = cli(*shlex.split(rerun)[2:], "--json", "out.json")
+    assert again.results["cases"] == finished.results["cases"]
+
+
+def test_workers_give_the_same_results_and_a_summary(cli):
+    alone = cli("run", "MaxUnpool1d", "randint", "--json", "out.json")
+    together = cli("run", "MaxUnpool1d", "randint", "-n", "2", "--json", "out.json")
+    assert (alone.status, together.status) == (0, 0)
+    assert together.results["cases"] == alone.results["cases"]
+    assert alone.results["format"] == 1
+    assert alone.cases["torch.nn.MaxUnpool1d/spatial-output-size"]["known"] == [
+        "max-unpool-spatial-output-size"
+    ]
+    assert any(line.startswith("torch.randint ") for line in together.output.splitlines())
+    assert "building" not in together.output
+
+
+def test_an_id_selects_that_case_alone(cli):
+    ids = ["torch.tanh/keeps-nan", "torch.tanh/random-values[float64]"]
+    assert list(cli("run", *ids, "--json", "out.json").cases) == ids
+
+
+@pytest.mark.parametrize(
+    ("arguments", "env", "message"),
+    [
+        (["Tanhh"], {}, "nothing selected by 'Tanhh'; did you mean"),
+        (["torch.tanh/keeps-nan[float65]"], {}, "did you mean 'torch.tanh/keeps-nan[float64]'?"),
+        (["Tanh"], {"CXX": "no-such-compiler"}, "no C++ compiler"),
+        (["--specs", "bad.yaml"], {}, "bad.yaml:2: unknown key 'case'; did you mean 'cases'?"),
+        (["--specs", "skipped.yaml"], {}, "all were skipped"),
+        (["--specs", "skiped.yaml"], {}, "no such file"),
+        (["Tanh", "--libtorch", "."], {}, "no libtorch in"),
+        (["Tanh", "--device", "cuda:99"], {}, "is absent"),
+        (["--shard", "0/3"], {}, "expected I/N"),
+    ],
+)
+def test_a_run_that_cannot_be_made_exits_with_2(cli, spec_file, arguments, env, message):
+    spec_file("api: torch.tanh\ncase: []", "bad.yaml")
+    spec_file("api: torch.tanh\nlibtorch: '<1'\ncases: [{name: a}]", "skipped.yaml")
+    finished = cli("run", *arguments, env=env)
+    assert finished.status == 2
+    assert message in finished.output
+    assert "Traceback" not in finished.output
+
+
+def test_help_does_not_import_torch(cli):
+    finished = cli("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in finished.output.splitlines()}
+    assert finished.status == 0
+    assert "click" in imported
+    assert "torch" not in imported
+
+
+def test_bare_pytest_in_a_checkout(tmp_path):
+    """In a copy, since it emits into the checkout's parity_tests/."""
+    for name in ("torch_parity", "specs", "generators", "cpp_harness", "parity_tests"):
+        shutil.copytree(files.ROOT / name, tmp_path / name)
+    for name in ("conftest.py", "pyproject.toml"):
+        shutil.copy(files.ROOT / name, tmp_path)
+
+    def run_pytest(*arguments):
+        command = [sys.executable, "-m", "pytest", *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    for workers in ([], ["-n", "2"]):
+        done = run_pytest(*workers, "--parity-select", "torch.nn.Tanh", "--json", "out.json")
+        assert done.returncode == 0, done.stdout + done.stderr
+        results = json.loads((tmp_path / "out.json").read_text())
+        assert results["passed"]
+        assert "torch.nn.Tanh/keeps-nan[float64]" in [case["id"] for case in results["cases"]]
+    (emitted,) = (tmp_path / "parity_tests").glob("test_spec_*.py")
+    assert "    def test_keeps_nan(self, parity):\n" in emitted.read_text()
+
+    (tmp_path / "specs/bad.yaml").write_text("api: torch.tanh\ncase: []")
+    done = run_pytest()
+    assert done.returncode == 2
+    assert "bad.yaml:2" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_keeps_its_results_and_leaves_no_process(twins, tmp_path, interruption):
+    ids = [twins.cases[name].id for name in ("faithful", "hangs")]
+    specs = twins.execution.suite.settings.specs
+    command = [
+        sys.executable,
+        "-m",
+        "torch_parity",
+        "run",
+        *ids,
+        "--specs",
+        *specs,
+        "--timeout",
+        "600",
+    ]
+    with subprocess.Popen(
+        [*command, "--json", tmp_path / "out.json"], cwd=files.ROOT, stdout=subprocess.PIPE
+    ) as run:
+        assert run.stdout.read(1) == b".", "the first case is done"
+        time.sleep(0.3)
+        children = psutil.Process(run.pid).children(recursive=True)
+        os.kill(run.pid, interruption)
+        run.communicate()
+    assert run.returncode == 1
+    results = json.loads((tmp_path / "out.json").read_text())
+    assert (results["complete"], results["passed"]) == (False, False)
+    assert [case["id"] for case in results["cases"]] == ids[:1]
+    assert len(children) == 3
+    assert psutil.wait_procs(children, timeout=30)[1] == []

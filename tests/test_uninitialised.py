@@ -1,0 +1,33 @@
+import struct
+
+import torch
+
+from torch_parity.cases.case import Case, Operand
+from torch_parity.compare.uninitialised import blank_uninitialised
+from torch_parity.observe.snapshot import snapshot
+
+
+def blanked(which, old_size, view):
+    """What is left to compare of `view`, once a storage of `old_size` floats has grown."""
+    case = Case("id", "torch.Tensor.resize_", [Operand(torch.zeros(old_size))])
+    observation = {
+        "result": snapshot(view),
+        "inputs": [{"tensor": snapshot(view)}],
+        "aliases": [{"is": [0], "shares": [0]}],
+    }
+    blank_uninitialised(observation, case, which)
+    assert observation["inputs"][0]["tensor"] == observation["result"]
+    return list(struct.unpack(f"{view.numel()}f", observation["result"]["data"]))
+
+
+def test_only_what_lies_beyond_the_old_storage_is_blanked():
+    storage = torch.arange(1.0, 9.0)
+    assert blanked("grown", 6, storage[2:]) == [3, 4, 5, 6, 0, 0]
+    assert blanked("grown", 5, storage.view(2, 4).t()) == [1, 5, 2, 0, 3, 0, 4, 0]
+    assert blanked("result", 8, storage[:2]) == [0, 0]
+    assert blanked(None, 1, storage[:2]) == [1, 2]
+
+
+def test_a_tensor_that_ends_past_its_storage_is_not_read():
+    tensor = torch.ones(1).expand(10**7).resize_(10**7, memory_format=torch.contiguous_format)
+    assert snapshot(tensor)["data"] is None

@@ -1,0 +1,48 @@
+"""Derived variants find each kind of fault from a spec that does not mention it."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("api", "case", "variant", "status"),
+    [
+        ("NLLLoss", "inputs: [{shape: [2, 3]}, {data: [0, 2]}]", "unbatched", "diverge"),
+        ("LSTM", "options: {input_size: 3, hidden_size: 2}, inputs: [{shape: [4, 2, 3]}]", "unbatched", "diverge"),
+        ("BatchNorm1d", "options: {num_features: 2}, inputs: [{shape: [3, 2]}]", "float64", "diverge"),
+        ("EmbeddingBag", "options: {num_embeddings: 3, embedding_dim: 2}, inputs: [{data: [[0, 1]]}], domains: {padding_idx: [1]}", "padding_idx=1", "diverge"),
+        ("ConvTranspose1d", "options: {in_channels: 1, out_channels: 1, kernel_size: 2, stride: 3}, inputs: [{shape: [1, 1, 2]}], domains: {dilation: [2], output_size: [[6]]}", "dilation=2,output_size=(6)", "diverge"),
+    ],
+)  # fmt: skip
+def test_a_plain_case_leads_to_the_fault(run_spec, api, case, variant, status):
+    results = run_spec(f"api: torch.nn.{api}\ncases: [{{name: plain, {case}}}]", variants=True)
+    assert results["plain"].status == "match"
+    assert results[f"plain[{variant}]"].status == status
+
+
+def test_boundaries_and_single_tensors_lead_to_the_faults_of_attention(run_spec):
+    results = run_spec(
+        """
+        api: torch.nn.MultiheadAttention
+        cases:
+          - name: plain
+            options: {embed_dim: 4, num_heads: 2}
+            inputs: [{shape: [2, 1, 4]}, {shape: [3, 1, 4]}, {shape: [3, 1, 4]}]
+            call: {attn_mask: {shape: [2, 3], requires_grad: false}}
+        """,
+        variants=True,
+    )
+    assert results["plain"].status == "match"
+    assert results["plain[attn_mask:bool]"].status == "diverge"
+    assert results["plain[batch_first=False]"].status == "missing"
+    assert results["plain[num_heads=0]"].status in ("crash", "diverge")  # Only x86 traps.
+
+
+def test_variants_are_the_same_every_time_and_only_on_request(run_spec):
+    spec = "api: torch.nn.Softplus\ncases: [{name: plain, inputs: [{shape: [2, 3, 2, 2]}]}]"
+    assert list(run_spec(spec)) == ["plain"]
+    first, second = run_spec(spec, variants=True), run_spec(spec, variants=True)
+    assert list(first.items()) == list(second.items())
+    wanted = "float16 bool complex64 empty-batch size-1 non-contiguous channels-last nan tied eval"
+    assert {f"plain[{label}]" for label in wanted.split()} <= first.keys()
+    assert first["plain[meta]"].compared == ["inference"] or first["plain[meta]"].status == "skip"
+    assert "gradients" not in first["plain[no-grad]"].compared

@@ -1,0 +1,81 @@
+"""The tool can fail: a wrong C++ twin, really compiled, is reported in the aspect that is wrong."""
+
+import pytest
+
+
+def findings(result):
+    return {(difference.aspect, difference.what) for difference in result.differences}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("raises", {("raises", "")}),
+        ("one-wrong-element", {("result", "values")}),
+        ("nan-elsewhere", {("result", "values")}),
+        ("infinity-of-the-other-sign", {("result", "values")}),
+        ("large-integer-off-by-one", {("result", "values")}),
+        ("dtype", {("result", "dtype")}),
+        ("shape", {("result", "shape")}),
+        ("strides", {("result", "strides")}),
+        ("structure", {("result", "structure")}),
+        ("number-type", {("result", "type")}),
+        ("coalescedness", {("result", "coalesced")}),
+        ("requires-grad", {("result", "requires_grad"), ("gradients", "structure")}),
+        ("overwrites-its-input", {("effects", "values")}),
+        ("aliases-its-input", {("effects", "aliasing")}),
+        ("grows-the-storage", {("effects", "storage")}),
+        ("draws-a-random-number", {("effects", "generator")}),
+        ("gradient-that-a-sum-would-miss", {("gradients", "values")}),
+        ("gradient-off-by-a-little", {("gradients", "values")}),
+        ("stale-buffer", {("state", "values")}),
+        ("parameter-shapes", {("raises", ""), ("state", "shape")}),
+    ],
+)
+def test_reported_in_its_aspect_alone(twins, name, expected):
+    result = twins(name)
+    assert (result.status, findings(result)) == ("diverge", expected)
+    assert result.fails_gate
+
+
+def test_a_wrong_prediction_is_reported_in_inference(twins):
+    assert twins("wrong-on-meta").status == "match"
+    variants = twins.execution.variants("torch.Tensor.cos")
+    (wrong,) = [result for result in variants if result.fails_gate]
+    assert wrong.id.endswith("[meta]")
+    assert findings(wrong) == {("inference", "dtype")}
+    assert [d.cpp for d in wrong.differences] == ["float64", "predicted float64, real float32"]
+
+
+def test_a_faithful_twin_matches_in_every_aspect(twins):
+    result = twins("faithful")
+    assert (result.status, result.compared) == (
+        "match",
+        ["raises", "result", "effects", "gradients"],
+    )
+    assert twins("undefined-is-none").status == "match"
+
+
+def test_the_worst_element_is_named(twins):
+    worst = twins("one-wrong-element").differences[0].worst
+    assert (worst.index, worst.differing, worst.total) == ([1, 0], 1, 4)
+    assert float(worst.error) == pytest.approx(1e-3, rel=1e-2)
+    assert float(worst.tolerance) == pytest.approx(1e-5 + 3 * 1.3e-6, rel=1e-2)
+
+
+def test_rounding_in_float32_gradients_is_settled_in_float64_and_noted(twins):
+    result = twins("gradient-off-by-rounding")
+    assert result.status == "match"
+    assert "agree in float64" in result.notes[0]
+
+
+def test_an_option_that_cpp_never_reads_is_an_error(twins):
+    result = twins("ignores-an-option")
+    assert result.status == "error"
+    assert "ignored 'scale'" in result.reason
+
+
+def test_an_adapter_that_does_not_compile_is_the_result_of_its_case_alone(twins):
+    result = twins("does-not-compile")
+    assert result.status == "error"
+    assert "no_such_function" in result.reason
