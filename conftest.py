@@ -2,7 +2,7 @@
 
 import pytest
 
-pytest_plugins = ["torch_parity.plugin", "pytester"]
+pytest_plugins = ["torch_parity.plugin"]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

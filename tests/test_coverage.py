@@ -34,9 +34,15 @@ def test_an_option_is_sensitive_only_if_withholding_it_fails_a_case(spec_file, e
     execution = executing(specs=[spec])
     softplus = measure_api("torch.nn.Softplus", execution)
     assert softplus.status == "covered"
-    assert {name: o.sensitivity for name, o in options(softplus).items()} == {"beta": "sensitive", "threshold": "insensitive"}
+    assert {name: o.sensitivity for name, o in options(softplus).items()} == {
+        "beta": "sensitive",
+        "threshold": "insensitive",
+    }
     assert options(softplus)["beta"].evidence == "torch.nn.Softplus/far-below-the-threshold"
-    assert options(measure_api("torch.nn.functional.linear", execution))["bias"].sensitivity == "sensitive"
+    assert (
+        options(measure_api("torch.nn.functional.linear", execution))["bias"].sensitivity
+        == "sensitive"
+    )
     linear = measure_api("torch.nn.Linear", execution)
     assert (linear.status, options(linear)["bias"].sensitivity) == ("not covered", "unset")
 
@@ -45,7 +51,12 @@ def test_options_defaults_and_enum_values_come_from_both_frontends(catalog):
     attention = options(surface_of("torch.nn.MultiheadAttention", catalog))
     assert (attention["batch_first"].status, attention["dropout"].status) == ("missing", "present")
     shrink = options(surface_of("torch.nn.Hardshrink", catalog))["lambd"]
-    assert (shrink.status, shrink.cpp_name, shrink.python_default, shrink.cpp_default) == ("renamed", "lambda", "0.5", "0.5")
+    assert (shrink.status, shrink.cpp_name, shrink.python_default, shrink.cpp_default) == (
+        "renamed",
+        "lambda",
+        "0.5",
+        "0.5",
+    )
     assert options(surface_of("torch.optim.SGD", catalog))["lr"].default_differs
     modes = options(surface_of("torch.nn.Upsample", catalog))["mode"].values
     assert (modes["bicubic"], modes["area"]) == ("present", "missing")

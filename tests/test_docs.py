@@ -42,7 +42,11 @@ def test_every_fact_of_a_condition_is_documented():
 
 
 def test_the_example_specs_and_entries_run(run_spec):
-    blocks = [*yaml_blocks("README.md"), *yaml_blocks("docs/specs.md"), *yaml_blocks("docs/known.md")]
+    blocks = [
+        *yaml_blocks("README.md"),
+        *yaml_blocks("docs/specs.md"),
+        *yaml_blocks("docs/known.md"),
+    ]
     results = run_spec("---\n".join(block for block in blocks if "cpp: |" not in block))
     assert len(results) >= 4
     assert [name for name, result in results.items() if result.fails_gate] == []
@@ -63,7 +67,9 @@ def test_links_lead_somewhere(path):
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_commands_and_flags_exist(path):
-    for name, rest in re.findall(r"(?:^|[`/]|\$ )torch-parity ([a-z]+)([^`\n#|]*)", path.read_text(), re.M):
+    for name, rest in re.findall(
+        r"(?:^|[`/]|\$ )torch-parity ([a-z]+)([^`\n#|]*)", path.read_text(), re.M
+    ):
         command = commands.get_command(None, name)
         assert command is not None, name
         flags = {flag for parameter in command.params for flag in parameter.opts}

@@ -17,7 +17,9 @@ def wheel(folder):
     return next(folder.glob("*.whl"))
 
 
-@pytest.mark.parametrize("source", [wheel, lambda _: f"git+{files.ROOT.as_uri()}"], ids=["wheel", "git"])
+@pytest.mark.parametrize(
+    "source", [wheel, lambda _: f"git+{files.ROOT.as_uri()}"], ids=["wheel", "git"]
+)
 def test_run_from_elsewhere(tmp_path, source):
     environment = tmp_path / "an environment"
     venv.create(environment, with_pip=True)
@@ -31,7 +33,14 @@ def test_run_from_elsewhere(tmp_path, source):
     }  # fmt: skip
     before = set(packages.rglob("*"))
 
-    done = subprocess.run([environment / "bin/torch-parity", "run", "Tanh"], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(
+        [environment / "bin/torch-parity", "run", "Tanh"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     assert "PASSED" in done.stdout
-    assert [path for path in set(packages.rglob("*")) - before if "__pycache__" not in path.parts] == []
+    assert [
+        path for path in set(packages.rglob("*")) - before if "__pycache__" not in path.parts
+    ] == []

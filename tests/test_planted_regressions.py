@@ -69,7 +69,9 @@ def problems(finished):
 
 def test_in_a_patched_python_class(cli, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(PATCHED_PYTHON)
-    apis = [f"torch.nn.{name}" for name in ("MaxUnpool2d", "Softplus", "Tanh", "BatchNorm1d", "Sigmoid")]
+    apis = [
+        f"torch.nn.{name}" for name in ("MaxUnpool2d", "Softplus", "Tanh", "BatchNorm1d", "Sigmoid")
+    ]
     finished = cli("run", *apis, BYSTANDER, "--json", "out.json", env={"PYTHONPATH": str(tmp_path)})
     assert finished.status == 1
     assert "result" in failures(finished, "torch.nn.MaxUnpool2d")
@@ -87,7 +89,9 @@ def test_in_an_edited_header(cli, edited_libtorch):
     functionals = [f"torch.nn.functional.{n}" for n in ("max_unpool2d", "softplus", "tanhshrink")]
     unpool, softplus, tanhshrink = functionals
     copy = edited_libtorch(*EDITED_HEADERS)
-    finished = cli("run", *functionals, "BatchNorm1d", BYSTANDER, "--libtorch", copy, "--json", "out.json")
+    finished = cli(
+        "run", *functionals, "BatchNorm1d", BYSTANDER, "--libtorch", copy, "--json", "out.json"
+    )
     assert finished.status == 1
     assert "result" in failures(finished, unpool)
     assert "result" in failures(finished, softplus)
@@ -99,7 +103,9 @@ def test_in_an_edited_header(cli, edited_libtorch):
 
 @pytest.mark.slow
 def test_a_header_replaced_by_an_older_file_is_compiled_again(cli, edited_libtorch):
-    copy = edited_libtorch(("nn/functional/activation.h", "input - input.tanh();", "input  - input.tanh();"))
+    copy = edited_libtorch(
+        ("nn/functional/activation.h", "input - input.tanh();", "input  - input.tanh();")
+    )
     header = copy / "include/torch/csrc/api/include/torch/nn/functional/activation.h"
     original = header.read_text()
     run = ("run", "F.tanhshrink", "--libtorch", copy)

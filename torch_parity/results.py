@@ -32,13 +32,17 @@ class WorstElement(BaseModel):
 
 class Difference(BaseModel):
     aspect: Aspect
-    where: str = Field("", description="The part that differs: `result[1]`, `input 0`, `weight`.")
-    what: str = Field("", description="Its property that differs: `values`, `shape`, `dtype`, ...")
+    where: str = Field(
+        default="", description="The part that differs: `result[1]`, `input 0`, `weight`."
+    )
+    what: str = Field(
+        default="", description="Its property that differs: `values`, `shape`, `dtype`, ..."
+    )
     python: str
     cpp: str
     worst: WorstElement | None = None
     picture: list[str] | None = Field(
-        None,
+        default=None,
         description="Where the values differ, a string per row and a digit per block of elements: "
         "0 is within tolerance, and n from 1 to 9 is out by about 10^(n-1) times the tolerance.",
     )
@@ -51,9 +55,11 @@ class Incident(BaseModel):
     kind: Literal["missing", "crash", "timeout"]
     side: Side
     lacks: Literal["api", "option", "value", "default"] | None = Field(
-        None, description="What is `missing`."
+        default=None, description="What is `missing`."
     )
-    option: str | None = Field(None, description="The option that C++ lacks, or lacks a value of.")
+    option: str | None = Field(
+        default=None, description="The option that C++ lacks, or lacks a value of."
+    )
     message: str
     known: str | None = None
 
@@ -71,11 +77,12 @@ class CaseResult(BaseModel):
     compared: list[Aspect] = Field(default_factory=list)
     differences: list[Difference] = Field(default_factory=list)
     incidents: list[Incident] = Field(default_factory=list)
-    reason: str = Field("", description="Why a case is a `skip`, an `error` or `refused`.")
-    call: str = Field("", description="The call in Python's terms; absent on a `match`.")
+    reason: str = Field(default="", description="Why a case is a `skip`, an `error` or `refused`.")
+    call: str = Field(default="", description="The call in Python's terms; absent on a `match`.")
     source: Source | None = None
     largest_error: float = Field(
-        0.0, description="The largest error that stayed within its tolerance, as a share of it."
+        default=0.0,
+        description="The largest error that stayed within its tolerance, as a share of it.",
     )
     notes: list[str] = Field(default_factory=list)
 
@@ -142,7 +149,7 @@ class Results(BaseModel):
     passed: bool
     problems: list[Problem] = Field(default_factory=list)
     environment: Environment
-    started: str = Field("", description="ISO 8601, in UTC.")
+    started: str = Field(default="", description="ISO 8601, in UTC.")
     seconds: float = 0.0
     selection: Selection = Field(default_factory=Selection)
     families: dict[str, str] = Field(default_factory=dict, description="Each API's family.")

@@ -108,7 +108,7 @@ class Case:
 
     def variant(self, label: str, **changes: Any) -> "Case":
         """A derived case. What the author expected of the original does not hold for it."""
-        derived = {
+        derived: dict[str, Any] = {
             "id": f"{self.id}[{label}]",
             "is_written": False,
             "expect": None,

@@ -95,7 +95,7 @@ class Materialiser:
             _arranged(source, form),
             form.requires_grad,
             form.leaf,
-            gradient and gradient.tensor,
+            gradient.tensor if gradient else None,
             form.device,
         )
         if form.requires_grad and not operand.is_differentiable:
@@ -144,8 +144,10 @@ class Materialiser:
             return drawn.to(dtype)
         full = [*shape, 2] if dtype.is_complex else shape
         numbers = (
-            self._random.uniform(*bounds, full) if bounds else self._random.standard_normal(full)
-        )  # type: ignore[call-overload]
+            self._random.uniform(bounds[0], bounds[1], full)
+            if bounds
+            else self._random.standard_normal(full)
+        )
         drawn = (
             torch.tensor(numbers)
             .to(dtype.to_real())

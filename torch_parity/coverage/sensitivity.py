@@ -26,7 +26,8 @@ def fails_without(runner: Runner, case: Case, option: OptionCoverage) -> bool:
     rest = {name: value for name, value in values.items() if name != option.name}
     # C++ cannot be called without what it requires, so that is given another value instead.
     stand_ins = [rest, *(rest | {option.name: other} for other in _others(values[option.name]))]
-    altered = (replace(named, **{holder: stand_in}) for stand_in in stand_ins)
+    changes: list[dict[str, Any]] = [{holder: stand_in} for stand_in in stand_ins]
+    altered = (replace(named, **change) for change in changes)
     cpp_case = next(filter(runner.sides.cpp_can_express, altered), None)
     if cpp_case is None:
         return False

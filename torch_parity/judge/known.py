@@ -109,7 +109,7 @@ def _covers(entry: Entry, finding: Difference | Incident) -> bool:
 def _shows(symptom: Symptom, finding: Difference | Incident) -> bool:
     if isinstance(finding, Incident):
         texts = {"python": "", "cpp": "", finding.side: finding.message}
-        aspect, where, what = str(finding.kind), finding.option or "", finding.lacks or ""
+        aspect, where, what = str(finding.kind), finding.option or "", str(finding.lacks or "")
     else:
         texts = {"python": finding.python, "cpp": finding.cpp}
         aspect, where, what = finding.aspect, finding.where, finding.what

@@ -22,7 +22,7 @@ _COMPARABLE = {"returned", "raised"}
 
 
 def bare_result(case: Case, status: Status, reason: str = "") -> CaseResult:
-    source = case.source and Source(file=case.source.file, line=case.source.line)
+    source = Source(file=case.source.file, line=case.source.line) if case.source else None
     return CaseResult(id=case.id, api=case.api, status=status, reason=reason, source=source)
 
 

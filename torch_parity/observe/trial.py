@@ -1,6 +1,5 @@
 """One case on the Python side. The twin of cpp_harness/trial.cpp."""
 
-import inspect
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -40,7 +39,7 @@ class Trial:
     def invoke(self, call: dict[str, Any], target: Any = None) -> Any:
         target = resolve(call["api"]) if target is None else target
         inputs, options = self.value(call["inputs"]), self.value(call["options"])
-        if inspect.isdatadescriptor(target):
+        if not callable(target):  # A property.
             return target.__get__(*inputs, **options)
         result = target(*inputs, **options)
         if result is NotImplemented:

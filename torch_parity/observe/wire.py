@@ -31,7 +31,7 @@ def receive(connection: socket.socket, seconds: float | None = None) -> Any:
 
 
 def _exactly(connection: socket.socket, size: int, deadline: float | None) -> bytes:
-    chunks = []
+    chunks: list[bytes] = []
     while size > 0:
         connection.settimeout(deadline and max(deadline - time.monotonic(), 0.001))
         chunk = connection.recv(min(size, 2**18))

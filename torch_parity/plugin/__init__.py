@@ -29,9 +29,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
             f"--parity-{name}", action="append", default=[], help=f"{description}; repeatable"
         )
     for name, description in _SINGLE.items():
-        group.addoption(
-            f"--parity-{name}", type=float if name == "timeout" else str, help=description
-        )
+        kind = float if name == "timeout" else str
+        group.addoption(f"--parity-{name}", dest=f"parity_{name}", type=kind, help=description)
     group.addoption(
         "--parity-variants", action="store_true", help="derive variants of --parity-specs"
     )

@@ -17,7 +17,14 @@ def reference_page() -> str:
         if isinstance(entry, Divergence):
             by_family[Path(library.entry_places[name].file).stem.replace("_", " ")].append(entry)
     gaps = [entry for entry in library.entries.values() if isinstance(entry, Gap)]
-    return render("docs/divergences.md.j2", families=by_family, gaps=gaps, effect=effect, limits=_limits, prose=_prose)
+    return render(
+        "docs/divergences.md.j2",
+        families=by_family,
+        gaps=gaps,
+        effect=effect,
+        limits=_limits,
+        prose=_prose,
+    )
 
 
 def effect(entry: Divergence) -> str:
@@ -32,7 +39,10 @@ def effect(entry: Divergence) -> str:
 
 
 def _limits(entry: Entry) -> str:
-    limits = [entry.python_torch and f"torch {entry.python_torch}", entry.libtorch and f"libtorch {entry.libtorch}"]
+    limits = [
+        entry.python_torch and f"torch {entry.python_torch}",
+        entry.libtorch and f"libtorch {entry.libtorch}",
+    ]
     if isinstance(entry, Divergence):
         limits += [entry.platform or "", entry.device or "", "undefined behaviour" * entry.unstable]
     return ", ".join(filter(None, limits))

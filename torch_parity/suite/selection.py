@@ -39,7 +39,9 @@ def choose(
     samples = samples or {}
     if not cases and not samples:
         raise ParityError("nothing selected: the specs have no cases")
-    written, varied, singles = set(), set(), {}
+    written: set[str] = set()
+    varied: set[str] = set()
+    singles = {}
     sampled: set[str] = set()
     for selector in selectors or ["*"]:
         base = selector.partition("[")[0]
