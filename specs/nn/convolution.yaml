@@ -89,8 +89,6 @@ domains:
   groups: [2]
   padding_mode: [zeros, reflect, replicate, circular]
   output_size: [$wanted, [2, 4, $wanted...]]
-inert:
-  padding_mode: Both sides refuse every mode but the default.
 cases:
   - name: upsamples
     options: {in_channels: 2, out_channels: 4, kernel_size: 2, stride: 3}
