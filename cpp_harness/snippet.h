@@ -3,6 +3,8 @@
 
 #include <torch/torch.h>
 
+#include <fstream>
+
 #include "indexing.h"
 #include "options.h"
 #include "packed.h"

@@ -47,12 +47,16 @@ Value optimizing(const Arguments& arguments, Options (*read)(const Value&),
     if (group["options"].is_none()) return OptimizerParamGroup(parameters);
     return OptimizerParamGroup(parameters, std::make_unique<Options>(read(group["options"])));
   };
+  const Value& request = Trial::current().request;
   std::vector<OptimizerParamGroup> groups;
-  for (const Value& group : Trial::current().request["groups"].items) {
+  for (const Value& group : request["groups"].items) {
     if (group["added_after"].is_none()) groups.push_back(read_group(group));
   }
-  const Value* fields = arguments.find("options");
-  auto optimizer = std::make_shared<Optimizer>(groups, read(or_no_fields(fields)));
+  const auto parameters = decode<std::vector<at::Tensor>>(request["parameters"]);
+  const Options options = read(or_no_fields(arguments.find("options")));
+  const auto optimizer = request["groups"].items.empty()
+                             ? std::make_shared<Optimizer>(parameters, options)
+                             : std::make_shared<Optimizer>(groups, options);
   return Value::holding(Optimizing{optimizer, read_group, read_state});
 }
 
@@ -94,10 +98,26 @@ inline at::Tensor evaluate_loss(const std::vector<at::Tensor>& parameters, const
   if (given.is_none() && loss.defined() && loss.requires_grad()) loss.backward();
   for (size_t i = 0; i < given.items.size(); ++i) {
     if (!given.items[i].is_none())
-      parameters.at(i).mutable_grad() = decode<at::Tensor>(given.items[i]).clone();
+      parameters.at(i).mutable_grad() = decode<at::Tensor>(given.items[i]).detach().clone();
   }
   return loss;
 }
+
+// One value per step. They reach the observation also when a later step throws.
+class StepLog {
+ public:
+  StepLog(Trial& trial, const char* key) : trial_(trial), key_(key) {}
+  ~StepLog() {
+    if (!steps_.items.empty()) trial_.observation.set(key_, std::move(steps_));
+  }
+
+  void add(const Value& value) { steps_.set(trial_.stage, snapshot(value)); }
+
+ private:
+  Trial& trial_;
+  const char* key_;
+  Value steps_ = Value::of(Value::Kind::Dict);
+};
 
 inline void drive_optimizer(Trial& trial) {
   const Value& request = trial.request;
@@ -105,7 +125,7 @@ inline void drive_optimizer(Trial& trial) {
   trial.begin("construction");
   const auto made = std::any_cast<Optimizing>(invoke(request["constructor"]).object);
   trial.begin("call");
-  Value results = Value::of(Value::Kind::Dict), states = results;
+  StepLog results(trial, "result"), states(trial, "optimizer");
   for (size_t step = 0; step < request["steps"].items.size(); ++step) {
     trial.stage = c10::str("step ", step + 1);
     for (const Value& group : request["groups"].items) {
@@ -122,10 +142,9 @@ inline void drive_optimizer(Trial& trial) {
       const bool has_state = kept != made.optimizer->state().end();
       state.append(has_state ? made.read_state(*kept->second) : Value::of(Value::Kind::Dict));
     }
-    results.set(trial.stage, snapshot(result));
-    states.set(trial.stage, snapshot(state));
+    results.add(result);
+    states.add(state);
   }
-  trial.observation.set("result", std::move(results)).set("optimizer", std::move(states));
 }
 
 inline void drive_scheduler(Trial& trial) {
@@ -141,14 +160,14 @@ inline void drive_scheduler(Trial& trial) {
   torch::optim::Optimizer* optimizer = &sgd;
   const auto step =
       std::any_cast<SchedulerStep>(invoke(trial.request["constructor"], optimizer).object);
-  Value results = Value::of(Value::Kind::Dict);
+  StepLog results(trial, "result");
+  size_t taken = 0;
   for (const Value& metric : trial.request["metrics"].items) {
-    trial.stage = c10::str("step ", results.items.size() + 1);
+    trial.stage = c10::str("step ", ++taken);
     sgd.step();
     step(metric);
-    results.set(trial.stage, Value::of(Value::Kind::Dict).set("lr", rates_of(sgd)));
+    results.add(Value::of(Value::Kind::Dict).set("lr", rates_of(sgd)));
   }
-  trial.observation.set("result", std::move(results));
 }
 
 inline const bool optimizer_driver = register_driver("optimizer", drive_optimizer);

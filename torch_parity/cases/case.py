@@ -99,12 +99,26 @@ class Case:
             *self.options.items(),
             *self.call.items(),
             ("gradients", self.gradients),
+            *(item for group in self.groups for item in group.options.items()),
         ]
         found: dict[Operand, str] = {}
         for name, value in named:
             for operand, label in operands_in(value, name):
                 found.setdefault(operand, label)
         return found
+
+    @property
+    def gradients_fit(self) -> bool:
+        """Whether each given gradient is one that its parameter could have."""
+        return all(
+            isinstance(gradient, Operand)
+            and isinstance(parameter, Operand)
+            and gradient.tensor.shape == parameter.tensor.shape
+            and gradient.tensor.dtype == parameter.tensor.dtype
+            for step in self.gradients
+            for parameter, gradient in zip(self.inputs, step, strict=True)
+            if gradient is not None
+        )
 
     def variant(self, label: str, **changes: Any) -> "Case":
         """A derived case. What the author expected of the original does not hold for it."""
@@ -126,6 +140,7 @@ class Case:
             options=swapped(self.options),
             call=swapped(self.call),
             gradients=swapped(self.gradients),
+            groups=[g.model_copy(update={"options": swapped(g.options)}) for g in self.groups],
         )
 
 

@@ -28,12 +28,15 @@ def describe(case: Case) -> str:
         called = _arguments(case.inputs, case.call)
         text = f"{built}({_arguments([], case.options)}){mode}{method}({called})"
     elif kind == "optimizer":
-        groups = {"groups": [g.model_dump(exclude_defaults=True) for g in case.groups]}
-        arguments = _arguments([case.inputs], case.options | (groups if case.groups else {}))
-        text = f"{case.api}({arguments}), {case.steps} steps"
+        text = f"{case.api}({_arguments([case.inputs], case.options)}), {case.steps} steps"
+        for group in case.groups:
+            when = "" if group.added_after is None else f" added after {group.added_after} steps"
+            text += f", group({_arguments([group.params], group.options)}){when}"
+        if case.gradients:
+            text += f", gradients {describe_value(case.gradients)}"
     elif kind == "scheduler":
         steps = f"metrics {case.metrics}" if case.metrics else f"{case.steps} steps"
-        text = f"{case.api}({_arguments([], case.options)}), {steps}"
+        text = f"{case.api}({_arguments([], case.options)}), {steps}, rates {case.rates}"
     else:
         text = f"{case.api}({_arguments(case.inputs, case.options)})"
     circumstances = {

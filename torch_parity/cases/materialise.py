@@ -25,7 +25,7 @@ from torch_parity.surface.python_frontend import resolve
 _TORCH_NAMES = {name for names in values.NAMES_BY_OPTION.values() for name in names}
 _DEFAULT_INTEGER_RANGE = (0, 10)
 _COPIED_KEYS = (
-    "seed", "no_grad", "calls", "tolerance", "mode", "method", "constructor", "steps", "groups",
+    "seed", "no_grad", "calls", "tolerance", "mode", "method", "constructor", "steps",
     "metrics", "rates", "before", "expect", "raises",
 )  # fmt: skip
 
@@ -33,18 +33,26 @@ _COPIED_KEYS = (
 def materialise(written: WrittenCase) -> Case:
     model, make = written.model, Materialiser(written.model.seed).value
     has_snippets = model.python is not None and model.cpp is not None
-    return Case(
+    case = Case(
         written.id,
         written.api,
         inputs=make(model.inputs),
         options={name: make(value) for name, value in model.options.items()},
         call={name: make(value) for name, value in model.call.items()},
         gradients=make(model.gradients),
+        groups=[
+            group.model_copy(update={"options": {n: make(v) for n, v in group.options.items()}})
+            for group in model.groups
+        ],
         snippets=Snippets(python=model.python or "", cpp=model.cpp or "") if has_snippets else None,
         source=written.place,
         is_written=True,
         **{key: getattr(model, key) for key in _COPIED_KEYS},
     )
+    if not case.gradients_fit:
+        message = "each of `gradients` is null, or a tensor with its parameter's shape and dtype"
+        raise ParityError(message, written.raw.at("gradients"))
+    return case
 
 
 class Materialiser:

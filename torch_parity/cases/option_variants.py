@@ -65,6 +65,13 @@ def usual_settings(case: Case, options: list[Option]) -> list[Setting]:
     return settings
 
 
+def default_settings(options: list[Option]) -> Iterator[Setting]:
+    """Python's defaults, spelled out."""
+    for option in options:
+        if option.parameter and _text(option.parameter.default) is not None:
+            yield _setting(option, option.parameter.default)
+
+
 def unset_variants(
     case: Case, options: list[Option], cpp_can_express: Callable[[Case], bool]
 ) -> Iterator[Case]:
@@ -82,9 +89,7 @@ def unset_variants(
 
 def single_variants(case: Case, options: list[Option]) -> Iterator[Case]:
     for option in options:
-        parameter = option.parameter
-        if parameter and _text(parameter.default) is not None:
-            yield with_settings(case, _setting(option, parameter.default))
+        yield from (with_settings(case, setting) for setting in default_settings([option]))
         for value in _boundaries(case, option):
             yield with_settings(case, _setting(option, value))
     yield from (with_settings(case, setting) for setting in usual_settings(case, options))

@@ -16,6 +16,7 @@ from torch_parity.cases.option_variants import (
     usual_settings,
     with_settings,
 )
+from torch_parity.cases.training_variants import training_sweep, training_variants
 from torch_parity.spec.model import Traits, WrittenCase
 from torch_parity.surface.python_frontend import PythonParameter, parameters_of, supported_apis
 
@@ -29,6 +30,7 @@ def derive(
     is_swept = written.is_first or written.model.domains is not None
     with warnings.catch_warnings(action="ignore"):
         variants = list(input_variants(case, kind, traits.batch_dim, thorough=is_swept))
+        variants += training_variants(case, kind)
         if is_swept:
             options = options_of(written, case, traits)
             variants += single_variants(case, options)
@@ -39,7 +41,8 @@ def derive(
             ]
             variants += pair_variants(case, settings)
             variants += _settings_in_other_circumstances(case, settings, traits, kind == "module")
-    return list({variant.id: variant for variant in variants}.values())
+            variants += training_sweep(case, kind, options, settings)
+    return list({variant.id: variant for variant in variants if variant.gradients_fit}.values())
 
 
 def options_of(written: WrittenCase, case: Case, traits: Traits) -> list[Option]:

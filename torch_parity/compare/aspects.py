@@ -1,10 +1,10 @@
 """The aspects of the Contract, one function each."""
 
 import zlib
-from typing import Any
 
 from torch_parity.cases.case import Case
 from torch_parity.compare.optimizer_state import comparable_state
+from torch_parity.compare.steps import compare_steps
 from torch_parity.compare.values import Comparison, snapshots_in, summary
 from torch_parity.observe.processes import Observation
 from torch_parity.observe.sides import Pair
@@ -27,7 +27,7 @@ def compare(case: Case, pair: Pair) -> Comparison:
         _effects(comparison, case, python, cpp)
     if pair.outcomes == {"returned"}:
         _gradients(comparison, case, python, cpp)
-    _state(comparison, python, cpp)
+    _state(comparison, case, python, cpp)
     return comparison
 
 
@@ -71,16 +71,7 @@ def _result(comparison: Comparison, python: Observation, cpp: Observation) -> No
     if "inputs" in python:
         comparison.values("result", "result", python["result"], cpp["result"])
     else:
-        _first_differing_step(comparison, "result", python["result"], cpp["result"])
-
-
-def _first_differing_step(comparison: Comparison, aspect: Any, python: Any, cpp: Any) -> None:
-    """Every later step inherits the difference, so only the first is named."""
-    before = len(comparison.differences)
-    for step in python:
-        comparison.values(aspect, step, python[step], cpp.get(step))
-        if len(comparison.differences) > before:
-            return
+        compare_steps(comparison, "result", python["result"], cpp["result"])
 
 
 def _effects(comparison: Comparison, case: Case, python: Observation, cpp: Observation) -> None:
@@ -136,12 +127,11 @@ def _gradients(comparison: Comparison, case: Case, python: Observation, cpp: Obs
         comparison.values("gradients", labels.get(key, key), ours.get(key), theirs.get(key))
 
 
-def _state(comparison: Comparison, python: Observation, cpp: Observation) -> None:
+def _state(comparison: Comparison, case: Case, python: Observation, cpp: Observation) -> None:
     if "optimizer" in python and "optimizer" in cpp:
         comparison.compared.append("state")
-        _first_differing_step(
-            comparison, "state", *comparable_state(python["optimizer"], cpp["optimizer"])
-        )
+        states = comparable_state(python["optimizer"], cpp["optimizer"], case.inputs)
+        compare_steps(comparison, "state", *states)
     if "initial" not in python or "initial" not in cpp:
         return
     comparison.compared.append("state")

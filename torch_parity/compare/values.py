@@ -111,6 +111,14 @@ class Comparison:
             is_alike = type(python) is type(cpp) and tag_of(python) == tag_of(cpp)
             what = "values" if is_alike and not isinstance(python, list) else "structure"
             self.add(aspect, where, what, summary(python), summary(cpp))
+            self._tensor_against_number(aspect, where, python, cpp)
+
+    def _tensor_against_number(self, aspect: Aspect, where: str, python: Any, cpp: Any) -> None:
+        """That one side wraps its number in a tensor must not hide that it is another number."""
+        holds_a_number = is_tensor(python) and python.get("data") and not python["shape"]
+        if holds_a_number and tag_of(cpp) in ("float", "int"):
+            bounds = tolerance_for(python["dtype"])
+            self._arrays(aspect, where, array_of(python), np.array(number_of(cpp)), bounds)
 
     def _mappings(self, aspect: Aspect, where: str, python: Snapshot, cpp: Snapshot) -> None:
         if list(python) != list(cpp):

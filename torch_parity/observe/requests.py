@@ -9,7 +9,7 @@ from torch_parity.cases.case import Case, FunctionArgument, ModuleArgument, Oper
 from torch_parity.generate.adapters import snippet_key
 from torch_parity.observe.binding import Absence, PythonCall, bind
 from torch_parity.observe.encoding import Encoder
-from torch_parity.spec.model import Group, Snippets
+from torch_parity.spec.model import Snippets
 from torch_parity.surface.catalog import Catalog
 from torch_parity.surface.python_frontend import parameters_of, supported_apis
 
@@ -70,7 +70,6 @@ class Side(Encoder):
         }
 
     def _optimizer_fields(self, case: Case) -> Request:
-        groups = case.groups or [Group(params=list(range(len(case.inputs))))]
         given = case.gradients
         return {
             "constructor": self.call(case.api, "", [], case.options),
@@ -81,7 +80,7 @@ class Side(Encoder):
                     "options": self.group_options(group.options) if group.options else None,
                     "added_after": group.added_after,
                 }
-                for group in groups
+                for group in case.groups
             ],
             "steps": self.encode(
                 [given[i % len(given)] if given else None for i in range(case.steps)]

@@ -19,18 +19,17 @@ def drive_optimizer(trial: Trial) -> None:
         return [{"params": group["params"], **(group["options"] or {})} for group in chosen]
 
     trial.begin("construction")
-    construct = functools.partial(resolve(request["constructor"]["api"]), groups_added_after(None))
+    optimized = groups_added_after(None) if request["groups"] else parameters
+    construct = functools.partial(resolve(request["constructor"]["api"]), optimized)
     optimizer = trial.invoke(request["constructor"], construct)
     trial.begin("call")
-    results, states = {}, {}
     for step, given in enumerate(trial.value(request["steps"])):
         trial.stage = f"step {step + 1}"
         for group in groups_added_after(step):
             optimizer.add_param_group(group)
         optimizer.step(functools.partial(_evaluate_loss, parameters, given))
-        results[trial.stage] = {"parameters": snapshot(parameters), "lr": _rates_of(optimizer)}
-        states[trial.stage] = snapshot([optimizer.state.get(p, {}) for p in parameters])
-    trial.observation |= {"result": results, "optimizer": states}
+        _log(trial, "result", {"parameters": snapshot(parameters), "lr": _rates_of(optimizer)})
+        _log(trial, "optimizer", snapshot([optimizer.state.get(p, {}) for p in parameters]))
 
 
 def drive_scheduler(trial: Trial) -> None:
@@ -40,13 +39,16 @@ def drive_scheduler(trial: Trial) -> None:
     trial.begin("construction")
     construct = functools.partial(resolve(request["constructor"]["api"]), sgd)
     scheduler = trial.invoke(request["constructor"], construct)
-    results = {}
     for step, metric in enumerate(request["metrics"], start=1):
         trial.stage = f"step {step}"
         sgd.step()
         scheduler.step(*([] if metric is None else [metric]))
-        results[trial.stage] = {"lr": _rates_of(sgd)}
-    trial.observation["result"] = results
+        _log(trial, "result", {"lr": _rates_of(sgd)})
+
+
+def _log(trial: Trial, key: str, value: Any) -> None:
+    """At once, so that a step which raises does not take the earlier ones with it."""
+    trial.observation.setdefault(key, {})[trial.stage] = value
 
 
 def _rates_of(optimizer: torch.optim.Optimizer) -> list[dict[str, Any]]:
@@ -63,5 +65,5 @@ def _evaluate_loss(parameters: list[torch.Tensor], given: list[Any] | None) -> t
     if given is None and loss is not None and loss.requires_grad:
         loss.backward()
     for parameter, gradient in zip(parameters, given or (), strict=False):
-        parameter.grad = None if gradient is None else gradient.clone()
+        parameter.grad = None if gradient is None else gradient.detach().clone()
     return loss

@@ -167,6 +167,9 @@ def forms_in_arguments(holder: dict[str, Any]) -> Iterator[tuple[Form, Map]]:
         if isinstance(named := holder.get(key), Map):
             for option, value in named.items():
                 yield from forms_in(value, named.at(option), option)
+    if isinstance(groups := holder.get("groups"), Seq):
+        for group in groups:
+            yield from forms_in_arguments(group) if isinstance(group, Map) else ()
 
 
 def _check_name(text: str, option: str, place: Location) -> None:

@@ -92,6 +92,11 @@ def _check_case(case: WrittenCase, catalog: Catalog) -> None:
         if any(index >= len(model.inputs) for index in group.params):
             message = f"`params` is {group.params}, but there are {len(model.inputs)} inputs"
             raise ParityError(message, raw_group.at("params"))
+        if group.added_after is not None and group.added_after >= model.steps:
+            message = f"a group added after {group.added_after} of {model.steps} steps takes none"
+            raise ParityError(message, raw_group.at("added_after"))
+    if model.metrics and "steps" in raw and model.steps != len(model.metrics):
+        raise ParityError("there is one step for each of `metrics`; drop `steps`", raw.at("steps"))
     if any(len(step) != len(model.inputs) for step in model.gradients):
         raise ParityError("each step of `gradients` needs one entry per input", raw.at("gradients"))
 
