@@ -1,0 +1,110 @@
+known:
+  - id: init-selu-gain
+    title: There is no gain for selu
+    reason: "`NonlinearityType` has no tag for it."
+    workaround: The gain is 0.75. Initialise with `torch::kLinear`, then multiply by it.
+    apis: [torch.nn.init.calculate_gain, torch.nn.init.kaiming_*]
+    when: args.nonlinearity == 'selu'
+    shows:
+      - {aspect: missing, where: nonlinearity, cpp: takes one of}
+    example: torch.nn.init.calculate_gain/selu
+
+  - id: init-gain-of-one-is-a-double
+    title: calculate_gain gives 1.0 where Python gives the integer 1
+    reason: C++ always returns a double.
+    apis: [torch.nn.init.calculate_gain]
+    shows:
+      - {aspect: result, what: type, python: ^int 1$, cpp: ^float 1$}
+    example: torch.nn.init.calculate_gain/linear
+
+  - id: init-fan-of-no-channels
+    title: Xavier and Kaiming initialisation refuse a kernel without channels
+    reason: Python works out the fans from the shape. C++ counts the elements of `tensor[0][0]`.
+    workaround: Skip tensors without elements.
+    apis: [torch.nn.init.xavier_*, torch.nn.init.kaiming_*]
+    when: args.tensor.ndim > 2 and 0 in args.tensor.shape[:2]
+    shows:
+      - {aspect: raises, cpp: index 0 out of range}
+    example: torch.nn.init.xavier_uniform_/no-output-channels
+
+  - id: init-kaiming-empty-tensor
+    title: Kaiming initialisation refuses some empty tensors
+    reason: >
+      Python returns an empty tensor as it is, with a warning. C++ goes on to work out its fan, and
+      a bound that is infinite.
+    workaround: Skip tensors without elements.
+    apis: [torch.nn.init.kaiming_*]
+    when: args.tensor.numel == 0
+    shows:
+      - {aspect: raises, cpp: fewer than 2 dimensions|from is out of bounds}
+    example: torch.nn.init.kaiming_uniform_/empty-vector
+
+  - id: init-xavier-zero-fans
+    title: xavier_normal_ accepts a tensor whose fans are both 0
+    reason: Dividing by their sum raises in Python, and is infinite in C++.
+    apis: [torch.nn.init.xavier_normal_]
+    when: args.tensor.numel == 0
+    shows:
+      - {aspect: raises, python: ZeroDivisionError}
+    example: torch.nn.init.xavier_normal_/no-rows-or-columns
+
+  - id: init-orthogonal-draws-in-float32
+    title: orthogonal_ works in float32, whatever the tensor's dtype
+    reason: >
+      Python draws and factorises a matrix of the tensor's dtype, and C++ one of the default dtype.
+      So a float64 tensor gets other values from the same seed, orthogonal only to float32's
+      precision, and dtypes that Python cannot factorise are accepted.
+    workaround: Set the default dtype to the tensor's around the call.
+    apis: [torch.nn.init.orthogonal_]
+    when: args.tensor.dtype != 'float32'
+    shows:
+      - {aspect: result, what: values}
+      - {aspect: effects, what: [values, generator]}
+      - {aspect: raises, python: geqrf_cpu. not implemented|sign is not intended to support complex}
+    example: torch.nn.init.orthogonal_/tall-matrix[float64]
+
+  - id: init-orthogonal-no-rows
+    title: orthogonal_ crashes on a tensor without rows
+    reason: Python returns an empty tensor as it is. C++ divides its size by the number of rows.
+    workaround: Skip tensors without elements.
+    apis: [torch.nn.init.orthogonal_]
+    when: args.tensor.shape[0] == 0
+    shows:
+      - {aspect: crash, cpp: SIGFPE}
+    platform: x86_64
+    example: torch.nn.init.orthogonal_/no-rows
+
+  - id: init-sparse-sparsity-out-of-range
+    title: sparse_ refuses a sparsity below 0 or above 1
+    reason: >
+      Neither side checks it. Python assigns 0 to a slice of the rows, which any count gives. C++
+      makes a tensor of that many zeros to assign.
+    workaround: Clamp the sparsity to between 0 and 1.
+    apis: [torch.nn.init.sparse_]
+    when: not 0 <= args.sparsity <= 1
+    shows:
+      - {aspect: raises, cpp: shape mismatch|Dimension size must be non-negative}
+    example: torch.nn.init.sparse_/sparsity-above-one
+
+gaps:
+  - id: init-trunc-normal
+    title: C++ has no trunc_normal_
+    reason: It is written in Python only.
+    workaround: Fill with `normal_`, and draw the elements outside the bounds again until none is left.
+    apis: [torch.nn.init.trunc_normal_]
+
+  - id: init-generator
+    title: Initialisers take no generator
+    reason: The option was added to Python only.
+    workaround: Seed the default generator, or call `Tensor::uniform_` or `normal_`, which take one.
+    apis:
+      [torch.nn.init.uniform_, torch.nn.init.normal_, torch.nn.init.xavier_*,
+       torch.nn.init.kaiming_*, torch.nn.init.orthogonal_, torch.nn.init.sparse_]
+    options: [generator]
+
+  - id: init-dirac-groups
+    title: dirac_ has no groups
+    reason: The option was added to Python only.
+    workaround: Call it on each of `weight.detach().chunk(groups)`.
+    apis: [torch.nn.init.dirac_]
+    options: [groups]

@@ -1,0 +1,140 @@
+known:
+  - id: module-to-casts-integer-buffers
+    title: Casting a module also casts its integer and boolean buffers
+    reason: >
+      Python's `to(dtype)` converts only floating and complex tensors. C++'s converts every buffer,
+      so indices and counts become floats, and are rounded.
+    workaround: Cast the floating tensors one by one, with `tensor.set_data(tensor.to(dtype))`.
+    apis: [torch.nn.Module]
+    when: case == 'cast-with-an-integer-buffer'
+    shows:
+      - {aspect: result, what: dtype, python: int64, cpp: float16}
+      - {aspect: result, what: values, python: '2049', cpp: '2048'}
+    example: torch.nn.Module/cast-with-an-integer-buffer
+
+  - id: module-to-leaves-gradients
+    title: Casting a module leaves its gradients in the old dtype
+    reason: Python converts each parameter's gradient with it. C++ replaces only its data.
+    workaround: Call `zero_grad()` before the cast.
+    apis: [torch.nn.Module]
+    when: case == 'cast-after-backward'
+    shows:
+      - {aspect: result, what: dtype, python: float64, cpp: float32}
+    example: torch.nn.Module/cast-after-backward
+
+  - id: module-to-integer-dtype
+    title: A frozen module can be cast to an integer dtype
+    reason: Python allows only floating and complex dtypes. C++ has no check, and truncates the weights.
+    apis: [torch.nn.Module]
+    shows:
+      - {aspect: raises, python: only accepts floating point or complex dtypes}
+    example: torch.nn.Module/cast-to-an-integer-dtype
+
+  - id: module-clone-draws-random-numbers
+    title: Cloning a module advances the random generator
+    reason: "`clone` calls `reset()`, which initialises new weights, and then copies the old ones in."
+    workaround: Seed after cloning.
+    apis: [torch.nn.Module]
+    when: case == 'clone-then-draw'
+    shows:
+      - {aspect: result, what: values}
+      - {aspect: effects, what: generator}
+    example: torch.nn.Module/clone-then-draw
+
+  - id: module-clone-unfreezes
+    title: The clone of a frozen parameter is trainable
+    reason: "`clone` registers new parameters in `reset()`, and copies only the data into them."
+    workaround: Freeze the clone again.
+    apis: [torch.nn.Module]
+    when: case == 'clone-of-a-frozen-layer'
+    shows:
+      - {aspect: result, what: values, where: 'result\[0\]', python: 'False', cpp: 'True'}
+    example: torch.nn.Module/clone-of-a-frozen-layer
+
+  - id: module-clone-rebuilds-sequential
+    title: The clone of a Sequential loses its children's names and its eval mode
+    reason: >
+      `Sequential::clone` makes a new Sequential and appends a clone of each child without a name.
+      The children keep their mode, and the container reports that it is training.
+    workaround: Build the copy with `push_back(name, child)`, and call `eval()` on it.
+    apis: [torch.nn.Module]
+    when: case in ('clone-with-a-named-child', 'clone-in-eval-mode')
+    shows:
+      - {aspect: result, what: names, python: enc\.weight, cpp: '\{0\.weight'}
+      - {aspect: result, what: values, where: 'result\[0\]', python: 'False', cpp: 'True'}
+    example: torch.nn.Module/clone-with-a-named-child
+
+  - id: module-clone-unties
+    title: Cloning unties shared weights
+    reason: "`deepcopy` copies each object once. `clone` copies a child each time that it meets it."
+    workaround: Construct a second model with the same sharing, and copy the values into it.
+    apis: [torch.nn.Module]
+    when: case == 'clone-of-a-shared-layer'
+    shows:
+      - {aspect: result, what: values, python: 'True', cpp: 'False'}
+    example: torch.nn.Module/clone-of-a-shared-layer
+
+  - id: module-clone-added-buffer
+    title: A module cannot be cloned once a buffer has been added to it
+    reason: "`clone` requires that `reset()` registers as many tensors as the module has."
+    workaround: Register it in the `reset()` of a subclass.
+    apis: [torch.nn.Module]
+    shows:
+      - {aspect: raises, cpp: does not have the same number of buffers}
+    example: torch.nn.Module/clone-with-an-added-buffer
+
+  - id: module-shared-layer-listed-twice
+    title: A layer that is used twice is listed twice, and so is stepped twice
+    reason: >
+      Python's `parameters()`, `children()` and `modules()` leave out what they have met before.
+      C++'s do not, and an optimizer updates a parameter once for each time that it is listed.
+    workaround: Remove repeats from `parameters()` with `Tensor::is_same`, or register the layer once.
+    apis: [torch.nn.Module]
+    when: case in ('shared-layer-is-listed', 'shared-layer-is-trained')
+    shows:
+      - {aspect: result, what: values, python: ^1$, cpp: ^2$}
+      - {aspect: result, what: values, python: ^2$, cpp: ^3$}
+      - {aspect: result, what: values, where: 'result\[1\]', python: '^\[\['}
+    example: torch.nn.Module/shared-layer-is-listed
+
+  - id: module-assignment-does-not-register
+    title: A weight that is tied by assignment is used, but the old one is listed and saved
+    reason: >
+      Assigning to an attribute registers the parameter in Python. In C++ it changes only the
+      member that `forward` reads.
+    workaround: Call `F::linear` with the shared weight, in place of a second module.
+    apis: [torch.nn.Module]
+    when: case == 'weight-tied-by-assignment'
+    shows:
+      - {aspect: result, what: values, where: 'result\[1\] weight'}
+    example: torch.nn.Module/weight-tied-by-assignment
+
+  - id: module-apply-parents-first
+    title: apply visits a module before its children
+    reason: >
+      Python visits the children first. So where a parent's initialisation overrides its children's
+      in Python, the children's wins in C++.
+    workaround: Recurse over `children()` by hand.
+    apis: [torch.nn.Module]
+    when: case == 'apply-visits-every-module'
+    shows:
+      - {aspect: result, what: values}
+    example: torch.nn.Module/apply-visits-every-module
+
+  - id: module-buffer-registered-twice
+    title: A buffer cannot be registered again
+    reason: Python replaces it. C++ inserts into an `OrderedDict`, which refuses a key that it has.
+    workaround: Change the buffer with `set_data`.
+    apis: [torch.nn.Module]
+    shows:
+      - {aspect: raises, cpp: Buffer .* already defined}
+    example: torch.nn.Module/buffer-registered-twice
+
+  - id: module-buffer-named-like-a-parameter
+    title: A buffer can have the name of a parameter
+    reason: Python keeps both as attributes. C++ checks each name only against those of its own kind.
+    workaround: Keep the names distinct, since a saved module has one key for both.
+    apis: [torch.nn.Module]
+    shows:
+      - {aspect: raises, python: attribute .* already exists}
+    example: torch.nn.Module/buffer-named-like-a-parameter

@@ -1,0 +1,267 @@
+known:
+  - id: optimizer-group-default-is-ignored
+    title: A parameter group cannot set an option to that option's default
+    reason: >
+      C++'s options do not record which fields were set. `add_param_group` takes a field that equals
+      its default for unset, and gives the group the optimizer's value, so a group's
+      `weight_decay(0)` still decays. SGD's lr has no default, and 1e-3 is treated as one.
+    workaround: >
+      Set the option after construction, through `optimizer.param_groups()[i].options()`.
+    apis: &optimizers
+      [torch.optim.SGD, torch.optim.Adam, torch.optim.AdamW, torch.optim.Adagrad,
+       torch.optim.RMSprop, torch.optim.LBFGS]
+    when: >
+      any(own == default and shared != default for group in groups for own, shared, default in [
+          (group.options.lr, args.lr,
+           1 if 'LBFGS' in api else 1e-3 if 'Adam' in api or 'SGD' in api else 1e-2),
+          (group.options.weight_decay, args.weight_decay, 1e-2 if 'AdamW' in api else 0),
+          (group.options.eps, args.eps, 1e-10 if 'Adagrad' in api else 1e-8),
+          (group.options.momentum, args.momentum, 0),
+          (group.options.dampening, args.dampening, 0),
+          (group.options.nesterov, args.nesterov, False),
+          (group.options.betas, args.betas, [0.9, 0.999]),
+          (group.options.amsgrad, args.amsgrad, False),
+          (group.options.lr_decay, args.lr_decay, 0),
+          (group.options.alpha, args.alpha, 0.99),
+          (group.options.centered, args.centered, False),
+          (group.options.max_iter, args.max_iter, 20),
+          (group.options.tolerance_grad, args.tolerance_grad, 1e-7),
+          (group.options.tolerance_change, args.tolerance_change, 1e-9),
+          (group.options.history_size, args.history_size, 100)])
+    shows:
+      - {aspect: result, what: values}
+      - {aspect: state, what: [values, names, structure]}
+    example: torch.optim.SGD/group-turns-weight-decay-off
+
+  - id: optimizer-parameter-in-two-groups
+    title: A parameter in two groups is accepted, and updated twice
+    reason: >
+      Python looks for the parameter in the other groups. C++ looks for it in the optimizer's state,
+      which is empty until the parameter has taken a step that keeps some.
+    workaround: Keep the groups disjoint.
+    apis: *optimizers
+    shows:
+      - {aspect: raises, python: some parameters appear in more than one parameter group}
+    example: torch.optim.SGD/parameter-in-two-groups
+
+  - id: optimizer-without-parameters
+    title: An optimizer accepts an empty list of parameters
+    reason: Python checks for it. C++ makes one empty group, and its steps do nothing.
+    workaround: Check that `parameters()` is not empty, as it is when no submodule was registered.
+    apis: *optimizers
+    shows:
+      - {aspect: raises, python: optimizer got an empty parameter list}
+    example: torch.optim.SGD/no-parameters
+
+  - id: optimizer-complex-parameters
+    title: Adaptive optimizers step complex parameters to other values
+    reason: >
+      Python views a complex parameter as pairs of real numbers. C++ squares the gradient as a
+      complex number, and divides by the complex root of that.
+    workaround: Keep the parameter real with a last dim of 2, and use `torch::view_as_complex` on it.
+    apis: [torch.optim.Adam, torch.optim.AdamW, torch.optim.Adagrad, torch.optim.RMSprop]
+    when: any(parameter.is_complex for parameter in inputs)
+    shows:
+      - {aspect: result, what: values, where: parameters, python: j}
+      - {aspect: state, what: values, python: j}
+    example: torch.optim.Adam/complex-parameter
+
+  - id: optimizer-complex-amsgrad
+    title: amsgrad refuses complex parameters
+    reason: >
+      Python takes the maximum of the real and imaginary parts apart. C++ asks for the maximum of
+      complex tensors, which have no order.
+    workaround: Keep the parameter real with a last dim of 2, and use `torch::view_as_complex` on it.
+    apis: [torch.optim.Adam, torch.optim.AdamW]
+    shows:
+      - {aspect: raises, cpp: maximum not implemented for complex}
+    example: torch.optim.Adam/complex-parameter-with-amsgrad
+
+  - id: optimizer-half-precision-decay-factors
+    title: In half precision, momentum and the other decay factors are rounded before use
+    reason: >
+      Both sides call `mul_(factor)`. C++'s overload for a number passes it as the first operand,
+      which the CPU kernel rounds to the tensor's dtype: in bfloat16, 0.999 becomes 1. Python
+      passes it second, where it stays a float.
+    workaround: Keep the parameters and the optimizer's state in float32.
+    apis: [torch.optim.SGD, torch.optim.Adam, torch.optim.AdamW, torch.optim.RMSprop]
+    when: >
+      any(parameter.dtype in ('float16', 'bfloat16') for parameter in inputs)
+      and any(factor * 256 % 1 != 0 for factor in
+              (listed(args.momentum) + listed(args.alpha) + listed(args.betas) if steps > 1 else [])
+              + ([args.lr * args.weight_decay] if 'AdamW' in api else []))
+    shows:
+      - {aspect: result, what: values, where: parameters}
+      - {aspect: state, what: values, where: 'exp_avg|_avg$|momentum_buffer'}
+    example: torch.optim.SGD/momentum-and-weight-decay[bfloat16]
+
+  - id: optimizer-average-of-infinite-gradient
+    title: An infinite gradient leaves a running average NaN on one side and infinite on the other
+    reason: >
+      Python updates the average of the gradients with `lerp_`, which subtracts it from the
+      gradient. C++ scales it and adds. Both make the parameter NaN.
+    apis: [torch.optim.Adam, torch.optim.AdamW, torch.optim.RMSprop]
+    when: any(tensor.has_inf for tensor in tensors) or args.alpha == inf
+    shows:
+      - {aspect: state, what: values, where: (exp|grad)_avg$, python: 'nan', cpp: 'inf'}
+      - {aspect: state, what: values, where: (exp|grad)_avg$, python: 'inf', cpp: 'nan'}
+    example: torch.optim.AdamW/adapts-its-steps[infinite-gradient]
+
+  - id: optimizer-options-are-plain-numbers
+    title: An optimizer's lr and betas cannot be tensors
+    reason: The C++ options hold doubles.
+    workaround: Change the rate between steps with `group.options().set_lr(rate.item<double>())`.
+    apis: *optimizers
+    shows:
+      - {aspect: missing, where: ^(lr|betas)$, cpp: not a value of type tensor}
+    example: torch.optim.SGD/rate-as-tensor
+
+  - id: adam-betas-are-a-pair
+    title: betas of another length than two cannot be written
+    reason: C++ takes a `std::tuple` of two. Python takes any sequence, and fails on it later.
+    apis: [torch.optim.Adam, torch.optim.AdamW]
+    when: len(args.betas) != 2
+    shows:
+      - {aspect: missing, where: betas, cpp: takes 2 values}
+    example: torch.optim.Adam/three-betas
+
+  - id: adagrad-group-added-later
+    title: Adagrad fails an internal assert on a group that is added after construction
+    reason: >
+      Both sides make each parameter's state in the constructor. Python's `step` also makes any
+      that is absent, and C++'s asserts that none is.
+    workaround: Pass every group to the constructor.
+    apis: [torch.optim.Adagrad]
+    when: any(group.added_after is not None for group in groups)
+    shows:
+      - {aspect: raises, cpp: '!= nullptr INTERNAL ASSERT FAILED'}
+    example: torch.optim.Adagrad/group-added-after-construction
+
+  - id: lbfgs-zero-history-size
+    title: LBFGS crashes with a history_size of 0
+    reason: >
+      Neither side checks the size, and both drop the oldest entry of an empty history. Python
+      raises, and `pop_front` of an empty deque is undefined behaviour.
+    workaround: Keep at least one entry.
+    apis: [torch.optim.LBFGS]
+    when: args.history_size == 0
+    shows:
+      - {aspect: crash, cpp: SIG(SEGV|ABRT|BUS)}
+    unstable: true
+    example: torch.optim.LBFGS/zero-history-size
+
+  - id: lbfgs-negative-rate
+    title: LBFGS accepts a negative lr, and climbs the loss
+    reason: The C++ constructor checks none of its options.
+    apis: [torch.optim.LBFGS]
+    when: args.lr < 0
+    shows:
+      - {aspect: raises, python: Invalid learning rate}
+    example: torch.optim.LBFGS/negative-rate
+
+  - id: lbfgs-complex-parameters
+    title: LBFGS refuses complex parameters
+    reason: >
+      Python flattens them into real numbers. C++ keeps them complex, and then reads a complex dot
+      product as a double.
+    workaround: Keep the parameter real with a last dim of 2, and use `torch::view_as_complex` on it.
+    apis: [torch.optim.LBFGS]
+    when: any(parameter.is_complex for parameter in inputs)
+    shows:
+      - {aspect: raises, cpp: cannot be converted to type double}
+    example: torch.optim.LBFGS/short-steps[complex64]
+
+  - id: lbfgs-line-search-ignores-max-eval
+    title: The line search of LBFGS is not bounded by max_eval
+    reason: >
+      Python gives the search the evaluations that are left of max_eval, and C++ always gives it 25.
+      That shows when few are left, or when the gradients do not belong to the loss, so that the
+      search does not end by itself.
+    workaround: Use a max_eval that the search does not reach, such as the default.
+    apis: [torch.optim.LBFGS]
+    when: >
+      args.line_search_fn == 'strong_wolfe'
+      and (len(gradients) > 0 or (args.max_eval or args.max_iter * 5 // 4) < 10)
+    shows: &other-iterations
+      - {aspect: result, what: values, where: parameters}
+      - {aspect: state, what: [values, names, structure]}
+    example: torch.optim.LBFGS/line-search-with-few-evaluations
+
+  - id: lbfgs-group-max-eval-is-overwritten
+    title: LBFGS overwrites the max_eval of its parameter group
+    reason: >
+      Where the optimizer's own max_eval is unset, the C++ constructor works it out from max_iter
+      and writes it to the group as well, whatever the group had.
+    workaround: Set max_eval in the optimizer's options.
+    apis: [torch.optim.LBFGS]
+    when: args.max_eval is None and groups[0].options.max_eval is not None
+    shows: *other-iterations
+    example: torch.optim.LBFGS/group-sets-max-eval
+
+  - id: lbfgs-group-max-eval-none
+    title: LBFGS accepts a parameter group whose max_eval is None
+    reason: Python keeps the None, and fails when it compares with it. In C++ it means unset.
+    apis: [torch.optim.LBFGS]
+    when: len(groups) == 1
+    shows:
+      - {aspect: raises, python: "between instances of 'int' and 'NoneType'"}
+    example: torch.optim.LBFGS/short-steps[group:max_eval=None]
+
+  - id: lbfgs-half-precision-step-length
+    title: In half precision LBFGS takes steps of a slightly different length
+    reason: >
+      Python works out the first step length as a tensor of the parameters' dtype, and C++ as a
+      double. The history is made of small differences, which magnify that.
+    workaround: Use float32 or float64 parameters.
+    apis: [torch.optim.LBFGS]
+    when: any(parameter.dtype in ('float16', 'bfloat16') for parameter in inputs)
+    shows:
+      - {aspect: result, what: values, where: parameters}
+      - {aspect: state, what: values, where: ' (H_diag|al|d|old_dirs|old_stps|ro|prev_\w+)\b'}
+    example: torch.optim.LBFGS/short-steps[bfloat16]
+
+gaps:
+  - id: optimizers-absent
+    title: C++ has only SGD, Adam, AdamW, Adagrad, RMSprop and LBFGS
+    reason: The others are written in Python only.
+    workaround: Derive from `torch::optim::Optimizer` and write `step`.
+    apis:
+      [torch.optim.ASGD, torch.optim.Adadelta, torch.optim.Adafactor, torch.optim.Adamax,
+       torch.optim.Muon, torch.optim.NAdam, torch.optim.RAdam, torch.optim.Rprop,
+       torch.optim.SparseAdam]
+
+  - id: optimizer-maximize
+    title: Optimizers have no maximize
+    reason: The option was added to Python only.
+    workaround: Negate the loss.
+    apis: &first-order
+      [torch.optim.SGD, torch.optim.Adam, torch.optim.AdamW, torch.optim.Adagrad, torch.optim.RMSprop]
+    options: [maximize]
+
+  - id: optimizer-implementations
+    title: Optimizers have no foreach, fused or capturable form
+    reason: C++ has one implementation, which updates the parameters one at a time.
+    workaround: Leave these out. They choose how a step is computed, not what it computes.
+    apis: *first-order
+    options: [foreach, fused, capturable]
+
+  - id: optimizer-differentiable
+    title: An optimizer's step cannot be differentiated
+    reason: C++ always steps under `NoGradGuard`.
+    workaround: Write the update out with tensor operations.
+    apis: *first-order
+    options: [differentiable]
+
+  - id: adam-decoupled-weight-decay
+    title: Adam has no decoupled_weight_decay
+    reason: The option was added to Python only.
+    workaround: Use AdamW.
+    apis: [torch.optim.Adam]
+    options: [decoupled_weight_decay]
+
+  - id: sgd-default-rate
+    title: SGD has no default lr
+    reason: Python gained a default of 0.001, and `SGDOptions` still requires one.
+    workaround: Pass `SGDOptions(1e-3)`.
+    apis: [torch.optim.SGD]
+    defaults: [lr]

@@ -1,0 +1,121 @@
+known:
+  - id: step-lr-one-step-late
+    title: StepLR decays one step late
+    reason: >
+      Python's constructor takes a first step, so that the first `step()` is epoch 1. In C++ the
+      first `step()` is epoch 0.
+    workaround: Call `scheduler.step()` once, right after construction.
+    apis: [torch.optim.lr_scheduler.StepLR]
+    when: steps >= args.step_size and args.gamma != 1
+    shows:
+      - {aspect: result, what: values, where: 'step \d+ lr'}
+    example: torch.optim.lr_scheduler.StepLR/decays-every-second-step
+
+  - id: step-lr-zero-step-size
+    title: StepLR crashes with a step_size of 0
+    reason: Neither side checks it. The remainder by zero raises in Python and traps in C++.
+    apis: [torch.optim.lr_scheduler.StepLR]
+    when: args.step_size == 0
+    shows:
+      - {aspect: crash, cpp: SIGFPE}
+    platform: x86_64
+    example: torch.optim.lr_scheduler.StepLR/zero-step-size
+
+  - id: step-lr-negative-step-size
+    title: StepLR cannot be given a negative step_size
+    reason: C++ takes an `unsigned`. Python takes it, and decays as for its absolute value.
+    workaround: Pass the absolute value.
+    apis: [torch.optim.lr_scheduler.StepLR]
+    when: args.step_size < 0
+    shows:
+      - {aspect: missing, where: step_size, cpp: takes an unsigned integer}
+    example: torch.optim.lr_scheduler.StepLR/negative-step-size
+
+  - id: plateau-maximum-starts-above-zero
+    title: In max mode, ReduceLROnPlateau takes no metric of 0 or less for an improvement
+    reason: >
+      The best metric starts at minus infinity in Python. In C++ it starts at
+      `numeric_limits<float>::min()`, which is the smallest positive float.
+    workaround: Negate the metric and use min mode.
+    apis: &plateau [torch.optim.lr_scheduler.ReduceLROnPlateau]
+    when: args.mode == 'max' and [metric for metric in metrics if metric == metric][0] <= 0
+    shows: &rates
+      - {aspect: result, what: values, where: 'step \d+ lr'}
+    example: torch.optim.lr_scheduler.ReduceLROnPlateau/maximum-of-negative-metrics
+
+  - id: plateau-maximum-absolute-threshold
+    title: In max mode, ReduceLROnPlateau multiplies by an absolute threshold
+    reason: >
+      Python asks whether the metric exceeds `best + threshold`, and C++ whether it exceeds
+      `best * threshold`. With a small threshold nearly any metric is an improvement, and the rate
+      is never reduced.
+    workaround: Negate the metric and use min mode.
+    apis: *plateau
+    when: args.mode == 'max' and args.threshold_mode == 'abs'
+    shows: *rates
+    example: torch.optim.lr_scheduler.ReduceLROnPlateau/maximum-by-an-absolute-threshold
+
+  - id: plateau-metric-in-single-precision
+    title: ReduceLROnPlateau misses an improvement that a float cannot hold
+    reason: C++'s `step` takes the metric as a float, and Python's as a double.
+    workaround: Keep the threshold above 1e-7 of the metric.
+    apis: *plateau
+    when: >
+      args.threshold < 1e-7
+      and any(0 < abs(a - b) < 1e-7 * abs(a) for a, b in zip(metrics, metrics[1:]))
+    shows: *rates
+    example: torch.optim.lr_scheduler.ReduceLROnPlateau/improvement-below-single-precision
+
+  - id: plateau-factor-in-single-precision
+    title: The rates of ReduceLROnPlateau drift by rounding
+    reason: >
+      C++ holds the factor as a float, so each reduction is off by up to 6e-8 of the rate. With the
+      default of 0.1, the seventh takes it past 1e-7.
+    apis: *plateau
+    when: >
+      args.factor * 1024 % 1 != 0
+      and len(metrics) >= (args.patience + 1) * (7 if args.factor == 0.1 else 2)
+    shows: *rates
+    example: torch.optim.lr_scheduler.ReduceLROnPlateau/seven-reductions-by-a-tenth
+
+  - id: plateau-min-lr-is-a-list
+    title: ReduceLROnPlateau does not share one min_lr between groups
+    reason: >
+      Python takes a number for all groups, or a list with one for each. C++ takes only a list, in
+      which an empty one stands for no floor.
+    workaround: Pass a floor for each group.
+    apis: *plateau
+    when: len(listed(args.min_lr)) != len(rates)
+    shows:
+      - {aspect: raises, cpp: Number of learning rates not equal to the number of param groups}
+      - {aspect: raises, python: 'min_lrs, got 0'}
+    example: torch.optim.lr_scheduler.ReduceLROnPlateau/one-floor-for-two-groups
+
+gaps:
+  - id: schedulers-absent
+    title: C++ has only StepLR and ReduceLROnPlateau
+    reason: The others are written in Python only.
+    workaround: >
+      Derive from `torch::optim::LRScheduler` and write `get_lrs`, or call `set_lr` on each group's
+      options.
+    apis:
+      - torch.optim.lr_scheduler.ChainedScheduler
+      - torch.optim.lr_scheduler.ConstantLR
+      - torch.optim.lr_scheduler.CosineAnnealingLR
+      - torch.optim.lr_scheduler.CosineAnnealingWarmRestarts
+      - torch.optim.lr_scheduler.CyclicLR
+      - torch.optim.lr_scheduler.ExponentialLR
+      - torch.optim.lr_scheduler.LambdaLR
+      - torch.optim.lr_scheduler.LinearLR
+      - torch.optim.lr_scheduler.MultiStepLR
+      - torch.optim.lr_scheduler.MultiplicativeLR
+      - torch.optim.lr_scheduler.OneCycleLR
+      - torch.optim.lr_scheduler.PolynomialLR
+      - torch.optim.lr_scheduler.SequentialLR
+
+  - id: step-lr-last-epoch
+    title: StepLR has no last_epoch
+    reason: A C++ scheduler always counts from 0, and is not saved with its optimizer.
+    workaround: To resume, start from the initial rate and call `step()` once for each past epoch.
+    apis: [torch.optim.lr_scheduler.StepLR]
+    options: [last_epoch]

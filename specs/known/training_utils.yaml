@@ -1,0 +1,108 @@
+known:
+  - id: clip-grad-norm-returns-a-double
+    title: clip_grad_norm_ returns a number, not a tensor
+    reason: C++ reads the norm back with `item()`, which on a GPU waits for the device.
+    apis: [torch.nn.utils.clip_grad_norm_]
+    shows:
+      - {aspect: result, what: structure, python: '^\w+\[\] ', cpp: '^float '}
+      - {aspect: inference, what: structure, python: '^\w+\[\]', cpp: '^float '}
+    example: torch.nn.utils.clip_grad_norm_/one-parameter
+
+  - id: clip-grad-norm-zero-norm
+    title: With a norm_type of 0, clip_grad_norm_ also counts gradients that are all zero
+    reason: >
+      Python takes the 0-norm of the gradients' 0-norms, which counts those that are not zero. C++
+      counts the parameters that have a gradient.
+    apis: [torch.nn.utils.clip_grad_norm_]
+    when: args.norm_type == 0 and any(t.grad and not any(t.grad.values) for t in tensors)
+    shows:
+      - {aspect: result, what: values}
+      - {aspect: effects, what: values, where: grad$}
+    example: torch.nn.utils.clip_grad_norm_/zero-norm-with-a-zero-gradient
+
+  - id: clip-grad-norm-sparse-gradient
+    title: clip_grad_norm_ accepts sparse gradients
+    reason: C++ calls `Tensor::norm`, which has a sparse kernel. Python's `vector_norm` has none.
+    apis: [torch.nn.utils.clip_grad_norm_]
+    shows:
+      - {aspect: raises, python: "linalg_vector_norm' with arguments from the 'Sparse"}
+    example: torch.nn.utils.clip_grad_norm_/sparse-gradient
+
+  - id: clip-grad-value-no-gradients
+    title: clip_grad_value_ accepts parameters of which none has a gradient
+    reason: Python groups the gradients by device, which fails on an empty list. C++ does nothing.
+    apis: [torch.nn.utils.clip_grad_value_]
+    when: all(tensor.grad is None for tensor in tensors)
+    shows:
+      - {aspect: raises, python: nested_tensorlist}
+    example: torch.nn.utils.clip_grad_value_/no-gradients
+
+  - id: autograd-gradient-of-a-larger-shape
+    title: grad and backward accept an output's gradient of a larger shape, and sum it
+    reason: >
+      Python checks that each gradient has its output's shape. C++ leaves that to the engine, which
+      sums any gradient that the output can be expanded to. (With several gradients, Python fails
+      while it words its message.)
+    workaround: Check `gradient.sizes() == output.sizes()`.
+    apis: [torch.autograd.grad, torch.autograd.backward]
+    when: >
+      any(output.shape != gradient.shape for output, gradient in zip(
+          listed(inputs[0]), listed(args.grad_outputs or args.grad_tensors)) if gradient)
+    shows:
+      - {aspect: raises, python: Mismatch in shape|must match the size|Boolean value of Tensor}
+    example: torch.autograd.grad/gradient-with-an-extra-dim
+
+  - id: autograd-more-gradients-than-outputs
+    title: grad and backward refuse more gradients than outputs
+    reason: Python pairs the two lists with `zip`, and drops the rest. C++ compares their lengths.
+    workaround: Pass one gradient for each output.
+    apis: [torch.autograd.grad, torch.autograd.backward]
+    when: len(listed(args.grad_outputs or args.grad_tensors)) > len(listed(inputs[0]))
+    shows:
+      - {aspect: raises, cpp: 'got \d+ tensors and \d+ gradients'}
+    example: torch.autograd.grad/more-gradients-than-outputs
+
+  - id: autograd-backward-empty-inputs
+    title: backward takes an empty list of inputs for all the leaves
+    reason: An empty list is C++'s default. Python's is None, and it refuses an empty list.
+    workaround: Skip the call when the list is empty.
+    apis: [torch.autograd.backward]
+    shows:
+      - {aspect: raises, python: argument to `backward\(\)` cannot be empty}
+    example: torch.autograd.backward/empty-inputs
+
+gaps:
+  - id: clip-grad-in-two-halves
+    title: C++ has no get_total_norm or clip_grads_with_norm_
+    reason: Python split `clip_grad_norm_` into these two, and C++ did not.
+    workaround: Use `clip_grad_norm_`, which returns the norm.
+    apis: [torch.nn.utils.get_total_norm, torch.nn.utils.clip_grads_with_norm_]
+
+  - id: clip-grad-foreach
+    title: Gradient clipping has no foreach
+    reason: C++ has one implementation, which takes the gradients one at a time.
+    workaround: Leave it out. It chooses how the result is computed.
+    apis: [torch.nn.utils.clip_grad_norm_, torch.nn.utils.clip_grad_value_]
+    options: [foreach]
+
+  - id: rnn-utils-back-to-lists
+    title: C++ has no unpack_sequence or unpad_sequence
+    reason: They are written in Python only.
+    workaround: Pad with `pad_packed_sequence`, and slice each sequence to its length.
+    apis: [torch.nn.utils.rnn.unpack_sequence, torch.nn.utils.rnn.unpad_sequence]
+
+  - id: autograd-grad-conveniences
+    title: grad has no is_grads_batched or materialize_grads
+    reason: Python implements both around its call of the engine.
+    workaround: >
+      Call `grad` for each gradient with `retain_graph`, and replace undefined results with
+      `zeros_like` of their inputs.
+    apis: [torch.autograd.grad]
+    options: [is_grads_batched, materialize_grads]
+
+  - id: autograd-deprecated-arguments
+    title: grad has no only_inputs, and backward no grad_variables
+    reason: Python has deprecated both, and ignores the first.
+    workaround: Pass `grad_variables` as `grad_tensors`.
+    apis: [torch.autograd.grad, torch.autograd.backward]
+    options: [only_inputs, grad_variables]

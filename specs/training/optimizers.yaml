@@ -1,0 +1,196 @@
+# Groups, and sparse, absent and non-finite gradients, are derived from each case that has none.
+api: torch.optim.SGD
+domains:
+  lr: [0.05, 0.3]
+  momentum: [0.0, 0.5]
+  dampening: [0.0, 0.25]
+  weight_decay: [0.0, 0.1]
+cases:
+  - name: momentum-and-weight-decay
+    options: {lr: 0.05, momentum: 0.9, weight_decay: 0.1}
+    inputs: &parameters [{shape: [2, 3]}, {shape: [2]}]
+
+  - name: plain-steps
+    options: {lr: 0.25}
+    inputs: [{data: [1.0, -2.0]}]
+    steps: 2
+    expect: {data: [0.25, -0.5]}
+
+  - name: nesterov-needs-momentum
+    options: {lr: 0.1, nesterov: true}
+    inputs: *parameters
+    raises: Nesterov momentum requires a momentum
+
+  - name: group-turns-weight-decay-off
+    options: {lr: 0.1, weight_decay: 0.5}
+    inputs: [{data: [1.0]}]
+    groups: [{params: [0], options: {weight_decay: 0}}]
+    gradients: [[{data: [1.0]}]]
+    steps: 1
+
+  - name: group-rate-of-one-thousandth
+    options: {lr: 0.1}
+    inputs: *parameters
+    groups: [{params: [0], options: {lr: 1e-3}}, {params: [1]}]
+
+  - name: parameter-in-two-groups
+    options: {lr: 0.1}
+    inputs: [{data: [1.0]}]
+    groups: [{params: [0]}, {params: [0]}]
+
+  - name: rate-as-tensor
+    options: {lr: {data: 0.1, requires_grad: false}}
+    inputs: *parameters
+---
+for: {name: [Adam, AdamW]}
+api: torch.optim.${name}
+domains:
+  lr: [0.05, 0.3]
+  betas: [[0.8, 0.5], [0.5, 0.9], [0.9, 1.0]]
+  eps: [1e-8, 0.1]
+  weight_decay: [0.0, 0.1]
+cases:
+  # The large rate overshoots, so that the gradients shrink and `amsgrad` matters.
+  - name: adapts-its-steps
+    options: {lr: 0.3, betas: [0.8, 0.5], weight_decay: 0.1}
+    inputs: &parameters [{shape: [2, 3]}, {shape: [2]}]
+
+  - name: first-step-is-the-rate
+    options: {lr: 0.25, weight_decay: 0.0}
+    inputs: [{data: [1.0, -2.0], dtype: float64}]
+    steps: 1
+    expect: {data: [0.75, -1.75]}
+
+  - name: complex-parameter
+    options: {lr: 0.1}
+    inputs: [{shape: [3], dtype: complex64}]
+    steps: 2
+
+  - name: complex-parameter-with-amsgrad
+    options: {amsgrad: true}
+    inputs: [{shape: [3], dtype: complex64}]
+
+  - name: three-betas
+    options: {betas: [0.9, 0.99, 0.999]}
+    inputs: [{shape: [3]}]
+
+  - name: refuses-sparse-gradients
+    inputs: [{shape: [3]}]
+    gradients: [[{data: [1.0, 0.0, 2.0], layout: sparse_coo}]]
+    raises: does not support sparse gradients
+---
+api: torch.optim.Adagrad
+domains:
+  lr: [0.05, 0.3]
+  lr_decay: [0.0, 0.5]
+  weight_decay: [0.0, 0.1]
+  initial_accumulator_value: [0.0, 2.0]
+  eps: [1e-10, 0.1]
+cases:
+  - name: decaying-rate
+    options: {lr: 0.3, lr_decay: 0.5}
+    inputs: &parameters [{shape: [2, 3]}, {shape: [2]}]
+
+  - name: sparse-gradient-moves-only-its-elements
+    options: {lr: 0.25}
+    inputs: [{data: [1.0, 1.0, 1.0]}]
+    gradients: [[{data: [4.0, 0.0, -2.0], layout: sparse_coo}]]
+    steps: 1
+    expect: {data: [0.75, 1.0, 1.25]}
+
+  - name: sparse-gradient-with-weight-decay
+    options: {weight_decay: 0.1}
+    inputs: [{shape: [3]}]
+    gradients: [[{data: [1.0, 0.0, 2.0], layout: sparse_coo}]]
+    raises: not compatible with sparse gradients
+
+  - name: group-added-after-construction
+    inputs: *parameters
+    groups: [{params: [0]}, {params: [1], added_after: 0}]
+---
+api: torch.optim.RMSprop
+domains:
+  lr: [0.05, 0.3]
+  alpha: [0.5, 0.9]
+  eps: [1e-8, 0.1]
+  weight_decay: [0.0, 0.1]
+  momentum: [0.0, 0.5]
+cases:
+  - name: centred-with-momentum
+    options: {lr: 0.05, alpha: 0.9, momentum: 0.5, centered: true}
+    inputs: [{shape: [2, 3]}, {shape: [2]}]
+
+  - name: divides-by-the-root-mean-square
+    options: {lr: 0.25, alpha: 0.75}
+    inputs: [{data: [1.0, -2.0]}]
+    steps: 1
+    expect: {data: [0.5, -1.5]}
+---
+api: torch.optim.LBFGS
+domains:
+  lr: [0.1, 0.3]
+  max_iter: [1, 4]
+  max_eval: [2, 30]
+  tolerance_grad: [1e-7, 3.0]
+  tolerance_change: [1e-9, 0.5]
+  history_size: [1, 100]
+  line_search_fn: [strong_wolfe]
+cases:
+  # Short steps: a rate of 1 reaches the minimum at once, and leaves only rounding to compare.
+  - name: short-steps
+    options: {lr: 0.1, max_iter: 4, max_eval: 30}
+    inputs: [{shape: [2, 3], dtype: float64}]
+    steps: 2
+
+  - name: several-parameters-reach-the-minimum
+    options: {max_iter: 3, max_eval: 10}
+    inputs: [{data: [0.125, -0.0625]}, {data: [[0.03125]]}]
+    steps: 2
+    expect: [{data: [0, 0]}, {data: [[0]]}]
+
+  - name: line-search-with-few-evaluations
+    options: {lr: 1e-4, max_iter: 2, max_eval: 2, line_search_fn: strong_wolfe}
+    inputs: [{data: [1.0, -2.0], dtype: float64}]
+    steps: 1
+
+  - name: zero-history-size
+    options: {history_size: 0}
+    inputs: [{data: [1.0, -2.0]}]
+
+  - name: unknown-line-search
+    options: {line_search_fn: armijo}
+    inputs: [{shape: [2]}]
+    raises: only 'strong_wolfe' is supported
+
+  - name: refuses-two-groups
+    inputs: [{shape: [2]}, {shape: [2]}]
+    groups: [{params: [0]}, {params: [1]}]
+    raises: doesn't support per-parameter options
+
+  - name: group-sets-max-eval
+    options: {lr: 0.1, max_iter: 4}
+    inputs: [{data: [1.0, -2.0], dtype: float64}]
+    groups: [{params: [0], options: {max_eval: 2}}]
+    steps: 1
+
+  - name: negative-rate
+    options: {lr: -0.1}
+    inputs: [{shape: [2]}]
+---
+for: {name: [SGD, Adam, AdamW, Adagrad, RMSprop]}
+api: torch.optim.${name}
+cases:
+  - name: refuses-a-negative-rate
+    options: {lr: -0.1}
+    inputs: [{shape: [2]}]
+    raises: Invalid learning rate
+
+  - name: no-parameters
+    options: {lr: 0.1}
+
+  - name: parameter-added-again
+    only: [torch.optim.Ada*, torch.optim.RMSprop]
+    options: {lr: 0.1}
+    inputs: [{shape: [2]}]
+    groups: [{params: [0]}, {params: [0], added_after: 1}]
+    raises: more than one parameter group
