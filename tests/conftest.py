@@ -114,8 +114,8 @@ def twins(executing):
 def edited_libtorch():
     """Makes a copy of libtorch with `(header below <torch/>, old text, new text)` edits.
 
-    Only the frontend's headers are copied, and the rest is linked. The copy is kept in the cache and
-    named for its edits, so that its build is made once.
+    Only the frontend's headers are copied, and the rest is linked. The copy is kept in the cache
+    and named for its edits, so that its build is made once.
     """
 
     def make(*edits):

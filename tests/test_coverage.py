@@ -21,7 +21,9 @@ def test_an_option_is_sensitive_only_if_withholding_it_fails_a_case(spec_file, e
     spec = spec_file("""
         api: torch.nn.Softplus
         cases:
-          - {name: far-below-the-threshold, options: {beta: 2.0, threshold: 50.0}, inputs: [{shape: [4]}]}
+          - name: far-below-the-threshold
+            options: {beta: 2.0, threshold: 50.0}
+            inputs: [{shape: [4]}]
         ---
         api: torch.nn.functional.linear
         cases:
@@ -29,7 +31,10 @@ def test_an_option_is_sensitive_only_if_withholding_it_fails_a_case(spec_file, e
         ---
         api: torch.nn.Linear
         cases:
-          - {name: refused, options: {in_features: 2, out_features: 3}, inputs: [{shape: [5]}], raises: true}
+          - name: refused
+            options: {in_features: 2, out_features: 3}
+            inputs: [{shape: [5]}]
+            raises: true
         """)
     execution = executing(specs=[spec])
     softplus = measure_api("torch.nn.Softplus", execution)

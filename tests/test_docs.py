@@ -30,7 +30,7 @@ def test_the_reference_page_is_current():
         ("docs/specs.md", [model.CaseModel, model.SpecModel, model.CppMapping, model.Expectation, model.Group, values.TensorValue]),
         ("docs/known.md", [known.Divergence, known.Gap, known.Symptom]),
     ],
-)  # fmt: skip
+)
 def test_every_key_is_documented(name, models):
     keys = {field.alias or key for each in models for key, field in each.model_fields.items()}
     assert {key for key in keys if not re.search(rf"[`{{ ]{key}[`:,]", page(name))} == set()

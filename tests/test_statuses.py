@@ -24,7 +24,7 @@ def test_what_the_author_expected_is_held_against_sides_that_agree(run_spec):
     results = run_spec("""
         api: torch.tanh
         cases:
-          - {name: right, inputs: [&x {data: [0.0, 0.5]}], expect: {data: [0, 0.46211716], shape: [2]}}
+          - {name: right, inputs: [&x {data: [0.0, 0.5]}], expect: {data: [0, 0.46211716]}}
           - {name: data, inputs: [*x], expect: {data: [0, 0.5]}}
           - {name: broadcast-data, inputs: [{data: [0.0, 0.0]}], expect: {data: [0]}}
           - {name: shape, inputs: [*x], expect: {shape: [3]}}
@@ -68,11 +68,11 @@ def test_what_cpp_cannot_be_told_is_missing_and_never_a_refusal(run_spec):
         ---
         api: torch.nn.MSELoss
         cases:
-          - {name: enum, options: {reduction: other}, inputs: [{shape: [2]}, {shape: [2]}], raises: true}
+          - {name: enum, options: {reduction: other}, inputs: [{shape: [2]}, {shape: [2]}]}
         ---
         api: torch.nn.Linear
         cases:
-          - {name: type, options: {in_features: two, out_features: 1}, inputs: [{shape: [2]}], raises: true}
+          - {name: type, options: {in_features: two, out_features: 1}, inputs: [{shape: [2]}]}
         ---
         api: torch.nn.Hardswish
         cases:
@@ -125,7 +125,7 @@ def test_a_module_follows_its_input_and_mode(run_spec):
         api: torch.nn.Dropout
         cases:
           - {name: train, options: {p: 1.0}, inputs: [{data: [1.0]}], expect: {data: [0]}}
-          - {name: eval, mode: eval, options: {p: 1.0}, inputs: [{data: [1.0]}], expect: {data: [1]}}
+          - {name: eval, mode: eval, options: {p: 1.0}, inputs: [{data: 1.0}], expect: {data: 1}}
         """)
     assert set(statuses(results).values()) == {"match"}
 

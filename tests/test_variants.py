@@ -1,22 +1,43 @@
 """Derived variants find each kind of fault from a spec that does not mention it."""
 
-import pytest
+PLAIN_CASES = """
+api: torch.nn.NLLLoss
+cases:
+  - {name: nll, inputs: [{shape: [2, 3]}, {data: [0, 2]}]}
+---
+api: torch.nn.LSTM
+cases:
+  - {name: lstm, options: {input_size: 3, hidden_size: 2}, inputs: [{shape: [4, 2, 3]}]}
+---
+api: torch.nn.BatchNorm1d
+cases:
+  - {name: norm, options: {num_features: 2}, inputs: [{shape: [3, 2]}]}
+---
+api: torch.nn.EmbeddingBag
+domains: {padding_idx: [1]}
+cases:
+  - {name: bag, options: {num_embeddings: 3, embedding_dim: 2}, inputs: [{data: [[0, 1]]}]}
+---
+api: torch.nn.ConvTranspose1d
+domains: {dilation: [2], output_size: [[6]]}
+cases:
+  - name: conv
+    options: {in_channels: 1, out_channels: 1, kernel_size: 2, stride: 3}
+    inputs: [{shape: [1, 1, 2]}]
+"""
 
 
-@pytest.mark.parametrize(
-    ("api", "case", "variant", "status"),
-    [
-        ("NLLLoss", "inputs: [{shape: [2, 3]}, {data: [0, 2]}]", "unbatched", "diverge"),
-        ("LSTM", "options: {input_size: 3, hidden_size: 2}, inputs: [{shape: [4, 2, 3]}]", "unbatched", "diverge"),
-        ("BatchNorm1d", "options: {num_features: 2}, inputs: [{shape: [3, 2]}]", "float64", "diverge"),
-        ("EmbeddingBag", "options: {num_embeddings: 3, embedding_dim: 2}, inputs: [{data: [[0, 1]]}], domains: {padding_idx: [1]}", "padding_idx=1", "diverge"),
-        ("ConvTranspose1d", "options: {in_channels: 1, out_channels: 1, kernel_size: 2, stride: 3}, inputs: [{shape: [1, 1, 2]}], domains: {dilation: [2], output_size: [[6]]}", "dilation=2,output_size=(6)", "diverge"),
-    ],
-)  # fmt: skip
-def test_a_plain_case_leads_to_the_fault(run_spec, api, case, variant, status):
-    results = run_spec(f"api: torch.nn.{api}\ncases: [{{name: plain, {case}}}]", variants=True)
-    assert results["plain"].status == "match"
-    assert results[f"plain[{variant}]"].status == status
+def test_a_plain_case_leads_to_the_fault(run_spec):
+    results = run_spec(PLAIN_CASES, variants=True)
+    faults = [
+        "nll[unbatched]",
+        "lstm[unbatched]",
+        "norm[float64]",
+        "bag[padding_idx=1]",
+        "conv[dilation=2,output_size=(6)]",
+    ]
+    assert {results[name.partition("[")[0]].status for name in faults} == {"match"}
+    assert {name: results[name].status for name in faults} == dict.fromkeys(faults, "diverge")
 
 
 def test_boundaries_and_single_tensors_lead_to_the_faults_of_attention(run_spec):

@@ -41,7 +41,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     """Readers see the old content or the new, never a part."""
     data = content.encode() if isinstance(content, str) else content
     try:
-        if _is_stream(path):
+        if is_stream(path):
             with path.open("ab") as stream:
                 stream.write(data)
             return
@@ -57,7 +57,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         raise ParityError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     # /dev/stdout looks like a regular file while the shell redirects it to one.
     names_descriptor = str(path.parent) in ("/dev", "/dev/fd", "/proc/self/fd")
     return path.exists() and (names_descriptor or not path.is_file())

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import filelock
 
-from torch_parity import files
 from torch_parity.builder.target import builds_folder
+from torch_parity.memo import memo_folder
 
 MOST_BYTES = 2 * 2**30
-_MOST_FRONTENDS = 16
+_MOST_MEMOS = 1000
 # Another run may be about to load what it has just checked.
 _IN_USE_SECONDS = 3600
 
@@ -34,7 +34,6 @@ def prune_cache(most_bytes: int = MOST_BYTES, in_use_seconds: float = _IN_USE_SE
             with suppress(filelock.Timeout), lock_of(folder).acquire(blocking=False):
                 shutil.rmtree(folder, ignore_errors=True)
     with suppress(OSError):
-        frontends = (files.cache_folder() / "frontends").glob("*.pickle")
-        newest_first = sorted(frontends, key=lambda path: -path.stat().st_mtime)
-        for path in newest_first[_MOST_FRONTENDS if most_bytes else 0 :]:
+        newest_first = sorted(memo_folder().iterdir(), key=lambda path: -path.stat().st_mtime)
+        for path in newest_first[_MOST_MEMOS:]:
             path.unlink()

@@ -134,6 +134,8 @@ def _state(comparison: Comparison, case: Case, python: Observation, cpp: Observa
         compare_steps(comparison, "state", *states)
     if "initial" not in python or "initial" not in cpp:
         return
+    if not any(group for side in (python, cpp) for group in side["initial"].values()):
+        return
     comparison.compared.append("state")
     for group in ("parameters", "buffers"):
         comparison.values(

@@ -21,6 +21,10 @@ def _valid_pattern(pattern: str) -> str:
     return pattern
 
 
+def _is_glob(name: str) -> bool:
+    return "*" in name or "?" in name or "[" in name
+
+
 def _valid_condition(text: str) -> str:
     parse_condition(text)
     return text
@@ -64,7 +68,8 @@ class Entry(Versioned):
     apis: Annotated[Names, Field(min_length=1)]
 
     def names(self, api: str) -> bool:
-        return any(fnmatchcase(api, pattern) for pattern in self.apis)
+        # Most are plain names, and compiling each as a glob takes longer than a short run.
+        return api in self.apis or any(fnmatchcase(api, p) for p in self.apis if _is_glob(p))
 
 
 class Divergence(Entry):
@@ -92,7 +97,7 @@ class Gap(Entry):
 
     @model_validator(mode="after")
     def _names_absent_apis_in_full(self) -> Self:
-        if not (self.options or self.defaults) and any(set("*?[") & set(a) for a in self.apis):
+        if not (self.options or self.defaults) and any(map(_is_glob, self.apis)):
             raise ValueError("name absent APIs in full; a pattern would hide the next one")
         return self
 

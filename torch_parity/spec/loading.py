@@ -1,13 +1,18 @@
 """Reads spec files into specs, written cases and known entries."""
 
 import ast
+import functools
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+import pydantic
+
 from torch_parity import files
 from torch_parity.errors import Location, ParityError, did_you_mean
+from torch_parity.memo import code_digest, memoised
 from torch_parity.spec.families import members
 from torch_parity.spec.known import Divergence, Entry, Gap, KnownDocument
 from torch_parity.spec.located import Map, Seq, read_documents
@@ -27,18 +32,48 @@ class Library:
     entries: dict[str, Entry] = field(default_factory=dict)
     entry_places: dict[str, Location] = field(default_factory=dict)
 
+    def add_case(self, case: WrittenCase) -> None:
+        if earlier := self.cases.get(case.id):
+            raise ParityError(
+                f"the case {case.id} is already written at {earlier.place}", case.place
+            )
+        self.cases[case.id] = case
+
+    def add_entry(self, entry: Entry, place: Location) -> None:
+        if earlier := self.entry_places.get(entry.id):
+            raise ParityError(f"the id '{entry.id}' is already used at {earlier}", place)
+        self.entries[entry.id], self.entry_places[entry.id] = entry, place
+
 
 def load_library(paths: Iterable[Path]) -> Library:
     library = Library()
     found = {file.resolve(): file for path in paths for file in _files(path)}
+    reader = code_digest(Path(__file__).parent) + pydantic.VERSION.encode()
     for resolved, file in found.items():
-        is_bundled = resolved.is_relative_to(files.SPECS)
-        for document in read_documents(file, _shown(resolved)):
-            if "api" not in document and ("known" in document or "gaps" in document):
-                _add_entries(library, document)
-            else:
-                family = [_add_spec(library, member, is_bundled) for member in members(document)]
-                _require_every_case_used(family)
+        is_bundled, shown_as = resolved.is_relative_to(files.SPECS), _shown(resolved)
+        read = functools.partial(_read_file, file, shown_as, is_bundled)
+        is_kept = is_bundled and resolved.is_file()
+        part = (
+            memoised((reader, os.fsencode(shown_as), resolved.read_bytes()), read)
+            if is_kept
+            else read()
+        )
+        library.specs += part.specs
+        for case in part.cases.values():
+            library.add_case(case)
+        for name, entry in part.entries.items():
+            library.add_entry(entry, part.entry_places[name])
+    return library
+
+
+def _read_file(file: Path, shown_as: str, is_bundled: bool) -> Library:
+    library = Library()
+    for document in read_documents(file, shown_as):
+        if "api" not in document and ("known" in document or "gaps" in document):
+            _add_entries(library, document)
+        else:
+            family = [_add_spec(library, member, is_bundled) for member in members(document)]
+            _require_every_case_used(family)
     return library
 
 
@@ -70,10 +105,7 @@ def _add_entries(library: Library, document: Map) -> None:
     kinds: dict[str, type[Entry]] = {"known": Divergence, "gaps": Gap}
     for key, model in kinds.items():
         for raw, place in _items(document.get(key)):
-            entry = validate(model, raw, place)
-            if earlier := library.entry_places.get(entry.id):
-                raise ParityError(f"the id '{entry.id}' is already used at {earlier}", place)
-            library.entries[entry.id], library.entry_places[entry.id] = entry, place
+            library.add_entry(validate(model, raw, place), place)
 
 
 def _add_spec(library: Library, raw: Map, is_bundled: bool) -> Spec:
@@ -87,15 +119,11 @@ def _add_spec(library: Library, raw: Map, is_bundled: bool) -> Spec:
                 continue
             model = validate(CaseModel, member, place)
             case = WrittenCase(f"{spec.api}/{model.name}", model, member, spec, not spec.cases)
-            if earlier := library.cases.get(case.id):
-                raise ParityError(
-                    f"the case {case.id} is already written at {earlier.place}", place
-                )
+            library.add_case(case)
             _check_values(member)
             _check_expectation(member.get("expect"))
             _check_snippet(member)
             spec.cases.append(case)
-            library.cases[case.id] = case
     library.specs.append(spec)
     return spec
 

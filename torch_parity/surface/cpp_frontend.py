@@ -1,14 +1,12 @@
 """Everything that one libtorch lets a C++ user call, cached until a header changes."""
 
-import hashlib
-import pickle
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from torch_parity.errors import ParityError
-from torch_parity.files import cache_folder, fingerprint, write_atomically
+from torch_parity.files import fingerprint
+from torch_parity.memo import code_digest, memoised
 from torch_parity.surface import frontend_headers, tensor_headers
 from torch_parity.surface.declarations import plain_type
 from torch_parity.surface.libtorch import Libtorch
@@ -31,24 +29,12 @@ class CppFrontend:
 
 
 def read_frontend(libtorch: Libtorch) -> CppFrontend:
-    readers = sorted(Path(__file__).parent.glob("*.py"))
-    headers = [*tensor_headers.headers(libtorch), *frontend_headers.headers(libtorch)]
-    digest = hashlib.sha256(fingerprint(headers).encode())
-    digest.update(b"".join(reader.read_bytes() for reader in readers))
-    cached = cache_folder() / "frontends" / f"{digest.hexdigest()[:20]}.pickle"
-    with suppress(OSError):
-        stored = cached.read_bytes()
-        if stored[:32] == hashlib.sha256(stored[32:]).digest():
-            frontend: CppFrontend = pickle.loads(stored[32:])
-            cached.touch()
-            return frontend
     try:
-        frontend = _parse(libtorch)
+        headers = [*tensor_headers.headers(libtorch), *frontend_headers.headers(libtorch)]
+        key = (fingerprint(headers).encode(), code_digest(Path(__file__).parent))
+        return memoised(key, lambda: _parse(libtorch))
     except OSError as error:
         raise ParityError(f"cannot read libtorch's header {error.filename}") from None
-    pickled = pickle.dumps(frontend)
-    write_atomically(cached, hashlib.sha256(pickled).digest() + pickled)
-    return frontend
 
 
 def _parse(libtorch: Libtorch) -> CppFrontend:
