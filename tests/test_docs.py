@@ -27,7 +27,17 @@ def test_the_reference_page_is_current():
 @pytest.mark.parametrize(
     ("name", "models"),
     [
-        ("docs/specs.md", [model.CaseModel, model.SpecModel, model.CppMapping, model.Expectation, model.Group, values.TensorValue]),
+        (
+            "docs/specs.md",
+            [
+                model.CaseModel,
+                model.SpecModel,
+                model.CppMapping,
+                model.Expectation,
+                model.Group,
+                values.TensorValue,
+            ],
+        ),
         ("docs/known.md", [known.Divergence, known.Gap, known.Symptom]),
     ],
 )

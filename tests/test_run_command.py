@@ -141,6 +141,7 @@ def test_an_interrupted_run_keeps_its_results_and_leaves_no_process(twins, tmp_p
     ) as run:
         assert run.stdout.read(1) == b".", "the first case is done"
         time.sleep(0.3)
+        assert json.loads((tmp_path / "out.json").read_text())["passed"] is False, "were it killed"
         children = psutil.Process(run.pid).children(recursive=True)
         os.kill(run.pid, interruption)
         run.communicate()

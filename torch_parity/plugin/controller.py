@@ -11,7 +11,7 @@ import pytest
 from torch_parity.cases.describe import describe
 from torch_parity.cases.materialise import materialise
 from torch_parity.errors import ParityError
-from torch_parity.files import refuse_to_overwrite
+from torch_parity.files import is_stream, refuse_to_overwrite
 from torch_parity.generate.tests import EmittedTest, emit_tests
 from torch_parity.plugin.checks import PROPERTY, Checks, Delivery, stop
 from torch_parity.reports.changes_text import render_changes
@@ -69,9 +69,16 @@ class Controller:
         self._session = session
         if not session.config.option.collectonly:
             try:
+                self._void_earlier_results()
                 self.suite.build(self.suite.chosen.sources(), show_progress)
             except ParityError as error:
                 stop(error)
+
+    def _void_earlier_results(self) -> None:
+        """A run that is killed must not leave the last run's pass behind as its own."""
+        path, baseline = self._settings.results_file, self._settings.baseline
+        if path and not is_stream(path) and not (baseline and baseline.resolve() == path.resolve()):
+            conclude(self.suite, [], [], False, self._started, None).write(path)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
