@@ -28,6 +28,8 @@ cases:
   - name: to-a-dtype
     inputs: [{data: [1, 2]}, float64]
     expect: {data: [1, 2], dtype: float64}
+  - name: without-a-dtype
+    inputs: [{data: 1}]
 ---
 api: torch.Tensor.cpu
 cpp: {calls: {Tensor self: self.cpu()}}
@@ -35,6 +37,9 @@ cases:
   - name: keeps-the-values
     inputs: [{data: [1.5, 2.0]}]
     expect: {data: [1.5, 2]}
+  - name: with-a-memory-format
+    options: {memory_format: contiguous_format}
+    inputs: [{data: [1, 2]}]
 ---
 api: torch.Tensor.cuda
 cpp: {calls: {Tensor self: self.cuda()}}
@@ -42,6 +47,9 @@ cases:
   - name: meta-has-no-values-to-move
     inputs: [{shape: [2], device: meta}]
     raises: true
+  - name: with-a-device
+    options: {device: cuda, non_blocking: true}
+    inputs: [{shape: [2], device: meta}]
 ---
 api: torch.Tensor.contiguous
 domains:
@@ -66,6 +74,21 @@ cases:
   - name: of-one-element
     inputs: [{data: [-2.5]}]
     expect: $is
+  - name: of-a-complex-number
+    only: ["*.__bool__", "*.__complex__"]
+    inputs: [{data: 1+2j}]
+  - name: refuses-an-imaginary-part
+    only: ["*.__int__", "*.__float__"]
+    inputs: [{data: 1+2j}]
+    raises: without overflow
+  - name: beyond-int64
+    only: ["*.__int__"]
+    inputs: [{data: 1e30}]
+  - name: of-a-large-integer
+    inputs: [{data: 9007199254740993}]
+  - name: of-several-elements
+    inputs: [{data: [1, 2]}]
+    raises: true
 ---
 api: torch.Tensor.__len__
 cpp: {calls: {Tensor self: self.size(0)}}
@@ -73,8 +96,19 @@ cases:
   - name: is-the-first-size
     inputs: [{shape: [3, 2], dtype: int64}]
     expect: 3
+  - name: 0-d
+    inputs: [{data: 1}]
+    raises: len() of a 0-d tensor
 ---
 api: torch.Tensor.to
+domains:
+  dtype: [float32, int64, complex64]
+  device: [cpu, meta]
+  copy: [true]
+  non_blocking: [true]
+  memory_format: [contiguous_format, preserve_format]
+inert:
+  non_blocking: It decides when a copy between devices ends, not what it holds.
 cpp:
   calls:
     # A device converts to TensorOptions.
@@ -85,3 +119,37 @@ cases:
     options: {dtype: float64}
     inputs: [{shape: [2, 3, 2, 2], memory_format: channels_last}]
     expect: {dtype: float64, strides: [12, 1, 6, 3]}
+  - name: dtype-by-position
+    inputs: [{data: [1, 2]}, float16]
+    expect: {dtype: float16}
+  - name: device-by-position
+    inputs: [{data: [1, 2]}, meta]
+  - name: device-and-dtype
+    inputs: [{data: [1, 2]}, cpu, int8]
+    expect: {dtype: int8}
+  - name: like-another-tensor
+    inputs: [{data: [1, 2]}, {data: 1, dtype: int8}]
+    expect: {dtype: int8}
+  - name: nothing-to-change
+    inputs: [{data: [1, 2]}]
+  - name: copies-when-asked
+    options: {copy: true}
+    inputs: [{data: [1, 2]}]
+---
+api: torch.Tensor.item
+cases:
+  - name: float
+    inputs: [{data: [-2.5]}]
+    expect: -2.5
+  - name: largest-uint64
+    inputs: [{data: 18446744073709551615, dtype: uint64}]
+    expect: 18446744073709551615
+  - name: several-elements
+    inputs: [{data: [1, 2]}]
+    raises: cannot be converted to Scalar
+---
+api: torch.Tensor.type_as
+cases:
+  - name: takes-the-dtype
+    inputs: [{data: 3}, {data: 1, dtype: int8}]
+    expect: {data: 3, dtype: int8}

@@ -10,6 +10,13 @@ cpp: {name: "Tensor::${method}"}
 cases:
   - name: integer-tensor-and-int
     inputs: [{data: [2, -7, 3]}, 3]
+  - name: float-tensor-and-float
+    inputs: [{data: [1.5, -2.0, 7.0]}, 2.5]
+  - name: two-tensors
+    inputs: [{data: [2, -7, 3]}, {data: [3, 2, 1]}]
+  - name: integer-tensor-and-float
+    only: ["*.__floordiv__", "*.__pow__"]
+    inputs: [{data: [2, -7, 3]}, 2.5]
 ---
 api: torch.Tensor.__rpow__
 cpp:
@@ -20,6 +27,9 @@ cases:
   - name: float-and-float-tensor
     inputs: [{data: [2.0, -1.0, 0.0]}, 2.5]
     expect: {data: [6.25, 0.4, 1]}
+  - for: [{kind: int, number: 2}, {kind: bool, number: true}, {kind: complex, number: 1+1j}]
+    name: ${kind}-and-integer-tensor
+    inputs: [{data: [2, -1, 0]}, $number]
 ---
 api: torch.Tensor.__rfloordiv__
 cpp:
@@ -29,6 +39,8 @@ cases:
   - name: two-tensors
     inputs: [{data: [2, -2]}, {data: [7, 7]}]
     expect: {data: [3, -4]}
+  - name: int-and-integer-tensor
+    inputs: [{data: [2, -2]}, 7]
 ---
 for: {name: [lshift, rshift, ilshift, irshift]}
 api: torch.Tensor.__${name}__
@@ -39,6 +51,8 @@ cpp:
 cases:
   - name: by-a-number
     inputs: [{data: [12, -7, 1]}, 2]
+  - name: by-a-tensor
+    inputs: [{data: [12, -7, 1]}, {data: [1, 2, 70]}]
 ---
 for: [{name: rlshift, way: left}, {name: rrshift, way: right}]
 api: torch.Tensor.__${name}__

@@ -59,6 +59,27 @@ cpp:
 cases:
   - name: float-and-float-tensor
     inputs: [{data: [1.5, -2.0, 4.0]}, 2.5]
+  - for: [{kind: int, number: 7}, {kind: float, number: 7.5}]
+    name: ${kind}-and-integer-tensor
+    inputs: [{data: [2, -3, 4]}, $number]
+  - name: bool-and-integer-tensor
+    inputs: [{data: [2, -3, 4]}, true]
+  - name: complex-and-float-tensor
+    only: ["*.__radd__", "*.__rsub__", "*.__rmul__", "*.__rtruediv__"]
+    inputs: [{data: 1.5, requires_grad: false}, 3+1j]
+  - name: number-beyond-the-dtype
+    inputs: [{data: 200, dtype: uint8}, 300]
+  - name: number-beyond-float16
+    only: ["*.__rsub__", "*.__rtruediv__", "*.__rmod__"]
+    inputs: [{data: 60000.0, dtype: float16, requires_grad: false}, 70000.0]
+  - name: divisor-whose-reciprocal-overflows
+    only: ["*.__rtruediv__"]
+    inputs: [{data: 1e-5, dtype: float16, requires_grad: false}, 0.125]
+  - name: sparse-tensor
+    only: ["*.__rmul__"]
+    inputs: [{data: [0, 2], layout: sparse_coo}, 7]
+  - name: two-tensors
+    inputs: [{data: [2, -3]}, {data: 7}]
 ---
 for:
   - {name: add, op: "+="}
@@ -73,6 +94,24 @@ cpp:
 cases:
   - name: two-tensors
     inputs: [{data: [1.5, -2.0, 3.0]}, {data: [0.5, -2.0, 4.0]}]
+  - name: float-tensor-and-float
+    inputs: [{data: [1.5, -2.0, 2.5]}, 2.5]
+  - for: [{kind: int, number: 3}, {kind: bool, number: true}]
+    name: integer-tensor-and-${kind}
+    only: ["*.__iadd__", "*.__imul__"]
+    inputs: [{data: [2, -7, 3]}, $number]
+  - name: integer-tensor-cannot-hold-a-float
+    inputs: [{data: [2, -7, 3]}, 2.5]
+    raises: can't be cast to the desired output type
+  - name: float-tensor-cannot-hold-a-complex-number
+    inputs: [{data: [1.5]}, 3+1j]
+    raises: can't be cast to the desired output type
+  - name: leaf-that-requires-grad
+    inputs: [{shape: [2], requires_grad: true, leaf: true}, 2]
+    raises: leaf Variable that requires grad
+  - name: overlapping-views
+    inputs: [{shape: [3], view: [{narrow: [0, 0, 2]}], as: x}, {view_of: x, view: [{as_strided: [[2], [1], 1]}]}]
+    raises: refer to a single memory location
 ---
 for: [{name: and, op: "&"}, {name: or, op: "|"}, {name: xor, op: "^"}]
 api: torch.Tensor.__${name}__
@@ -83,6 +122,12 @@ cpp:
 cases:
   - name: two-tensors
     inputs: [{data: [12, -7, 0]}, {data: [10, 3, 5]}]
+  - for: [{kind: int, number: 10}, {kind: bool, number: true}]
+    name: integer-tensor-and-${kind}
+    inputs: [{data: [12, -7, 0]}, $number]
+  - name: refuses-a-float
+    inputs: [{data: [12, -7, 0]}, 2.5]
+    raises: true
 ---
 for: [{name: and, op: "&"}, {name: or, op: "|"}, {name: xor, op: "^"}]
 api: torch.Tensor.__r${name}__
@@ -93,6 +138,9 @@ cpp:
 cases:
   - name: int-and-integer-tensor
     inputs: [{data: [12, -7, 0]}, 10]
+  - name: bool-and-mask
+    inputs: [{data: [true, false]}, true]
+    expect: {dtype: bool}
 ---
 for: [{name: and, op: "&="}, {name: or, op: "|="}, {name: xor, op: "^="}]
 api: torch.Tensor.__i${name}__
@@ -102,6 +150,8 @@ cpp:
 cases:
   - name: two-tensors
     inputs: [{data: [12, -7, 0]}, {data: [10, 3, 5]}]
+  - name: integer-tensor-and-int
+    inputs: [{data: [12, -7, 0]}, 10]
 ---
 api: torch.Tensor.__neg__
 cpp: {calls: {Tensor self: -self}}

@@ -17,6 +17,10 @@ cases:
   - name: of-a-view
     inputs: [{shape: [3, 3], dtype: int16, view: [{narrow: [0, 1, 2]}, {t: []}]}]
     expect: $is
+  - name: sparse-has-no-one-buffer
+    only: ["*.nbytes"]
+    inputs: [{data: [0, 2], layout: sparse_coo}]
+    raises: nbytes is not defined for sparse tensors
 ---
 for: [{name: size, is: [3, 2], last: 2}, {name: stride, is: [1, 3], last: 3}]
 api: torch.Tensor.${name}
@@ -57,6 +61,13 @@ cpp: {calls: {Tensor self: "self.${name}()"}}
 cases:
   - name: of-a-dense-tensor
     inputs: [{data: 3}]
+  - name: of-a-meta-tensor
+    only: ["*.is_cpu", "*.is_meta"]
+    inputs: [{shape: [], dtype: int64, device: meta}]
+  - for: {layout: [sparse_coo, sparse_csr, sparse_csc]}
+    name: of-${layout}
+    only: ["*.is_sparse*"]
+    inputs: [{data: [[0, 2]], layout: $layout}]
 ---
 for: {name: [is_complex, is_floating_point, is_signed, is_conj, is_neg, is_inference]}
 api: torch.Tensor.${name}
@@ -64,6 +75,10 @@ cpp: {calls: {Tensor self: "self.${name}()"}}
 cases:
   - name: of-an-integer
     inputs: [{data: 3}]
+  - name: of-a-conjugate
+    only: ["*.is_complex", "*.is_conj"]
+    inputs: [{data: 1+2j, view: [{conj: []}]}]
+    expect: true
 ---
 for: {name: [is_complex, is_floating_point, is_signed, is_conj, is_neg, is_inference]}
 api: torch.${name}
@@ -71,6 +86,10 @@ cpp: {calls: {Tensor self: "torch::${name}(self)"}}
 cases:
   - name: of-an-integer
     inputs: [{data: 3}]
+  - name: of-a-conjugate
+    only: ["*.is_complex", "*.is_conj"]
+    inputs: [{data: 1+2j, view: [{conj: []}]}]
+    expect: true
 ---
 api: torch.Tensor.is_contiguous
 domains:
@@ -110,6 +129,12 @@ cases:
   - name: turns-recording-on
     inputs: [{data: 1.5, requires_grad: false}]
     expect: {requires_grad: true}
+  - name: off-for-a-result
+    options: {requires_grad: false}
+    inputs: [{data: 1.5}]
+  - name: integers
+    inputs: [{data: 1}]
+    raises: only Tensors of floating point
 ---
 api: torch.Tensor.backward
 cpp:
@@ -122,3 +147,8 @@ cpp:
 cases:
   - name: adds-to-the-gradient-of-a-leaf
     inputs: [{data: 1.5, requires_grad: true, leaf: true, grad: {data: 2.0}}]
+  - name: with-a-gradient
+    inputs: [{shape: [2], requires_grad: true, leaf: true}, {shape: [2], requires_grad: false}]
+  - name: several-elements-need-a-gradient
+    inputs: [{shape: [2], requires_grad: true, leaf: true}]
+    raises: only for scalar outputs

@@ -1,9 +1,114 @@
 api: torch.sparse_coo_tensor
 cpp: {convert: {indices: tensor, values: tensor}}
+domains:
+  dtype: [float32, float64]
+  device: [cpu]
+  requires_grad: [true]
+  is_coalesced: [true]
 cases:
   - name: indices-values-and-size
-    inputs: [{data: [[0, 1], [2, 0]]}, {data: [1.5, 2.5]}, [2, 4]]
+    inputs: [&indices {data: [[0, 1], [2, 0]]}, {data: [1.5, 2.5], requires_grad: false}, [2, 4]]
     expect: {shape: [2, 4], indices: [[0, 1], [2, 0]], values: [1.5, 2.5]}
+  - name: infers-the-size-from-lists
+    inputs: [[[0, 1], [2, 0]], [7, 8]]
+    expect: {shape: [2, 3], dtype: int64}
+  - name: size-alone
+    options: {size: [2, 3]}
+  - name: values-that-require-grad
+    inputs: [*indices, {data: [1.5, 2.5]}]
+  - name: another-dtype
+    options: {dtype: int32}
+    inputs: [*indices, {data: [7, 8]}]
+  - name: another-device
+    options: {device: meta}
+    inputs: [[[0]], [7], [2]]
+  - name: int32-indices
+    inputs: [{data: [[0, 1]], dtype: int32}, {data: [7, 8]}]
+  - name: index-beyond-the-size
+    inputs: [{data: [[5]]}, {data: [7]}, [2]]
+  - name: checks-invariants-when-asked
+    options: {check_invariants: true}
+    inputs: [*indices, {data: [7, 8]}]
+---
+for:
+  - {name: csr, values: [1.5, 2.5], integers: [7, 8]}
+  - {name: csc, values: [1.5, 2.5], integers: [7, 8]}
+  - {name: bsr, values: [[[1.5]], [[2.5]]], integers: [[[7]], [[8]]]}
+  - {name: bsc, values: [[[1.5]], [[2.5]]], integers: [[[7]], [[8]]]}
+api: torch.sparse_${name}_tensor
+cpp:
+  convert:
+    {crow_indices: tensor, col_indices: tensor, ccol_indices: tensor, row_indices: tensor, values: tensor}
+domains:
+  dtype: [float32, float64]
+  device: [cpu]
+  requires_grad: [true]
+cases:
+  - name: indices-values-and-size
+    inputs: [[0, 1, 2], [1, 0], $values, [2, 2]]
+    expect: {shape: [2, 2], layout: "sparse_${name}"}
+  - name: integer-values
+    inputs: [[0, 1, 2], [1, 0], $integers]
+  # No entries, since neither side checks that a variant's values still fit the indices.
+  - name: values-that-require-grad
+    only: [torch.sparse_csr_tensor]
+    inputs: [[0, 0], {shape: [0], dtype: int64}, {shape: [0]}, [1, 2]]
+---
+api: torch.sparse_compressed_tensor
+cpp: {convert: {compressed_indices: tensor, plain_indices: tensor, values: tensor}}
+domains:
+  layout: [sparse_csc]
+  device: [cpu]
+  requires_grad: [true]
+cases:
+  - name: layout-as-an-option
+    options: {layout: sparse_csr}
+    inputs: [[0, 1, 2], [1, 0], [1.5, 2.5], [2, 2]]
+    expect: {shape: [2, 2], layout: sparse_csr}
+---
+for:
+  - {name: to_sparse, arguments: [1], layout: sparse_coo}
+  - {name: to_sparse_csr, arguments: [], layout: sparse_csr}
+  - {name: to_sparse_csc, arguments: [], layout: sparse_csc}
+  - {name: to_sparse_bsr, arguments: [[1, 2]], layout: sparse_bsr}
+  - {name: to_sparse_bsc, arguments: [[1, 2]], layout: sparse_bsc}
+api: torch.Tensor.${name}
+cases:
+  - name: from-dense
+    inputs: [{data: [[0, 2], [0, 0]]}, $arguments...]
+    expect: {layout: $layout}
+---
+for: {name: [coalesce, is_coalesced, to_dense, sparse_dim, dense_dim]}
+api: torch.Tensor.${name}
+cases:
+  - name: repeated-indices
+    inputs: [{shape: [3, 2], indices: [[2, 0, 2]], values: [[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]]}]
+---
+for:
+  - {name: indices, layout: sparse_coo, is: [[0, 1], [1, 0]]}
+  - {name: values, layout: sparse_coo, is: [2, 3]}
+  - {name: crow_indices, layout: sparse_csr, is: [0, 1, 2]}
+  - {name: col_indices, layout: sparse_csr, is: [1, 0]}
+  - {name: ccol_indices, layout: sparse_csc, is: [0, 1, 2]}
+  - {name: row_indices, layout: sparse_csc, is: [1, 0]}
+api: torch.Tensor.${name}
+cases:
+  - name: of-a-matrix
+    inputs: [{data: [[0.0, 2.0], [3.0, 0.0]], layout: $layout}]
+    expect: {data: $is}
+---
+api: torch.Tensor.sparse_mask
+cases:
+  - name: keeps-the-pattern-of-the-mask
+    inputs: [{data: [[1, 2], [3, 4]]}, {data: [[0, 9], [0, 0]], layout: sparse_coo}]
+    expect: {indices: [[0], [1]], values: [2]}
+---
+for: {name: [sparse_resize_, sparse_resize_and_clear_]}
+api: torch.Tensor.${name}
+cases:
+  - name: grows
+    inputs: [{data: [[0, 9], [0, 0]], layout: sparse_coo}, [3, 3], 2, 0]
+    expect: {shape: [3, 3]}
 ---
 api: torch.Tensor.to_sparse_coo
 cpp: {name: "Tensor::to_sparse"}

@@ -5,7 +5,7 @@ An argument either reaches C++ or is reported as absent. What the call leaves un
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import torch
@@ -57,8 +57,23 @@ class PythonCall:
 
 def bind(signatures: Sequence[Signature], call: PythonCall) -> Binding:
     """The overload that fits best. If none fits, the one with the fewest absences."""
-    attempts = (_attempt(signature, call) for signature in signatures)
-    return min(attempts, key=_distance)
+    calls = [call]
+    # An overload without the parameter is how C++ says None, as for `meshgrid`'s `indexing`.
+    if unsaid := _nones_that_an_overload_takes(signatures, call):
+        options = {name: value for name, value in call.options.items() if name not in unsaid}
+        calls.append(replace(call, options=options))
+    return min((_attempt(signature, c) for c in calls for signature in signatures), key=_distance)
+
+
+def _nones_that_an_overload_takes(signatures: Sequence[Signature], call: PythonCall) -> set[str]:
+    return {
+        p.name
+        for p in call.parameters or ()
+        if p.default is None
+        and call.options.get(p.name, ...) is None
+        and any(p.name in s.settable for s in signatures)
+        and any(p.name not in s.settable for s in signatures)
+    }
 
 
 def _distance(binding: Binding) -> tuple[int, int, int]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
+import torch
+
 from torch_parity.errors import Location, ParityError, did_you_mean
 from torch_parity.observe.binding import SYNONYMS
 from torch_parity.spec import values
@@ -122,6 +124,10 @@ def _option_names(api: str, members: Iterable[str], catalog: Catalog) -> set[str
     if None not in signatures:
         return {p.name for parameters in signatures for p in parameters or () if not p.variadic}
     in_cpp = {name for signature in catalog.api(api).signatures for name in signature.settable}
+    # `torch::special::round` lacks an option that `special_round` has.
+    operator = "aten::" + re.sub(r"^torch\.(Tensor\.)?", "", api).replace(".", "_")
+    schemas = torch._C._jit_get_schemas_for_operator(operator)
+    in_cpp |= {argument.name for schema in schemas for argument in schema.arguments}
     # A method's docstring often only refers to the function's.
     docs = (resolve(name).__doc__ or "" for name in (api, api.replace(".Tensor.", ".")))
     documented = re.findall(r"(\w+)(?:=| \()", " ".join(docs))
