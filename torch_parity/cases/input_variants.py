@@ -57,7 +57,7 @@ def converter(dtype: torch.dtype) -> Change:
             real = tensor.to(dtype.to_real())
             return torch.complex(real, real.cos())
         if dtype == torch.bool:
-            return tensor > 0
+            return tensor.double() > 0  # uint64 has no comparison.
         if tensor.is_floating_point() and not dtype.is_floating_point:
             return (tensor.double() * 3).nan_to_num(0, 9, -9).clamp(-99, 99).round().to(dtype)
         return tensor.to(dtype)
