@@ -38,18 +38,6 @@ known:
       - {aspect: result, what: values}
     example: torch.nn.AdaptiveLogSoftmaxWithLoss/tail-size-from-an-inexact-divisor
 
-  - id: adaptive-softmax-cluster-without-features
-    title: AdaptiveLogSoftmaxWithLoss cannot be built if a cluster is left with no features
-    reason: >
-      The cluster's second Linear then has no inputs. Python skips initialising an empty weight;
-      C++'s `kaiming_uniform_` divides by its fan-in of 0 and asks for an infinite range.
-    workaround: Keep div_value to the power of the number of cutoffs at most in_features.
-    apis: [torch.nn.AdaptiveLogSoftmaxWithLoss]
-    when: args.div_value > 1
-    shows:
-      - {aspect: raises, cpp: "construction: from is out of bounds for float"}
-    example: torch.nn.AdaptiveLogSoftmaxWithLoss/cluster-without-features
-
   - id: adaptive-softmax-fewer-targets
     title: AdaptiveLogSoftmaxWithLoss ignores the inputs beyond the last target
     reason: C++ does not compare the two batch sizes, and `gather` accepts an index with fewer rows.

@@ -187,16 +187,6 @@ known:
       - {aspect: raises, cpp: '"attn_output_weights.masked_fill" not implemented for'}
     example: torch.nn.MultiheadAttention/half-precision-with-padding
 
-  - id: attention-bias-dtype-unchecked
-    title: multi_head_attention_forward accepts a bias of another dtype
-    reason: For 3-D input C++'s `F::linear` adds the bias in place, which converts it. Python's uses `addmm`.
-    workaround: Give the biases the dtype of the weights.
-    apis: [torch.nn.functional.multi_head_attention_forward]
-    when: any(is_tensor(b) and b.dtype != args.query.dtype for b in [args.in_proj_bias, args.out_proj_bias])
-    shows:
-      - {aspect: raises, python: self and mat2 must have the same dtype}
-    example: torch.nn.functional.multi_head_attention_forward/bias-of-another-dtype
-
   - id: attention-negative-dropout
     title: Attention refuses a negative dropout, which Python treats as 0
     reason: Python applies dropout only if it is above 0. C++ always calls `F::dropout`, which checks it.

@@ -21,8 +21,10 @@ known:
       one dtype throughout, and takes a bias of shape (1, N) for a vector. `F::linear` uses `matmul`
       and `+=`, which take a vector for a weight and convert the bias, but cannot add a dim.
     workaround: Call `torch::linear(input, weight, bias)`.
-    apis: [torch.nn.functional.linear]
+    apis: [torch.nn.functional.linear, torch.nn.functional.multi_head_attention_forward]
     when: >
+      any(is_tensor(b) and b.dtype != args.query.dtype for b in [args.in_proj_bias, args.out_proj_bias])
+      if 'attention' in api else
       inputs[0].ndim != 2 and inputs[0].is_contiguous
       and (tensors[2].dtype != inputs[0].dtype or tensors[1].ndim == 1
            or tensors[2].ndim > inputs[0].ndim)
@@ -36,9 +38,15 @@ known:
     reason: >
       The bounds of the initial values divide by in_features. Python skips an empty weight and
       starts the bias at 0. C++ passes infinite bounds to `uniform_`, which refuses them.
+      So a Transformer layer refuses a dim_feedforward of 0, and AdaptiveLogSoftmaxWithLoss a
+      div_value that leaves a cluster no features.
     workaround: Register the two parameters yourself, and call `torch::linear`.
-    apis: [torch.nn.Linear]
-    when: args.in_features == 0
+    apis:
+      - torch.nn.Linear
+      - torch.nn.AdaptiveLogSoftmaxWithLoss
+      - torch.nn.Transformer
+      - torch.nn.Transformer??coderLayer
+    when: args.in_features == 0 or args.dim_feedforward == 0 or args.div_value > 1
     shows:
       - {aspect: raises, cpp: from is out of bounds for float}
     example: torch.nn.Linear/no-input-features

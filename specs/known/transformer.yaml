@@ -25,18 +25,6 @@ known:
       - {aspect: raises, python: index 0 is out of range}
     example: torch.nn.TransformerEncoder/no-layers
 
-  - id: transformer-zero-feedforward
-    title: A Transformer layer cannot be built with a dim_feedforward of 0
-    reason: >
-      The second Linear then has no inputs. Python skips initialising an empty weight; C++'s
-      `kaiming_uniform_` divides by its fan-in of 0 and asks for an infinite range.
-    workaround: Use a dim_feedforward of at least 1.
-    apis: [torch.nn.Transformer, torch.nn.Transformer??coderLayer]
-    when: args.dim_feedforward == 0
-    shows:
-      - {aspect: raises, cpp: "construction: from is out of bounds for float"}
-    example: torch.nn.TransformerEncoderLayer/encodes[dim_feedforward=0]
-
 gaps:
   - id: transformer-layer-options
     title: Transformer layers have no layer_norm_eps, norm_first or bias

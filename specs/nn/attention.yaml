@@ -7,6 +7,7 @@ domains:
   dropout: [0.0, 0.5]
   kdim: [4]
   vdim: [4]
+  attn_mask: [{shape: [4, 3, 3], requires_grad: false}]
   key_padding_mask: [&padding {data: [[false, false, true], [false, false, false]]}]
 cases:
   - name: attends-under-an-additive-mask
@@ -96,7 +97,7 @@ domains:
   num_heads: [1, 2]
   dropout_p: [0.0, 0.5]
   key_padding_mask: [{data: [[false, false, true], [false, false, false]]}]
-  attn_mask: [{shape: [3, 3], requires_grad: false}]
+  attn_mask: [{shape: [3, 3], requires_grad: false}, {shape: [4, 3, 3], requires_grad: false}]
 cases:
   - name: packed-projections
     inputs: &qkv [{shape: [3, 2, 4]}, {shape: [3, 2, 4]}, {shape: [3, 2, 4]}]
