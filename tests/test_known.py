@@ -42,6 +42,16 @@ def test_a_case_is_known_only_when_all_of_its_findings_are(run_spec):
     assert result.fails_gate
 
 
+def test_an_entry_for_rounding_covers_no_larger_error(run_spec):
+    near = SPEC.replace("torch::cos", "torch::sinh").replace(
+        "{shape: [3]}", "{data: [0.1], requires_grad: false}"
+    )
+    # sinh(0.1) is 0.33% above sin(0.1).
+    for bound, is_covered in ((0.004, True), (0.003, False)):
+        spec = near.replace("result, what: values", f"result, what: values, within: {bound}")
+        assert bool(run_spec(spec)["vector"].known) == is_covered
+
+
 @pytest.mark.parametrize("limit", ['libtorch: "<2"', "device: cuda", "platform: vax"])
 def test_an_entry_for_another_environment_covers_nothing(run_spec, limit):
     assert run_spec(f"{SPEC}    {limit}\n")["vector"].fails_gate

@@ -28,6 +28,10 @@ class WorstElement(BaseModel):
     tolerance: str
     differing: int = Field(description="How many elements are out of tolerance.")
     total: int
+    relative_error: float | None = Field(
+        default=None,
+        description="The largest error as a share of the tensor's largest value, if it is finite.",
+    )
 
 
 class Difference(BaseModel):
@@ -47,6 +51,11 @@ class Difference(BaseModel):
         "0 is within tolerance, and n from 1 to 9 is out by about 10^(n-1) times the tolerance.",
     )
     known: str | None = None
+
+    def is_within(self, share: float) -> bool:
+        """Whether it is of values alone, and at most this share of the tensor's largest."""
+        error = self.worst.relative_error if self.worst else None
+        return error is not None and error <= share
 
 
 class Incident(BaseModel):

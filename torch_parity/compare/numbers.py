@@ -33,8 +33,6 @@ class Verdict:
     """The largest error within tolerance, as a share of it."""
     worst: WorstElement | None = None
     picture: list[str] | None = None
-    relative_excess: float = 0.0
-    """The largest error out of tolerance, as a share of the tensor's largest value."""
 
 
 def array_of(snapshot: Snapshot) -> Array:
@@ -72,6 +70,8 @@ def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Verdi
         if np.isinf(share).any()
         else int(share.argmax())
     )
+    scale = float(np.abs(python[np.isfinite(python)].astype(common)).max(initial=0.0))
+    relative = float(error[outside].max()) / scale if scale else math.inf
     worst = WorstElement(
         index=[int(i) for i in np.unravel_index(position, shape)],
         python=number_text(python[position].item(), 10),
@@ -80,12 +80,9 @@ def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Verdi
         tolerance=f"{allowed[position]:.3g}",
         differing=int(outside.sum()),
         total=python.size,
+        relative_error=float(f"{relative:.3g}") if math.isfinite(relative) else None,
     )
-    scale = float(np.abs(python[np.isfinite(python)].astype(common)).max(initial=0.0))
-    excess = float(error[outside].max()) / scale if scale else math.inf
-    return Verdict(
-        largest_within, worst, _picture(share.reshape(-1, shape[-1] if shape else 1)), excess
-    )
+    return Verdict(largest_within, worst, _picture(share.reshape(-1, shape[-1] if shape else 1)))
 
 
 def number_text(number: Any, digits: int = 6) -> str:

@@ -83,7 +83,6 @@ class Comparison:
         self.differences: list[Difference] = []
         self.compared: list[Aspect] = []
         self.largest_error = 0.0
-        self.largest_gradient_excess = 0.0
 
     def add(
         self, aspect: Aspect, where: str, what: str, python: object, cpp: object, **more: Any
@@ -182,5 +181,3 @@ class Comparison:
             return
         shown = (values_text(python), values_text(cpp))
         self.add(aspect, where, "values", *shown, worst=verdict.worst, picture=verdict.picture)
-        if aspect == "gradients" and not verdict.relative_excess <= self.largest_gradient_excess:
-            self.largest_gradient_excess = float(np.nan_to_num(verdict.relative_excess, nan=np.inf))

@@ -121,5 +121,9 @@ def _shows(symptom: Symptom, finding: Difference | Incident) -> bool:
     return (
         symptom.aspect == aspect
         and (not symptom.what or what in symptom.what)
+        and (
+            symptom.within is None
+            or (isinstance(finding, Difference) and finding.is_within(symptom.within))
+        )
         and all(pattern is None or re.search(pattern, text) for pattern, text in patterns)
     )

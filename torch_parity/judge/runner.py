@@ -74,9 +74,7 @@ class Runner:
         singles = [o for o in case.operands if o.tensor.dtype == torch.float32]
         if not gradients or not singles or pair.python["is_random"]:
             return False
-        if comparison.largest_gradient_excess >= _ROUNDING_SHARE or any(
-            d.worst is None for d in gradients
-        ):
+        if not all(difference.is_within(_ROUNDING_SHARE) for difference in gradients):
             return False
         widen = converter(torch.float64)
         wider = case.with_operands({o: replace(o, tensor=widen(o.tensor)) for o in singles})

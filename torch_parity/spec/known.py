@@ -44,6 +44,7 @@ Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str)
 class Symptom(Strict):
     aspect: Aspect | Literal["missing", "crash", "timeout"]
     what: Names = []
+    within: Annotated[float, Field(gt=0, lt=1)] | None = None
     where: Pattern | None = None
     python: Pattern | None = None
     cpp: Pattern | None = None
