@@ -12,6 +12,8 @@ from torch_parity.settings import Settings
 @click.command()
 @_options.selectors
 @_options.specs
+@_options.samples
+@_options.sample_dtypes
 @_options.known
 @_options.libtorch
 @_options.workers

@@ -60,21 +60,19 @@ def _names_by_identity() -> dict[int, list[str]]:
 class _StandIn:
     """A dotted name below `torch`, or a tensor and then its attribute."""
 
-    def __init__(self, path: str, receiver: torch.Tensor | None = None) -> None:
+    def __init__(self, calls: list[Call], path: str, receiver: torch.Tensor | None = None) -> None:
+        self.calls_ = calls
         self.path_ = path
         self.receiver_ = receiver
 
     def __getattr__(self, name: str) -> "_StandIn":
-        return _StandIn(f"{self.path_}.{name}", self.receiver_)
+        return _StandIn(self.calls_, f"{self.path_}.{name}", self.receiver_)
 
     def __call__(self, *inputs: Any, **options: Any) -> Call:
         receiver = [] if self.receiver_ is None else [self.receiver_]
         given = {name: _real(value) for name, value in options.items()}
-        return Call(self.path_, [*receiver, *map(_real, inputs)], given)
-
-
-def _stand_in(value: Any) -> Any:
-    return _StandIn("torch.Tensor", value) if isinstance(value, torch.Tensor) else value
+        self.calls_.append(Call(self.path_, [*receiver, *map(_real, inputs)], given))
+        return self.calls_[-1]
 
 
 def _real(value: Any) -> Any:
@@ -82,12 +80,21 @@ def _real(value: Any) -> Any:
         return value.receiver_
     if isinstance(value, _StandIn | Call):
         raise TypeError("an argument is computed")
+    if type(value) in (list, tuple):
+        return type(value)(map(_real, value))
     return value
 
 
 def _recorded(function: types.FunctionType, inputs: Sequence[Any], options: dict[str, Any]) -> Call:
-    # The runner seeds both sides itself.
-    replaced = {"torch": _StandIn("torch"), "wrapper_set_seed": lambda f, *a, **k: f(*a, **k)}
+    calls: list[Call] = []
+
+    def stand_in(value: Any) -> Any:
+        return _StandIn(calls, "torch.Tensor", value) if isinstance(value, torch.Tensor) else value
+
+    replaced = {
+        "torch": _StandIn(calls, "torch"),
+        "wrapper_set_seed": lambda f, *a, **k: f(*a, **k),  # The runner seeds both sides itself.
+    }
     twin = types.FunctionType(
         function.__code__,
         function.__globals__ | replaced,
@@ -96,12 +103,12 @@ def _recorded(function: types.FunctionType, inputs: Sequence[Any], options: dict
     )
     twin.__kwdefaults__ = function.__kwdefaults__
     try:
-        made = twin(*map(_stand_in, inputs), **options)
+        made = twin(*map(stand_in, inputs), **options)
     except (TypeError, AttributeError):
         made = None
     if isinstance(made, _StandIn) and made.receiver_ is not None:
-        made = Call(made.path_, [made.receiver_], {})  # A property, as `x.T`.
-    if not isinstance(made, Call):
+        made = made()  # A property, as `x.T`.
+    if not isinstance(made, Call) or len(calls) != 1:
         raise Unpassable("PyTorch's entry is not a single call")
     if made.api not in supported_apis():
         raise Unpassable(NOT_PUBLIC)

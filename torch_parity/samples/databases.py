@@ -123,14 +123,16 @@ def _of_module(entry: Any, dtype: torch.dtype) -> Iterator[Sample]:
     for training in (True, False) if entry.train_and_eval_differ else (True,):
         asked = {"device": "cpu", "dtype": dtype, "requires_grad": True, "training": training}
         for given in entry.module_inputs_func(entry, **asked):
-            yield _module_sample(entry, given, "sample", training)
+            yield _module_sample(entry, given, "sample", training, dtype)
     if dtype == _DEFAULT_DTYPE and entry.module_error_inputs_func is not None:
         asked = {"device": "cpu", "dtype": dtype, "requires_grad": False, "training": True}
         for error in entry.module_error_inputs_func(entry, **asked):
-            yield _module_sample(entry, error.module_error_input, "sample-error", training=True)
+            yield _module_sample(entry, error.module_error_input, "sample-error", True, dtype)
 
 
-def _module_sample(entry: Any, given: Any, origin: Origin, training: bool) -> Sample:
+def _module_sample(
+    entry: Any, given: Any, origin: Origin, training: bool, dtype: torch.dtype
+) -> Sample:
     api, built, called = api_of(entry.module_cls), given.constructor_input, given.forward_input
     names = [p.name for p in (api and parameters_of(api)) or () if p.positional and not p.variadic]
     numbered = (*names, *map(str, range(len(names), len(built.args))))
@@ -142,6 +144,12 @@ def _module_sample(entry: Any, given: Any, origin: Origin, training: bool) -> Sa
         dict(called.kwargs) if called else {},
         "train" if training else "eval",
     )
+    if origin == "sample":  # PyTorch's tests move the module, and so its buffers, to the dtype.
+        sample.options.update(
+            (name, value.to(dtype))
+            for name, value in dict(sample.options).items()
+            if isinstance(value, torch.Tensor) and value.is_floating_point()
+        )
     if api is None:
         return replace(sample, skip=NOT_PUBLIC)
     if len(built.args) > len(names):

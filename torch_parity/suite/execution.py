@@ -57,6 +57,7 @@ class Execution:
         yield from map(materialise, mine)
         for written in mine:
             yield from self.variants_of(written) if written.id in chosen.varied else ()
+        yield from load_cases(s for s in chosen.samples.get(api, []) if not s.skip)
 
     def variants_of(self, written: WrittenCase) -> list[Case]:
         """None unless it returns on both sides: its variants would only repeat its refusal."""

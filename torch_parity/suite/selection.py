@@ -26,7 +26,8 @@ class Chosen:
         return list({case.id: case for case in every}.values())
 
     def apis(self) -> list[str]:
-        return list(dict.fromkeys([*(case.api for case in self.sources()), *self.samples]))
+        sampled = (api for api, its in self.samples.items() if not all(s.skip for s in its))
+        return list(dict.fromkeys([*(case.api for case in self.sources()), *sampled]))
 
 
 def choose(
