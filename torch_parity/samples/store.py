@@ -57,7 +57,7 @@ def load_cases(samples: Iterable[StoredSample]) -> Iterator[Case]:
 
 
 def _opened(file: Path) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True))
+    return closing(sqlite3.connect(f"{file.as_uri()}?mode=ro&immutable=1", uri=True))
 
 
 def _listed(dtype: str, progress: Callable[[str], None]) -> list[StoredSample]:
