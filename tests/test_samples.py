@@ -173,13 +173,19 @@ def test_an_id_selects_that_sample_alone(stored):
 
 
 def test_a_run_compares_gates_and_counts_its_skips(cli, stored):
-    apis = ("torch.atan2", "torch.nn.GRU", "torch.masked.cumsum", "torch.nn.Linear")
+    apis = (
+        "torch.atan2",
+        "torch.kthvalue",
+        "torch.nn.GRU",
+        "torch.masked.cumsum",
+        "torch.nn.Linear",
+    )
     done = cli("run", "--samples", *(f"{api}/sample-*" for api in apis), "--json", "out.json")
     assert done.status == 0, done.output
     cases = done.results["cases"]
     assert {c["id"] for c in cases} == {name for name, one in stored.items() if one.api in apis}
-    errors = {c["status"] for c in cases if "atan2/sample-error" in c["id"]}
-    assert errors == {"refused", "skip"}
+    for api, status in (("torch.kthvalue", "refused"), ("torch.atan2", "skip")):
+        assert {c["status"] for c in cases if c["id"].startswith(f"{api}/sample-error")} == {status}
     for api in ("torch.atan2", "torch.nn.Linear"):
         assert any("gradients" in c["compared"] for c in cases if c["api"] == api)
     assert any(c["status"] == "diverge" and c["known"] for c in cases)
