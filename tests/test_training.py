@@ -11,6 +11,7 @@ from torch_parity.compare.steps import compare_steps
 from torch_parity.compare.values import Comparison
 from torch_parity.errors import ParityError
 from torch_parity.observe.snapshot import snapshot
+from torch_parity.surface.python_frontend import supported_apis
 
 CASES = Path(__file__).parent / "data" / "cases" / "training.yaml"
 
@@ -195,3 +196,9 @@ def test_a_case_that_cannot_do_what_it_says_is_refused(run_spec, keys, message):
     with pytest.raises(ParityError, match=message) as raised:
         run_spec(spec)
     assert "spec.yaml:5" in str(raised.value)
+
+
+def test_every_public_utility_is_on_the_surface():
+    apis = supported_apis()
+    assert {"torch.nn.utils.weight_norm", "torch.nn.utils.rnn.pad_sequence"} <= apis.keys()
+    assert not {"torch.nn.utils.parametrize", "torch.nn.utils.rnn.bind"} & apis.keys()

@@ -95,6 +95,22 @@ known:
       - {aspect: state, what: values, where: 'exp_avg|_avg$|momentum_buffer'}
     example: torch.optim.SGD/momentum-and-weight-decay[bfloat16]
 
+  - id: optimizer-half-precision-average
+    title: In half precision, the running average of the gradients is rounded differently
+    reason: >
+      Python updates it with one `lerp_`, which rounds once. C++ uses `mul_` and then `add_`, which
+      round the weight and each result.
+    workaround: Keep the parameters and the optimizer's state in float32.
+    apis: [torch.optim.Adam, torch.optim.AdamW, torch.optim.RMSprop]
+    when: >
+      any(parameter.dtype in ('float16', 'bfloat16') for parameter in inputs)
+      and (args.centered or 'Adam' in api)
+      and (steps > 1 or (args.alpha if args.centered else args.betas[0]) * 256 % 1 != 0)
+    shows:
+      - {aspect: result, what: values, where: parameters}
+      - {aspect: state, what: values, where: 'exp_avg|_avg$|momentum_buffer'}
+    example: torch.optim.Adam/half-precision-with-exact-betas
+
   - id: optimizer-average-of-infinite-gradient
     title: An infinite gradient leaves a running average NaN on one side and infinite on the other
     reason: >
@@ -207,17 +223,19 @@ known:
       - {aspect: raises, python: "between instances of 'int' and 'NoneType'"}
     example: torch.optim.LBFGS/short-steps[group:max_eval=None]
 
-  - id: lbfgs-half-precision-step-length
-    title: In half precision LBFGS takes steps of a slightly different length
+  - id: lbfgs-step-length-precision
+    title: Below float64, LBFGS takes steps of a slightly different length
     reason: >
-      Python works out the first step length as a tensor of the parameters' dtype, and C++ as a
-      double. The history is made of small differences, which magnify that.
-    workaround: Use float32 or float64 parameters.
+      Python works out step lengths as tensors of the parameters' dtype, and C++ as doubles. The
+      history is made of small differences, which magnify that: at once in half precision, and in
+      float32 over many short steps.
+    workaround: Use float64 parameters.
     apis: [torch.optim.LBFGS]
-    when: any(parameter.dtype in ('float16', 'bfloat16') for parameter in inputs)
-    shows:
-      - {aspect: result, what: values, where: parameters}
-      - {aspect: state, what: values, where: ' (H_diag|al|d|old_dirs|old_stps|ro|prev_\w+)\b'}
+    when: >
+      any(parameter.dtype in ('float16', 'bfloat16')
+          or parameter.dtype == 'float32' and args.lr < 0.5 and args.max_iter * steps > 20
+          for parameter in inputs)
+    shows: *other-iterations
     example: torch.optim.LBFGS/short-steps[bfloat16]
 
 gaps:

@@ -78,6 +78,30 @@ gaps:
     workaround: Use `clip_grad_norm_`, which returns the norm.
     apis: [torch.nn.utils.get_total_norm, torch.nn.utils.clip_grads_with_norm_]
 
+  - id: clip-grad-norm-old-name
+    title: C++ has no clip_grad_norm without the underscore
+    reason: It is Python's deprecated name for `clip_grad_norm_`.
+    workaround: Use `clip_grad_norm_`.
+    apis: [torch.nn.utils.clip_grad_norm]
+
+  - id: utils-reparametrisations
+    title: C++ has no weight_norm or spectral_norm
+    reason: They recompute a module's weight in a forward hook, and C++ modules have no hooks.
+    workaround: Register the factors as parameters, and compute the weight in `forward`.
+    apis:
+      [torch.nn.utils.weight_norm, torch.nn.utils.remove_weight_norm, torch.nn.utils.spectral_norm,
+       torch.nn.utils.remove_spectral_norm]
+
+  - id: utils-module-rewriting
+    title: C++ has no utilities that fuse a batch norm, convert weights' memory format or skip init
+    reason: They are written in Python only.
+    workaround: Fuse before exporting the weights, and convert a weight with `set_data`.
+    apis:
+      [torch.nn.utils.fuse_conv_bn_eval, torch.nn.utils.fuse_conv_bn_weights,
+       torch.nn.utils.fuse_linear_bn_eval, torch.nn.utils.fuse_linear_bn_weights,
+       torch.nn.utils.convert_conv2d_weight_memory_format,
+       torch.nn.utils.convert_conv3d_weight_memory_format, torch.nn.utils.skip_init]
+
   - id: clip-grad-foreach
     title: Gradient clipping has no foreach
     reason: C++ has one implementation, which takes the gradients one at a time.

@@ -56,10 +56,15 @@ cases:
     inputs: &parameters [{shape: [2, 3]}, {shape: [2]}]
 
   - name: first-step-is-the-rate
-    options: {lr: 0.25, weight_decay: 0.0}
+    options: {lr: 0.25, betas: [0.5, 0.75], weight_decay: 0.0}
     inputs: [{data: [1.0, -2.0], dtype: float64}]
     steps: 1
     expect: {data: [0.75, -1.75]}
+
+  - name: half-precision-with-exact-betas
+    only: [torch.optim.Adam]
+    options: {lr: 0.25, betas: [0.75, 0.75]}
+    inputs: [{shape: [4, 9], dtype: bfloat16}]
 
   - name: complex-parameter
     options: {lr: 0.1}

@@ -25,7 +25,9 @@ def fails_without(runner: Runner, case: Case, option: OptionCoverage) -> bool:
         return False
     rest = {name: value for name, value in values.items() if name != option.name}
     # C++ cannot be called without what it requires, so that is given another value instead.
-    stand_ins = [rest, *(rest | {option.name: other} for other in _others(values[option.name]))]
+    # A snippet requires all of its options.
+    stand_ins = [] if case.snippets else [rest]
+    stand_ins += (rest | {option.name: other} for other in _others(values[option.name]))
     changes: list[dict[str, Any]] = [{holder: stand_in} for stand_in in stand_ins]
     altered = (replace(named, **change) for change in changes)
     cpp_case = next(filter(runner.sides.cpp_can_express, altered), None)
@@ -37,7 +39,9 @@ def fails_without(runner: Runner, case: Case, option: OptionCoverage) -> bool:
 
 def _held(case: Case, option: OptionCoverage) -> tuple[Case, Any] | None:
     """The case with the option passed by name, and the field that holds it."""
-    if case.snippets or case.meta:
+    if case.snippets:
+        return (case, "options") if not option.member and option.name in case.options else None
+    if case.meta:
         return None
     holder = "call" if option.member == "forward" else "options"
     if option.member != (case.method if holder == "call" else case.constructor or ""):

@@ -13,23 +13,7 @@ import torch
 
 Kind = Literal["module", "function", "optimizer", "scheduler"]
 
-_UTILITIES = (
-    "torch.autograd.backward",
-    "torch.autograd.grad",
-    "torch.nn.utils.clip_grad_norm_",
-    "torch.nn.utils.clip_grad_value_",
-    "torch.nn.utils.clip_grads_with_norm_",
-    "torch.nn.utils.get_total_norm",
-    "torch.nn.utils.parameters_to_vector",
-    "torch.nn.utils.vector_to_parameters",
-    "torch.nn.utils.rnn.invert_permutation",
-    "torch.nn.utils.rnn.pack_padded_sequence",
-    "torch.nn.utils.rnn.pack_sequence",
-    "torch.nn.utils.rnn.pad_packed_sequence",
-    "torch.nn.utils.rnn.pad_sequence",
-    "torch.nn.utils.rnn.unpack_sequence",
-    "torch.nn.utils.rnn.unpad_sequence",
-)
+_AUTOGRAD = ("torch.autograd.backward", "torch.autograd.grad")
 _OPERATORS = re.compile(
     r"__([ri]?(add|sub|mul|truediv|floordiv|mod|pow|matmul|and|or|xor|lshift|rshift)"
     r"|neg|pos|abs|invert|eq|ne|lt|le|gt|ge|getitem|setitem|bool|int|float|complex|len)__"
@@ -120,6 +104,10 @@ def _functions() -> Iterator[str]:
         "torch.nn.init": lambda name, value: (
             inspect.isfunction(value) and (name.endswith("_") or name == "calculate_gain")
         ),
+        "torch.nn.utils": lambda _, value: inspect.isfunction(value),
+        "torch.nn.utils.rnn": lambda name, value: (
+            inspect.isfunction(value) and name in torch.nn.utils.rnn.__all__
+        ),
         "torch.nn.functional": lambda name, value: (
             inspect.isroutine(value)
             and not _NOT_FUNCTIONALS.fullmatch(name)
@@ -130,7 +118,7 @@ def _functions() -> Iterator[str]:
         for name, value in _public(namespace):
             if test(name, value) and not _NOT_TENSOR_OPERATIONS.fullmatch(name):
                 yield f"{namespace}.{name}"
-    yield from (api for api in _UTILITIES if resolve(api) is not None)
+    yield from _AUTOGRAD
 
 
 def _inspected(function: Callable[..., object]) -> tuple[PythonParameter, ...]:
