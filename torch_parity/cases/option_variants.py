@@ -20,7 +20,7 @@ _BOUNDS = (
     ("min_val", "max_val"), ("lower", "upper"), ("low", "high"), ("min", "max"), ("a", "b"),
     ("start_dim", "end_dim"),
 )  # fmt: skip
-_PER_DIMENSION = ("kernel_size", "stride", "padding", "dilation", "output_padding", "output_size")
+PER_DIMENSION = ("kernel_size", "stride", "padding", "dilation", "output_padding", "output_size")
 
 
 @dataclass(frozen=True)
@@ -121,15 +121,20 @@ def _text(value: Any) -> str | None:
     return re.sub(r"[\[\]\s]", "_", str(value)) if is_plain else None
 
 
+def dimensions_of(api: str) -> int:
+    """2 for Conv2d, and 0 if the name does not say."""
+    found = re.search(r"(\d)d(_|$)", api)
+    return int(found[1]) if found else 0
+
+
 def _boundaries(case: Case, option: Option) -> Iterator[Any]:
     values = [option.value_in(case), *option.domain]
     for kind in (float, int, list, tuple):
         if typical := [value for value in values if type(value) is kind]:
             yield from _beyond(typical[0])
-    dimensions = re.search(r"(\d)d(_|$)", case.api)
+    count = dimensions_of(case.api)
     size = next((value for value in values if type(value) is int), None)
-    if dimensions and size is not None and option.name in _PER_DIMENSION:
-        count = int(dimensions[1])
+    if count and size is not None and option.name in PER_DIMENSION:
         yield [size]
         yield [size + offset % 2 for offset in range(count)]
         yield [size + (offset + 1) % 2 for offset in range(count)]

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 
 import click
@@ -13,6 +14,12 @@ def _workers(_context: click.Context, _option: click.Parameter, text: str | None
     if text not in (None, "auto", "logical") and not str(text).isdecimal():
         raise click.BadParameter(f"'{text}' is neither a number nor 'auto'")
     return text
+
+
+def processes(workers: str | None) -> int:
+    if workers is None or workers.isdecimal():
+        return max(int(workers or 1), 1)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 workers = click.option(

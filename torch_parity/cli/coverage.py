@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 from typing import Any
 
@@ -45,13 +44,10 @@ def command(
     from torch_parity.coverage.measure import measure
     from torch_parity.suite.suite import Suite
 
-    processes = (
-        max(int(workers), 1)
-        if workers and workers.isdecimal()
-        else (workers and os.cpu_count()) or 1
-    )
     suite = Suite(Settings(variants=True, **given))
-    coverage = measure(suite, processes, lambda message: click.echo(message, err=True))
+    coverage = measure(
+        suite, _options.processes(workers), lambda message: click.echo(message, err=True)
+    )
     to_stdout = [path for path in (json_file, tracker) if str(path) == "-"]
     if not to_stdout:
         click.echo("\n".join(text.coverage_lines(coverage)))

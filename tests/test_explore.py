@@ -1,0 +1,258 @@
+"""`explore` finds real differences, shrinks them, and prints cases that show them again."""
+
+import json
+import math
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from random import Random
+
+import pytest
+import torch
+
+from torch_parity import files
+from torch_parity.cases.case import Case, Operand
+from torch_parity.cases.materialise import materialise
+from torch_parity.cases.variants import options_of
+from torch_parity.explore.consistency import Oracle, consistent_forms
+from torch_parity.explore.failures import symptom_of
+from torch_parity.explore.mutations import Mutator
+from torch_parity.explore.shrinking import shrink
+from torch_parity.explore.sizes import DIM, Slot, elements, with_size
+from torch_parity.explore.walk import MOST_ELEMENTS, Walk, Walker
+from torch_parity.explore.writing import load_case, spec_text
+from torch_parity.observe.requests import PythonSide
+from torch_parity.spec.loading import load_library
+
+PLAIN = """
+api: torch.nn.ConvTranspose2d
+domains: {stride: [2], padding: [1]}
+cases:
+  - name: plain
+    options: {in_channels: 2, out_channels: 4, kernel_size: 2, stride: 3}
+    inputs: [{shape: [2, 2, 3, 2]}]
+---
+api: torch.nn.MaxUnpool2d
+cases:
+  - name: plain
+    options: {kernel_size: 2}
+    inputs: [{shape: [2, 3, 3, 2]}, {shape: [2, 3, 3, 2], dtype: int64, range: [0, 24]}]
+"""
+
+# Takes the place of the bundled entry, and covers nothing that a search can reach.
+NOT_ON_RECORD = """
+known:
+  - id: max-unpool-spatial-output-size
+    title: Replaced
+    reason: So that the fault is new.
+    apis: [torch.nn.MaxUnpool2d]
+    shows: [{aspect: raises, cpp: no such message}]
+    example: torch.nn.MaxUnpool2d/spatial-output-size
+"""
+
+DILATED = """
+api: torch.nn.ConvTranspose2d
+cases:
+  - name: dilated
+    options: {in_channels: 4, out_channels: 6, kernel_size: 2, stride: 3, dilation: 2, groups: 2}
+    inputs: [{shape: [3, 4, 5, 7], dtype: float64, memory_format: channels_last}]
+    call: {output_size: [15, 21]}
+    mode: eval
+"""
+
+
+@pytest.fixture(scope="module")
+def execution(executing, tmp_path_factory):
+    """With nothing on record."""
+    path = tmp_path_factory.mktemp("explore") / "plain.yaml"
+    path.write_text(PLAIN)
+    execution = executing(specs=[path], variants=True)
+    execution.suite.known.entries.clear()
+    return execution
+
+
+@pytest.fixture(scope="module")
+def oracle(execution):
+    return Oracle(execution.runner.sides)
+
+
+def request_of(case):
+    """All that a side is given, the bytes of each storage included."""
+    return repr(PythonSide(case).request("cpu", True)), case.tolerance, case.before
+
+
+def test_written_cases_load_back_to_the_same_request():
+    """One bundled case for each combination of keys that some case uses."""
+    by_keys = {}
+    for written in load_library([files.SPECS]).cases.values():
+        keys = frozenset(re.findall(r"'(\w+)': ", str(written.raw))) - set(written.model.options)
+        by_keys.setdefault(keys, written)
+    cases = [materialise(written) for written in by_keys.values()]
+    assert len(cases) > 50
+    changed = [c.id for c in cases if request_of(load_case(spec_text(c, "x"))) != request_of(c)]
+    assert changed == []
+
+
+def test_awkward_values_load_back():
+    base = torch.tensor([math.nan, -math.inf, -0.0, 1e-45, 0.1, 3e38])
+    first = Operand(base[1:5].view(2, 2).t(), requires_grad=False)
+    complexes = torch.complex(base, -base.flip(0)).conj()
+    case = Case(
+        "torch.cat/x",
+        "torch.cat",
+        inputs=[[first, first, Operand(base[::2]), Operand(complexes), Operand(base.bfloat16())]],
+        options={"texts": ["none", "nan", "1e-5", "a: b", ""], "numbers": (1e-7, -math.inf, -2j)},
+    )
+    assert request_of(load_case(spec_text(case, "x"))) == request_of(case)
+
+
+def test_mutated_cases_load_back(execution, oracle):
+    random = Random(0)
+    for written in execution.suite.chosen.sources():
+        start = materialise(written)
+        options = options_of(written, start, execution.suite.catalog.api(start.api).traits)
+        mutator = Mutator(options, 0, oracle, random)
+        for _ in range(30):
+            case = mutator.mutated(mutator.mutated(mutator.mutated(start)))
+            assert request_of(load_case(spec_text(case, "x"))) == request_of(case)
+
+
+def test_channels_and_output_size_follow_a_change(oracle):
+    def follow(slot, size):
+        before = load_case(DILATED)
+        forms = consistent_forms(before, with_size(before, [slot], size), oracle)
+        return next(form for form in forms if oracle.shapes(form))
+
+    assert follow(Slot(DIM, "input 0", 1), 8).options["in_channels"] == 8
+    assert follow(Slot("options", "in_channels"), 2).inputs[0].tensor.shape == (3, 2, 5, 7)
+    assert follow(Slot(DIM, "input 0", 2), 2).call["output_size"] == [6, 21]
+
+
+def test_shrinking_keeps_only_what_the_failure_needs(execution, oracle):
+    def fails_alike(case):
+        return symptom_of(execution.run(case)) == "result: shape"
+
+    assert fails_alike(load_case(DILATED))
+    small = shrink(load_case(DILATED), fails_alike, oracle, math.inf)
+    assert (elements(small), small.mode) == (1, "train")
+    assert small.inputs[0].tensor.dtype == torch.float32
+    assert "groups" not in small.options
+    assert small.options["dilation"] == 2
+    assert fails_alike(load_case(spec_text(small, "x")))
+
+
+def test_walks_are_seeded_bounded_and_mostly_return(execution, monkeypatch):
+    tried = []
+    run = execution.run
+    monkeypatch.setattr(execution, "run", lambda case: tried.append(case) or run(case))
+    monkeypatch.setattr("torch_parity.explore.walk.shrink", lambda case, *_: case)
+
+    def walk(seed):
+        tried.clear()
+        walked = Walker(execution).walk(Walk("torch.nn.MaxUnpool2d", 0, seed, math.inf, []))
+        assert max(map(elements, tried)) <= MOST_ELEMENTS
+        return [request_of(case) for case in tried], walked.returned / walked.tries
+
+    first, again, other = walk(1), walk(1), walk(2)
+    assert first == again
+    assert first[0] != other[0]
+    assert first[1] + other[1] > 1
+
+
+def test_a_walk_ends_when_its_time_is_up(execution):
+    walked = Walker(execution).walk(Walk("torch.nn.MaxUnpool2d", 0, 0, time.monotonic(), []))
+    assert walked.tries == 1
+
+
+def test_the_output_is_a_spec_that_shows_each_finding_again(cli, spec_file, executing):
+    known = spec_file(NOT_ON_RECORD, "known.yaml")
+    spec = spec_file(
+        """
+        api: torch.nn.MaxUnpool2d
+        cases:
+          - name: large
+            options: {kernel_size: 2}
+            inputs: [{shape: [2, 3, 3, 2]}, {shape: [2, 3, 3, 2], dtype: int64, range: [0, 24]}]
+            call: {output_size: [6, 4]}
+        """
+    )
+    done = cli("explore", "--specs", spec, "--known", known, "--seconds", 2, "--json", "out.json")
+    assert (done.status, done.results["complete"], done.results["passed"]) == (1, True, False)
+    assert re.search(r"\d+% returned on both sides", done.output)
+    found = {name: case for name, case in done.cases.items() if "/found-" in name}
+    (spatial,) = [c for c in found.values() if "length of '0'" in c["differences"][0]["cpp"]]
+    assert elements(load_case(spatial["notes"][-1])) == 2
+
+    printed = re.sub(r"(?m)^torch-parity: .*\n", "", done.output)
+    again = executing(specs=[spec_file(printed, "found.yaml")], known=[known])
+    results = [again.written(case) for case in again.suite.chosen.written.values()]
+    assert {result.id for result in results if result.fails_gate} == set(found)
+
+
+def test_a_search_that_finds_nothing_passes(cli):
+    done = cli("explore", "nn.Tanh", "--seconds", 0.5, "-n", 1, "--json", "out.json")
+    assert (done.status, done.results["passed"]) == (0, True)
+    assert "match" in {case["status"] for case in done.cases.values()}
+
+
+def test_a_search_with_nothing_to_start_from_does_not_pass(cli):
+    done = cli("explore", "torch.nn.MaxUnpool2d/index-out-of-range", "--json", "out.json")
+    assert (done.status, done.results["passed"]) == (2, False)
+    assert "nothing was tried" in done.output
+
+
+@pytest.mark.parametrize("seconds", ["0", "nan", "inf", "soon"])
+def test_seconds_must_be_a_positive_number(cli, seconds):
+    done = cli("explore", "--seconds", seconds)
+    assert done.status == 2
+    assert "--seconds" in done.output
+
+
+def is_dilated(case, result):
+    dilation = case.options.get("dilation", 1)
+    return (
+        "output_size" in case.call
+        and case.inputs[0].tensor.dim() == 4
+        and max(dilation if isinstance(dilation, list) else [dilation]) > 1
+        and result["differences"][0]["what"] == "shape"
+    )
+
+
+def is_spatial(case, result):
+    return (
+        len(case.call.get("output_size", ())) == 2
+        and "length of '0'" in result["differences"][0]["cpp"]
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("api", "is_the_fault"), [("ConvTranspose2d", is_dilated), ("MaxUnpool2d", is_spatial)]
+)
+def test_rediscovers_the_output_size_faults(tmp_path, api, is_the_fault):
+    """In a copy with no known list, whose specs never mention `output_size` or `dilation`."""
+    for folder in ("torch_parity", "specs"):
+        shutil.copytree(files.ROOT / folder, tmp_path / folder)
+    for folder in ("generators", "cpp_harness"):
+        (tmp_path / folder).symlink_to(files.ROOT / folder)
+    shutil.rmtree(tmp_path / "specs/known")
+    (tmp_path / "specs/nn/convolution.yaml").unlink()
+    (tmp_path / "specs/nn/unpooling.yaml").write_text(PLAIN)
+    left = load_library([tmp_path / "specs"]).cases
+    assert [name for name in left if f".{api}/" in name] == [f"torch.nn.{api}/plain"]
+
+    command = ["explore", api, "--seconds", "110", "--json", "out.json"]
+    done = subprocess.run(
+        [sys.executable, "-m", "torch_parity", *command],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+    )
+    assert done.returncode == 1
+    results = json.loads((tmp_path / "out.json").read_text())["cases"]
+    found = [(load_case(r["notes"][-1]), r) for r in results if "/found-" in r["id"]]
+    sizes = [elements(c) for c, r in found if r["differences"] and is_the_fault(c, r)]
+    assert sizes
+    assert min(sizes) <= 4

@@ -1,0 +1,1 @@
+"""Searches beyond the written cases, and shrinks what it finds."""
