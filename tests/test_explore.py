@@ -103,7 +103,9 @@ def test_awkward_values_load_back():
     case = Case(
         "torch.cat/x",
         "torch.cat",
-        inputs=[[first, first, Operand(base[::2]), Operand(complexes), Operand(base.bfloat16())]],
+        inputs=[
+            [first, first, Operand(base[::2]), Operand(complexes), Operand(base[1:].bfloat16())]
+        ],
         options={"texts": ["none", "nan", "1e-5", "a: b", ""], "numbers": (1e-7, -math.inf, -2j)},
     )
     assert request_of(load_case(spec_text(case, "x"))) == request_of(case)
