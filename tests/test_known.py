@@ -42,6 +42,15 @@ def test_a_case_is_known_only_when_all_of_its_findings_are(run_spec):
     assert result.fails_gate
 
 
+def test_an_item_covers_only_where_its_own_condition_holds(run_spec):
+    spec = SPEC.replace("ndim == 1", "numel > 0").replace(
+        "gradients, what: values", "gradients, what: values, when: 'inputs[0].ndim == 1'"
+    )
+    results = run_spec(spec)
+    assert results["vector"].known == ["wrong-twin"]
+    assert [found.known for found in results["matrix"].differences] == ["wrong-twin", None]
+
+
 def test_an_entry_for_rounding_covers_no_larger_error(run_spec):
     near = SPEC.replace("torch::cos", "torch::sinh").replace(
         "{shape: [3]}", "{data: [0.1], requires_grad: false}"

@@ -54,7 +54,7 @@ class KnownList:
             for entry in self.for_api(case.api)
             if not isinstance(entry, Divergence) or entry.when is None or holds(entry.when, facts)
         ]
-        return [[e for e in candidates if _covers(e, finding)] for finding in result.findings]
+        return [[e for e in candidates if _covers(e, found, facts)] for found in result.findings]
 
     def stale(self, examples: Mapping[str, CaseResult]) -> Iterator[Problem]:
         for entry in self.entries.values():
@@ -99,11 +99,14 @@ def _applies(entry: Entry, environment: Environment) -> bool:
     return entry.platform in platforms and entry.device in (None, environment.device.split(":")[0])
 
 
-def _covers(entry: Entry, finding: Difference | Incident) -> bool:
+def _covers(entry: Entry, finding: Difference | Incident, facts: Mapping[str, object]) -> bool:
     if isinstance(entry, Gap):
         return isinstance(finding, Incident) and gap_covers(entry, finding.lacks, finding.option)
     assert isinstance(entry, Divergence)
-    return any(_shows(symptom, finding) for symptom in entry.shows)
+    return any(
+        _shows(symptom, finding) and (symptom.when is None or holds(symptom.when, facts))
+        for symptom in entry.shows
+    )
 
 
 def _shows(symptom: Symptom, finding: Difference | Incident) -> bool:

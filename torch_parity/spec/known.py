@@ -30,6 +30,11 @@ def _valid_condition(text: str) -> str:
     return text
 
 
+def _reads_the_case(condition: str | None) -> bool:
+    nodes = ast.walk(parse_condition(condition or "True"))
+    return any(isinstance(n, ast.Name) and n.id in CASE_FACTS and n.id != "api" for n in nodes)
+
+
 def _written_out(text: str) -> str:
     if not text.strip() or text.strip().upper().startswith("TODO"):
         raise ValueError("write this out; an entry without it explains nothing")
@@ -37,6 +42,7 @@ def _written_out(text: str) -> str:
 
 
 Pattern = Annotated[str, AfterValidator(_valid_pattern)]
+Condition = Annotated[str, AfterValidator(_valid_condition)]
 Prose = Annotated[str, AfterValidator(_written_out)]
 Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
@@ -48,6 +54,7 @@ class Symptom(Strict):
     where: Pattern | None = None
     python: Pattern | None = None
     cpp: Pattern | None = None
+    when: Condition | None = None
 
     @model_validator(mode="after")
     def _is_narrow(self) -> Self:
@@ -74,7 +81,7 @@ class Entry(Versioned):
 
 
 class Divergence(Entry):
-    when: Annotated[str, AfterValidator(_valid_condition)] | None = None
+    when: Condition | None = None
     shows: Annotated[list[Symptom], Field(min_length=1)]
     example: str
     platform: str | None = None
@@ -83,10 +90,10 @@ class Divergence(Entry):
 
     @model_validator(mode="after")
     def _cannot_switch_an_api_off(self) -> Self:
-        nodes = ast.walk(parse_condition(self.when or "True"))
-        read = {node.id for node in nodes if isinstance(node, ast.Name)}
-        if read.isdisjoint(set(CASE_FACTS) - {"api"}) and any(
-            s.aspect in ("result", "gradients") and "values" in s.what for s in self.shows
+        if not _reads_the_case(self.when) and any(
+            s.aspect in ("result", "gradients") and "values" in s.what
+            for s in self.shows
+            if not _reads_the_case(s.when)
         ):
             raise ValueError("an entry for values needs a `when` on the options or the inputs")
         return self
