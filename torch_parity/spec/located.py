@@ -66,6 +66,7 @@ def read_documents(path: Path, shown_as: str) -> Iterator[Map]:
         raise ParityError(message, Location(shown_as, line)) from None
     for node in nodes:
         reader = _Reader(shown_as)
+        reader.expanded_size(node)
         document = reader.value(node, depth=0)
         if isinstance(document, Map):
             yield document
@@ -99,17 +100,29 @@ class _Reader:
 
     def __init__(self, file: str) -> None:
         self._file = file
-        self._count = 0
+        self._sizes: dict[int, int] = {}
 
     def place(self, node: yaml.Node) -> Location:
         return Location(self._file, node.start_mark.line + 1)
 
-    def value(self, node: yaml.Node, depth: int) -> object:
-        self._count += 1
-        if self._count > MAX_VALUES:
+    def expanded_size(self, node: yaml.Node, depth: int = 0) -> int:
+        """Counts without expanding, so that a refusal is quick."""
+        if isinstance(node, yaml.ScalarNode):
+            return 1
+        if id(node) not in self._sizes:
+            self._limit_depth(node, depth)
+            children = (item[1] if isinstance(item, tuple) else item for item in node.value)
+            self._sizes[id(node)] = 1 + sum(self.expanded_size(c, depth + 1) for c in children)
+        if self._sizes[id(node)] > MAX_VALUES:
             raise ParityError(f"aliases expand to more than {MAX_VALUES} values", self.place(node))
+        return self._sizes[id(node)]
+
+    def _limit_depth(self, node: yaml.Node, depth: int) -> None:
         if depth > MAX_DEPTH:
             raise ParityError(f"nested deeper than the limit of {MAX_DEPTH}", self.place(node))
+
+    def value(self, node: yaml.Node, depth: int) -> object:
+        self._limit_depth(node, depth)
         if not node.tag.startswith("tag:yaml.org,2002:") or "python/" in node.tag:
             raise ParityError(f"the tag {node.tag} is not supported", self.place(node))
         if isinstance(node, yaml.MappingNode):
