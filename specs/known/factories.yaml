@@ -46,11 +46,11 @@ known:
     title: Python does not check a literal that it need not store
     reason: >
       Python takes the shape from the first elements, and reads no further for an empty or a meta
-      tensor. C++ checks every row, and fills a CPU tensor before it moves that.
+      tensor. C++ checks every row, and allocates and fills a CPU tensor before it moves that.
     apis: [torch.tensor]
     when: args.device == 'meta' or inputs[0][0] == []
     shows:
-      - {aspect: raises, cpp: "Expected all sub-lists to have sizes|without overflow"}
+      - {aspect: raises, cpp: "Expected all sub-lists to have sizes|without overflow|no pinned memory allocator"}
     example: torch.tensor/ragged-after-an-empty-row
 
   - id: literal-from-a-tensor
@@ -86,17 +86,18 @@ known:
       - {aspect: raises, cpp: no fake impl or Meta kernel registered}
     example: torch.randperm/default-dtype[device=meta]
 
-  - id: factory-dtypes-on-meta
-    title: On the meta device the factories refuse different dtypes
+  - id: factory-checks-on-meta
+    title: On the meta device the factories refuse different options
     reason: >
       Importing torch replaces their meta kernels by ones written in Python, with checks of their
-      own. Both sides refuse these dtypes on a real device.
+      own. They disagree about pinning, and about dtypes that both sides refuse on a real device.
     apis: [torch.arange, torch.*_window, torch.fft.*fftfreq, torch.normal, torch.rand, torch.randn]
-    when: args.device == 'meta' and args.dtype is not None
+    when: args.device == 'meta' and (args.dtype is not None or args.pin_memory)
     shows:
       - {aspect: raises, cpp: "\"arange_cpu\" not implemented for 'Complex"}
       - {aspect: raises, cpp: "\"check_uniform_bounds\" not implemented for|expects floating point dtypes"}
       - {aspect: raises, python: expected a floating-point or complex dtype}
+      - {aspect: raises, python: PrimTorch does not support pinned memory}
     example: torch.rand/default-dtype[dtype=int32,device=meta]
 
   - id: factory-options-beside-out

@@ -34,7 +34,13 @@ cases:
 for: {api: [torch.std, torch.var, torch.Tensor.std, torch.Tensor.var]}
 api: $api
 cases:
+  - name: correction-dim-and-keepdim
+    options: {dim: 0, correction: 2, keepdim: true}
+    inputs: [{shape: [4]}]
+    expect: {shape: [1]}
+
   - name: a-number-is-a-dim
+    only: [torch.std, torch.Tensor.var]
     inputs: [{shape: [3, 2]}, 0]
     expect: {shape: [2]}
 
@@ -54,6 +60,7 @@ cases:
     expect: [{data: [1]}]
 ---
 api: torch.sum
+domains: {dtype: [float64]}
 cases:
   - name: numpy-names
     options: {axis: 0, keepdims: true}

@@ -7,7 +7,6 @@ for:
   - {name: eye, arguments: [2, 3], dtype: float32}
   - {name: scalar_tensor, arguments: [7], dtype: float32}
   - {name: arange, arguments: [1, 7, 2], dtype: int64}
-  - {name: range, arguments: [1, 7, 2], dtype: float32}
   - {name: linspace, arguments: [1, 7, 4], dtype: float32}
   - {name: logspace, arguments: [0, 2, 3], dtype: float32}
   - {name: rand, arguments: [[2, 3]], dtype: float32}
@@ -27,7 +26,8 @@ api: torch.${name}
 domains:
   dtype: [float64, int32, complex64]
   device: [cpu, meta]
-  layout: [strided]
+  layout: [sparse_coo]
+  pin_memory: [true]
   requires_grad: [true]
 cases:
   - name: default-dtype
@@ -71,6 +71,17 @@ cases:
     options: {beta: 0.4}
     inputs: [5]
 
+  - name: above-the-diagonal
+    only: [torch.tri?_indices]
+    options: {offset: 1}
+    inputs: $arguments
+
+  - name: another-base
+    only: [torch.logspace]
+    options: {base: 2.0}
+    inputs: $arguments
+    expect: {data: [1, 2, 4]}
+
   - name: sparse
     only: [torch.zeros]
     options: {layout: sparse_coo}
@@ -102,6 +113,8 @@ uninitialised: result
 domains:
   dtype: [float64, int32]
   device: [cpu, meta]
+  layout: [sparse_coo]
+  pin_memory: [true]
   requires_grad: [true]
 cases:
   - name: shape-and-strides
@@ -113,6 +126,19 @@ cases:
     options: {memory_format: channels_last}
     inputs: [[2, 3, 2, 2]]
     expect: {strides: [12, 1, 6, 3]}
+---
+# Python's binding is written by hand, and has no pin_memory.
+api: torch.range
+domains:
+  dtype: [float64, int32, complex64]
+  device: [cpu, meta]
+  layout: [sparse_coo]
+  requires_grad: [true]
+cases:
+  - name: includes-the-end
+    options: {step: 2}
+    inputs: [1, 7]
+    expect: {data: [1, 3, 5, 7], dtype: float32}
 ---
 api: torch.empty_quantized
 uninitialised: result
@@ -133,6 +159,8 @@ uninitialised: $uninitialised
 domains:
   dtype: [float16]
   device: [cpu, meta]
+  layout: [sparse_coo]
+  pin_memory: [true]
   requires_grad: [true]
   memory_format: [contiguous_format]
 cases:
@@ -157,6 +185,8 @@ uninitialised: $uninitialised
 domains:
   dtype: [int32]
   device: [cpu, meta]
+  layout: [sparse_coo]
+  pin_memory: [true]
   requires_grad: [false]
 cases:
   - name: takes-the-dtype

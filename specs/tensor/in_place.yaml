@@ -18,6 +18,11 @@ cases:
     inputs: [{shape: [3, 2], requires_grad: true, leaf: true}, $arguments...]
     raises: leaf Variable that requires grad
 
+  - name: own-generator
+    only: [torch.Tensor.uniform_, torch.Tensor.normal_, torch.Tensor.bernoulli_]
+    options: {generator: {generator: 7}}
+    inputs: [{data: 1.0, requires_grad: false}]
+
   - name: from-a-number
     only: [torch.Tensor.copy_]
     inputs: [{data: [1, 2]}, 7]

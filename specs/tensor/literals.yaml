@@ -4,7 +4,7 @@ domains:
   dtype: [float64, float16, int32, uint8, bool, complex64]
   device: [cpu, meta]
   requires_grad: [false, true]
-  pin_memory: [false]
+  pin_memory: [true]
 cpp:
   calls:
     torch::detail::TensorDataContainer data: torch::tensor(data)

@@ -77,6 +77,16 @@ cases:
   - name: from-dense
     inputs: [{data: [[0, 2], [0, 0]]}, $arguments...]
     expect: {layout: $layout}
+  - name: hybrid
+    only: ["*_?s?"]
+    options: {dense_dim: 1}
+    inputs: [{shape: [2, 2, 1], dtype: int64}, $arguments...]
+    expect: {dense_dim: 1}
+  - name: layout-as-an-option
+    only: [torch.Tensor.to_sparse]
+    options: {layout: sparse_bsr, blocksize: [1, 2], dense_dim: 1}
+    inputs: [{shape: [2, 2, 1], dtype: int64}]
+    expect: {layout: sparse_bsr, dense_dim: 1}
 ---
 for: {name: [coalesce, is_coalesced, to_dense, sparse_dim, dense_dim]}
 api: torch.Tensor.${name}
