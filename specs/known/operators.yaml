@@ -16,7 +16,8 @@ known:
           or (not inputs[0].is_floating and (
               kind(inputs[1]) == 'float' or api == 'torch.Tensor.__rtruediv__'
               or inputs[0].dtype == 'bool'
-              or (inputs[0].dtype in ['uint8', 'int8'] and abs(inputs[1]) > 127))))
+              or (inputs[0].dtype == 'uint8' and abs(inputs[1]) > 255)
+              or (inputs[0].dtype == 'int8' and abs(inputs[1]) > 127))))
     shows:
       - {aspect: result, what: [dtype, values]}
       - {aspect: inference, what: dtype}
