@@ -33,6 +33,7 @@ format: $(VENV)/.installed-dev
 
 docs: $(VENV)/.installed
 	$(BIN)/python -m torch_parity.reports.divergences > docs/divergences.md
+	$(BIN)/python -m torch_parity.spec.schema > specs/spec.schema.json
 
 # torch goes in first and alone, so that the package's own range cannot choose another.
 $(VENV)/.installed: pyproject.toml

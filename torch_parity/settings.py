@@ -27,6 +27,8 @@ class Settings(BaseModel):
     baseline: Path | None = None
     results_file: Path | None = None
     timeout: float = DEFAULT_TIMEOUT
+    whole_surface: bool = False
+    """Check every API's surface despite the selectors: a new API has no case to be selected by."""
 
     @property
     def derives_variants(self) -> bool:

@@ -3,6 +3,7 @@
 Those modules import torch only inside their functions, so that `--help` stays quick.
 """
 
+import builtins
 import importlib
 import pkgutil
 import sys
@@ -14,7 +15,8 @@ from torch_parity.errors import ParityError
 
 
 class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
+    # Here `list` is the subcommand's module, once that is imported.
+    def list_commands(self, ctx: click.Context) -> builtins.list[str]:
         return sorted(m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:

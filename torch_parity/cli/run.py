@@ -9,6 +9,13 @@ from torch_parity.settings import DEFAULT_TIMEOUT, Settings, parse_shard
 
 @click.command()
 @_options.selectors
+@click.option(
+    "--changed",
+    is_flag=False,
+    flag_value="HEAD",
+    metavar="[REF]",
+    help="Select what the changes in this git checkout since REF (default HEAD) can affect.",
+)
 @_options.specs
 @click.option("--variants", is_flag=True, help="Derive variants of the cases of --specs too.")
 @_options.samples
@@ -33,7 +40,7 @@ from torch_parity.settings import DEFAULT_TIMEOUT, Settings, parse_shard
     metavar="SECONDS",
     help="For one side of one case.",
 )
-def command(workers: str | None, shard: str | None, **given: Any) -> None:
+def command(workers: str | None, shard: str | None, changed: str | None, **given: Any) -> None:
     """Run cases on both sides and gate on the differences.
 
     A SELECTOR is a case id, an API's full name, its last part (Tanh) or a glob.
@@ -41,4 +48,9 @@ def command(workers: str | None, shard: str | None, **given: Any) -> None:
     settings = Settings(shard=parse_shard(shard), **given)
     from torch_parity.plugin.launch import run_with_pytest
 
+    if changed is not None:
+        from torch_parity.suite.changed import narrowed_to_changes
+
+        settings, why = narrowed_to_changes(settings, changed)
+        click.echo(f"torch-parity: {why}", err=True)
     sys.exit(run_with_pytest(settings, workers))

@@ -49,7 +49,7 @@ def surface_problems(suite: Suite) -> Iterator[Problem]:
     everything = [api for api in supported_apis() if in_shard(api, settings.shard)]
     apis = (
         [api for api in suite.chosen.apis() if api in supported_apis()]
-        if settings.selectors
+        if settings.selectors and not settings.whole_surface
         else everything
     )
     specified = {case.api for case in suite.bundled.cases.values()}

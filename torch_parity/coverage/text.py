@@ -23,7 +23,7 @@ def coverage_lines(coverage: Coverage) -> Iterator[str]:
         )
         counts = [totals.apis, totals.shared, totals.covered, totals.shared_options]
         rows.append([group, *map(str, counts), f"{totals.sensitive}{share}", str(totals.inert)])
-    yield from _aligned(rows)
+    yield from aligned(rows)
 
 
 def api_lines(api: ApiCoverage) -> Iterator[str]:
@@ -39,13 +39,13 @@ def api_lines(api: ApiCoverage) -> Iterator[str]:
             "documented in",
             "sensitivity",
         ]
-        yield from (f"  {line}" for line in _aligned([header, *map(_option_row, api.options)]))
+        yield from (f"  {line}" for line in aligned([header, *map(option_row, api.options)]))
     if api.known:
         yield f"  known: {', '.join(api.known)}"
     yield ""
 
 
-def _option_row(option: OptionCoverage) -> list[str]:
+def option_row(option: OptionCoverage) -> list[str]:
     in_cpp = f"as {option.cpp_name}" if option.status == "renamed" else option.status
     if absent := [value for value, status in option.values.items() if status == "missing"]:
         in_cpp += f", without {', '.join(absent)}"
@@ -136,7 +136,7 @@ def _sides(documented: Documented) -> str:
     return ", ".join(sides) or "neither"
 
 
-def _aligned(rows: Iterable[list[str]]) -> Iterator[str]:
+def aligned(rows: Iterable[list[str]]) -> Iterator[str]:
     table = list(rows)
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table:

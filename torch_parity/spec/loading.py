@@ -47,7 +47,7 @@ class Library:
 
 def load_library(paths: Iterable[Path]) -> Library:
     library = Library()
-    found = {file.resolve(): file for path in paths for file in _files(path)}
+    found = {file.resolve(): file for path in paths for file in spec_files(path)}
     reader = code_digest(Path(__file__).parent) + pydantic.VERSION.encode()
     for resolved, file in found.items():
         is_bundled, shown_as = resolved.is_relative_to(files.SPECS), _shown(resolved)
@@ -77,7 +77,7 @@ def _read_file(file: Path, shown_as: str, is_bundled: bool) -> Library:
     return library
 
 
-def _files(path: Path) -> list[Path]:
+def spec_files(path: Path) -> list[Path]:
     if not path.exists():
         beside = [p.name for p in path.parent.iterdir()] if path.parent.is_dir() else []
         suggestion = did_you_mean(path.name, beside)

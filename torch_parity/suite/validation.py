@@ -31,7 +31,7 @@ _SNIPPET_KEYS = ("inputs", "no_grad", "calls")
 def check_spec(spec: Spec, cases: Iterable[WrittenCase], catalog: Catalog) -> None:
     for case in cases:
         if case.model.python is None or resolve(spec.api) is None:
-            _require_supported(spec.api, spec.raw.at("api"))
+            require_supported(spec.api, spec.raw.at("api"))
         _check_case(case, catalog)
     if spec.api in supported_apis():
         names = _option_names(spec.api, ("", "forward"), catalog)
@@ -53,7 +53,7 @@ def check_entries(library: Library, cases: dict[str, WrittenCase]) -> None:
                 raise ParityError(f"the example {entry.example} is of none of the `apis`", place)
 
 
-def _require_supported(api: str, place: Location, kind: Kind | None = None) -> None:
+def require_supported(api: str, place: Location | None, kind: Kind | None = None) -> None:
     apis = (
         [name for name, its_kind in supported_apis().items() if kind in (None, its_kind)]
         if kind
@@ -113,7 +113,7 @@ def _check_nested(holder: Map, catalog: Catalog) -> None:
             api, kind, raw = form.derivation.api, "function", raw["from"]
         else:
             continue
-        _require_supported(api, raw.start, "module" if kind == "module" else "function")
+        require_supported(api, raw.start, "module" if kind == "module" else "function")
         _check_names(raw.get("options"), api, _option_names(api, [""], catalog))
 
 

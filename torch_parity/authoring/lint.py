@@ -1,0 +1,88 @@
+"""Makes the checks that a run makes before it builds, and goes on after a fault."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import torch
+
+from torch_parity import files
+from torch_parity.cases.materialise import Materialiser, materialise
+from torch_parity.errors import ParityError
+from torch_parity.spec.loading import Library, load_library, spec_files
+from torch_parity.suite.validation import check_entries, check_spec
+from torch_parity.surface.catalog import Catalog
+from torch_parity.surface.cpp_frontend import read_frontend
+from torch_parity.surface.libtorch import Libtorch
+
+
+@dataclass
+class Linted:
+    library: Library = field(default_factory=Library)
+    files: int = 0
+    faults: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        try:
+            yield
+        except ParityError as error:
+            if str(error) not in self.faults:  # The members of a family share their faults.
+                self.faults.append(str(error))
+
+
+def lint(paths: list[Path], libtorch: Libtorch) -> Linted:
+    linted = _loaded(paths or [files.SPECS])
+    bundled = _loaded([files.SPECS]) if paths else linted
+    has_unread_files = bool(linted.faults or bundled.faults)
+    linted.faults += [fault for fault in bundled.faults if fault not in linted.faults]
+    own = [spec for spec in linted.library.specs if not spec.is_bundled]
+    catalog = Catalog(read_frontend(libtorch), [*bundled.library.specs, *own])
+    versions = (str(torch.__version__), libtorch.version)
+
+    for spec in linted.library.specs:
+        if not spec.model.holds_for(*versions):
+            continue
+        for case in spec.cases:
+            if case.model.holds_for(*versions):
+                with linted.recording():
+                    check_spec(spec, [case], catalog)
+                    materialise(case)
+                    Materialiser(0).value(list(spec.model.domains.values()))
+    # An entry's example may be in a file that could not be read.
+    if not has_unread_files:
+        cases = bundled.library.cases | linted.library.cases
+        for name, entry in linted.library.entries.items():
+            with linted.recording():
+                places = linted.library.entry_places
+                check_entries(Library(entries={name: entry}, entry_places=places), cases)
+    return linted
+
+
+def _loaded(paths: Iterable[Path]) -> Linted:
+    linted = Linted()
+    found: dict[Path, Path] = {}
+    for path in paths:
+        with linted.recording():
+            found |= {file.resolve(): file for file in spec_files(path)}
+    linted.files = len(found)
+    for file in found.values():
+        with linted.recording():
+            _add(linted, load_library([file]))
+    return linted
+
+
+def _add(linted: Linted, part: Library) -> None:
+    whole = linted.library
+    for name, case in part.cases.items():
+        if earlier := whole.cases.get(name):
+            message = f"the case {name} is already written at {earlier.place}"
+            linted.faults.append(f"{case.place}: {message}")
+    for name, place in part.entry_places.items():
+        if used_at := whole.entry_places.get(name):
+            linted.faults.append(f"{place}: the id '{name}' is already used at {used_at}")
+    whole.specs += part.specs
+    whole.cases |= part.cases
+    whole.entries |= part.entries
+    whole.entry_places |= part.entry_places
