@@ -49,7 +49,7 @@ class Runner:
     def _call(self, case: Case, cpp_case: Case | None) -> CaseResult:
         notes = []
         pair = self._observe(case, True, cpp_case)
-        if pair.outcomes == {"raised"} and _may_be_refused_for_grad(case, pair):
+        if pair.outcomes == {"raised"} and may_be_refused_for_grad(case, pair):
             pair = self._observe(case, False, cpp_case)
             if pair.outcomes != {"raised"}:
                 notes.append("both sides refuse to differentiate this call, so it ran without")
@@ -117,7 +117,7 @@ class Runner:
         return bare_result(case, "skip", f"no prediction: {side} {outcome_text(silent)[:160]}")
 
 
-def _may_be_refused_for_grad(case: Case, pair: Pair) -> bool:
+def may_be_refused_for_grad(case: Case, pair: Pair) -> bool:
     by_default = any(o.requires_grad is None and o.is_differentiable for o in case.operands)
     stages = (pair.python["stage"], pair.cpp["stage"])
     return (by_default and not any(s.startswith("step") for s in stages)) or "backward" in stages

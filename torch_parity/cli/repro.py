@@ -1,0 +1,50 @@
+import re
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from torch_parity.cli import _options
+from torch_parity.errors import ParityError
+from torch_parity.files import write_atomically
+from torch_parity.reports.wording import printable
+from torch_parity.settings import Settings
+
+
+@click.command()
+@click.argument("case")
+@click.option("--output", type=_options.PATH, metavar="DIR", help="Default: repro-CASE.")
+@_options.specs
+@_options.samples
+@_options.sample_dtypes
+@_options.known
+@_options.libtorch
+@click.option("--device", default="cpu", show_default=True, help="cpu, cuda or cuda:N.")
+def command(case: str, output: Path | None, samples: bool, **given: Any) -> None:
+    """Write a standalone repro.py and repro.cpp for one case, and a bug report.
+
+    CASE is an id, as `run` and `list` print it. Exits 0 whatever the case shows.
+    """
+    from torch_parity.repro.folder import reproducer_files
+    from torch_parity.repro.observed import chosen_cases, observe, require_one_case
+    from torch_parity.suite.execution import Execution
+    from torch_parity.suite.suite import Suite
+
+    def progress(message: str) -> None:
+        click.echo(f"torch-parity: {message}", err=True)
+
+    words = re.findall(r"\w+", case.removeprefix("torch."), re.ASCII)
+    folder = output or Path("-".join(["repro", *words])[:120])
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise ParityError(f"{folder} exists; remove it, or name another folder with --output")
+    samples = samples or ("/sample-" in case and not given["specs"])
+    suite = Suite(Settings(selectors=[case], variants=True, samples=samples, **given), progress)
+    require_one_case(suite)
+    with closing(Execution(suite, suite.build(suite.chosen.sources(), progress))) as execution:
+        observed = observe(next(chosen_cases(execution)), execution)
+    made = reproducer_files(observed, suite)
+    for name, content in made.items():
+        write_atomically(folder / name, content)
+    click.echo(printable(f"{observed.case.id}: {observed.result.status}"))
+    click.echo(f"Wrote {folder}: {', '.join(made)}")

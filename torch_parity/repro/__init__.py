@@ -1,0 +1,1 @@
+"""Turns a case into two standalone programs and a bug report."""

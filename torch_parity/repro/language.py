@@ -1,0 +1,208 @@
+"""What spelling a case has in common in the two languages, tensors above all."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import torch
+
+from torch_parity.cases.case import Case, GeneratorArgument, Operand
+from torch_parity.observe.tensors import byte_tensor, raw_bytes, sparse_parts
+
+MOST_LITERAL_ELEMENTS = 256
+
+_LITERAL_DTYPES = (
+    torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64, torch.float16,
+    torch.bfloat16, torch.float32, torch.float64, torch.complex64, torch.complex128,
+)  # fmt: skip
+# The programs' own variables, and the two languages' keywords that options are named like.
+_TAKEN = re.compile(
+    r"options|result|layer|outputs|gradients|parameters|optimizer|step|call|show|shown|snippet"
+    r"|inputs|torch|std|at|F|nan|inf|default|from|lambda|in|is|int|float|bool|signed|range|list"
+)
+
+
+class DataFiles(dict[str, bytes]):
+    """The tensors that are too large for a literal. Both programs read the same files."""
+
+    def name_of(self, content: bytes) -> str:
+        name = next((n for n, its in self.items() if its == content), f"tensor{len(self)}.bin")
+        self[name] = content
+        return name
+
+
+class Language(ABC):
+    namespace: str
+    """With its separator: `torch.` or `torch::`."""
+    arrow: str
+    """Between a module and its member."""
+
+    def __init__(self, case: Case, files: DataFiles) -> None:
+        self.case = case
+        self.setup: list[str] = []
+        """Declares the generators and nested modules that have been spelled so far."""
+        self._files = files
+        self._used: Counter[str] = Counter()
+        self._generators: dict[GeneratorArgument, str] = {}
+        self.names = {operand: self.fresh(label) for operand, label in case.operands.items()}
+        self.leaves: dict[Operand, str] = {}
+
+    @abstractmethod
+    def let(self, name: str, expression: str) -> str: ...
+
+    @abstractmethod
+    def statement(self, expression: str) -> str: ...
+
+    @abstractmethod
+    def items(self, spelled: Iterable[str]) -> str: ...
+
+    @abstractmethod
+    def number(self, value: bool | int | float, is_wide: bool = False) -> str:
+        """`is_wide`: it stands in a literal that has integers of more than 32 bits."""
+
+    @abstractmethod
+    def dtype(self, dtype: torch.dtype) -> str:
+        """As the last argument of a factory."""
+
+    @abstractmethod
+    def from_file(self, name: str, size: int, dtype: torch.dtype) -> str: ...
+
+    @abstractmethod
+    def sparse(self, tensor: torch.Tensor, parts: list[str]) -> str: ...
+
+    @abstractmethod
+    def set_grad(self, name: str, gradient: str) -> str: ...
+
+    @abstractmethod
+    def new_generator(self, seed: int) -> str: ...
+
+    @abstractmethod
+    def parameter(self, name: str) -> str: ...
+
+    @abstractmethod
+    def aliasing(self, first: str, second: str) -> tuple[str, str]:
+        """Whether they are one tensor, and whether they share storage."""
+
+    @abstractmethod
+    def storage_size(self, name: str) -> str: ...
+
+    @abstractmethod
+    def grad_of(self, name: str) -> str: ...
+
+    def fresh(self, label: str) -> str:
+        stem = "_".join(re.findall(r"[A-Za-z0-9]+", label.replace("input ", "input")))
+        stem += "_" if _TAKEN.fullmatch(stem) else ""
+        self._used[stem] += 1
+        return stem if self._used[stem] == 1 else f"{stem}_{self._used[stem]}"
+
+    def generator(self, argument: GeneratorArgument) -> str:
+        if argument not in self._generators:
+            self._generators[argument] = name = self.fresh("generator")
+            self.setup.append(self.let(name, self.new_generator(argument.seed)))
+        return self._generators[argument]
+
+    def declare_inputs(self, roles: Sequence[str], device: str) -> list[str]:
+        """The tensors as the suite makes them: strides, shared storage, leaves and all."""
+        lines: list[str] = []
+        sharers = Counter(_storage_key(o.tensor) for o in self.case.operands if o.is_strided)
+        storages: dict[int, tuple[str, torch.dtype]] = {}
+        for operand, role in zip(self.case.operands, roles, strict=True):
+            name, tensor = self.names[operand], operand.tensor
+            place = device if device == "meta" else operand.device or device
+            if operand.is_strided and sharers[key := _storage_key(tensor)] > 1:
+                if key not in storages:
+                    storages[key] = (self.fresh("storage"), tensor.dtype)
+                    lines.append(self.let(storages[key][0], self._dense(_whole(tensor), place)))
+                whole, dtype = storages[key]
+                if dtype != tensor.dtype:
+                    whole += f".view({self.dtype(tensor.dtype)})"
+                made = self._view(whole, tensor)
+            else:
+                made = self.tensor(tensor, place)
+            if role == "leaf":
+                self.leaves[operand] = name
+            lines.append(self.let(name, made + (".requires_grad_()" if role == "leaf" else "")))
+            if role == "written":
+                self.leaves[operand] = leaf = self.fresh(f"{name}_leaf")
+                lines.append(self.let(leaf, f"{name}.clone().requires_grad_()"))
+                copied = (
+                    f"{name}.copy_({leaf})" if operand.is_strided else f"{name} = {leaf}.clone()"
+                )
+                lines.append(self.statement(copied))
+            if operand.grad is not None:
+                lines.append(self.set_grad(name, self.tensor(operand.grad, place)))
+        return lines
+
+    def tensor(self, tensor: torch.Tensor, device: str = "cpu") -> str:
+        if tensor.layout != torch.strided:
+            return self.sparse(
+                tensor, [self.tensor(p, device) for p in sparse_parts(tensor).values()]
+            )
+        is_plain = (
+            tensor.stride() == torch.empty(tensor.shape, device="meta").stride()
+            and tensor.untyped_storage().nbytes() == tensor.nbytes
+            and not (tensor.storage_offset() or tensor.is_conj() or tensor.is_neg())
+        )
+        if is_plain:
+            return self._dense(tensor, device)
+        return self._view(self._dense(_whole(tensor), device), tensor)
+
+    def sizes(self, sizes: Iterable[int]) -> str:
+        return self.items(map(str, sizes))
+
+    def _view(self, whole: str, tensor: torch.Tensor) -> str:
+        place = f"{self.sizes(tensor.shape)}, {self.sizes(tensor.stride())}"
+        view = f"{whole}.as_strided({place}, {tensor.storage_offset()})"
+        view += ".conj()" if tensor.is_conj() else ""
+        view += "._neg_view()" if tensor.is_neg() else ""
+        return f"{view}.detach()"
+
+    def _dense(self, tensor: torch.Tensor, device: str) -> str:
+        shape, dtype = self.sizes(tensor.shape), self.dtype(tensor.dtype)
+        if device == "meta" or not tensor.numel():
+            made = f"{self.namespace}empty({shape}, {dtype})"
+        elif tensor.numel() > MOST_LITERAL_ELEMENTS or tensor.dtype not in _LITERAL_DTYPES:
+            name = self._files.name_of(raw_bytes(tensor.data_ptr(), tensor.nbytes))
+            made = f"{self.from_file(name, tensor.numel(), tensor.dtype)}.view({shape}).clone()"
+        elif tensor.is_complex():
+            parts = (self._dense(part, "cpu") for part in (tensor.real, tensor.imag))
+            made = f"{self.namespace}complex({', '.join(parts)})"
+        else:
+            is_wide = tensor.dtype == torch.int64 and any(
+                abs(number) >= 2**31 for number in tensor.flatten().tolist()
+            )
+            literal = self._nested(tensor.tolist(), tensor.dtype, is_wide)
+            made = f"{self.namespace}tensor({literal}, {dtype})"
+        return made if device == "cpu" else f'{made}.to("{device}")'
+
+    def _nested(self, data: Any, dtype: torch.dtype, is_wide: bool) -> str:
+        if isinstance(data, list):
+            return self.items(self._nested(item, dtype, is_wide) for item in data)
+        return self.number(_shortest(data, dtype) if isinstance(data, float) else data, is_wide)
+
+
+def _shortest(number: float, dtype: torch.dtype) -> float:
+    """The fewest digits that round to the same value of the dtype."""
+    if dtype == torch.float64 or not math.isfinite(number):
+        return number
+    for digits in range(1, 10):
+        short = float(f"{number:.{digits}g}")
+        fits = abs(short) <= torch.finfo(dtype).max
+        if fits and torch.tensor(short, dtype=dtype).item() == number:
+            return short
+    return number
+
+
+def _storage_key(tensor: torch.Tensor) -> int:
+    return int(tensor.untyped_storage()._cdata)
+
+
+def _whole(tensor: torch.Tensor) -> torch.Tensor:
+    storage = tensor.untyped_storage()
+    size = storage.nbytes() // tensor.itemsize * tensor.itemsize
+    if not size:
+        return torch.empty(0, dtype=tensor.dtype)
+    return byte_tensor(raw_bytes(storage.data_ptr(), size)).view(tensor.dtype)

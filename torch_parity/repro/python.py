@@ -1,0 +1,164 @@
+"""A case in Python."""
+
+import inspect
+import json
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import torch
+
+from torch_parity.cases.case import (
+    FunctionArgument,
+    GeneratorArgument,
+    ModuleArgument,
+    Operand,
+    Packed,
+)
+from torch_parity.repro.language import Language
+from torch_parity.spec.model import Group, Snippets
+from torch_parity.surface.python_frontend import resolve
+
+_SYMBOLS = {
+    "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**",
+    "matmul": "@", "and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>", "eq": "==",
+    "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=",
+}  # fmt: skip
+
+
+class Python(Language):
+    namespace = "torch."
+    arrow = "."
+
+    def let(self, name: str, expression: str) -> str:
+        return f"{name} = {expression}"
+
+    def statement(self, expression: str) -> str:
+        return expression
+
+    def items(self, spelled: Iterable[str]) -> str:
+        return f"[{', '.join(spelled)}]"
+
+    def number(self, value: bool | int | float, is_wide: bool = False) -> str:
+        return repr(value)
+
+    def dtype(self, dtype: torch.dtype) -> str:
+        return f"dtype={dtype}"
+
+    def from_file(self, name: str, size: int, dtype: torch.dtype) -> str:
+        return f'torch.from_file("{name}", size={size}, dtype={dtype})'
+
+    def sparse(self, tensor: torch.Tensor, parts: list[str]) -> str:
+        listed = ", ".join([*parts, self.sizes(tensor.shape)])
+        if tensor.is_sparse:
+            return f"torch.sparse_coo_tensor({listed}, is_coalesced={tensor.is_coalesced()})"
+        return f"torch.sparse_compressed_tensor({listed}, layout={tensor.layout})"
+
+    def set_grad(self, name: str, gradient: str) -> str:
+        return f"{name}.grad = {gradient}"
+
+    def new_generator(self, seed: int) -> str:
+        return f"torch.Generator().manual_seed({seed})"
+
+    def parameter(self, name: str) -> str:
+        return f'layer.get_parameter("{name}")'
+
+    def aliasing(self, first: str, second: str) -> tuple[str, str]:
+        return f"{first} is {second}", f"{first}.untyped_storage() is {second}.untyped_storage()"
+
+    def storage_size(self, name: str) -> str:
+        return f"{name}.untyped_storage().nbytes()"
+
+    def grad_of(self, name: str) -> str:
+        return f"{name}.grad"
+
+    def function_call(self) -> str:
+        api, inputs, options = self.case.api, self.case.inputs, self.case.options
+        owner, _, member = api.rpartition(".")
+        if owner != "torch.Tensor" or not inputs or not isinstance(inputs[0], Operand):
+            return f"{api}({self._arguments(inputs, options)})"
+        receiver = self.value(inputs[0])
+        if inspect.isdatadescriptor(resolve(api)):
+            return f"{receiver}.{member}"
+        if member.startswith("__") and len(inputs) == 2 and not options:
+            other, name = inputs[1], member.strip("_")
+            if name == "getitem":
+                return f"{receiver}[{self.value(other)}]"
+            if name in _SYMBOLS and isinstance(other, Operand | int | float):
+                return f"{receiver} {_SYMBOLS[name]} {self.value(other)}"
+            if name[0] == "r" and name[1:] in _SYMBOLS and isinstance(other, int | float):
+                left = re.sub(r"^-.*", r"(\g<0>)", self.value(other))
+                return f"{left} {_SYMBOLS[name[1:]]} {receiver}"
+        return f"{receiver}.{member}({self._arguments(inputs[1:], options)})"
+
+    def construct_module(self) -> list[str]:
+        case = self.case
+        maker = f"{case.api}.{case.constructor}" if case.constructor else case.api
+        return [f"layer = {maker}({self._arguments([], case.options, of_module=True)})"]
+
+    def module_call(self) -> str:
+        case = self.case
+        method = "layer" if case.method == "forward" else f"layer.{case.method}"
+        return f"{method}({self._arguments(case.inputs, case.call, of_module=True)})"
+
+    def construct_optimizer(self, groups: list[Group]) -> list[str]:
+        first = self.items(map(self.group, groups)) if self.case.groups else "parameters"
+        listed = ", ".join(filter(None, [first, self._arguments([], self.case.options)]))
+        return [f"optimizer = {self.case.api}({listed})"]
+
+    def group(self, group: Group) -> str:
+        return self.value({"params": [self.case.inputs[i] for i in group.params], **group.options})
+
+    def construct_scheduler(self) -> list[str]:
+        listed = ", ".join(filter(None, ["optimizer", self._arguments([], self.case.options)]))
+        return [f"scheduler = {self.case.api}({listed})"]
+
+    def tensors(self, values: Sequence[Any]) -> str:
+        return self.value(list(values))
+
+    def snippet(self, snippets: Snippets) -> str:
+        return snippets.python.rstrip() or "pass"
+
+    def value(self, value: Any) -> str:
+        match value:
+            case Operand():
+                return self.names[value]
+            case list():
+                return self.items(map(self.value, value))
+            case tuple():
+                return f"({', '.join(map(self.value, value))}{',' if len(value) == 1 else ''})"
+            case dict():
+                pairs = (f'"{name}": {self.value(item)}' for name, item in value.items())
+                return f"{{{', '.join(pairs)}}}"
+            case Packed():
+                return f"torch.nn.utils.rnn.PackedSequence({self._arguments(value.parts, {})})"
+            case GeneratorArgument():
+                return self.generator(value)
+            case ModuleArgument():
+                built = f"{value.api}({self._arguments([], value.options, of_module=True)})"
+                name = self.fresh("nested")
+                self.setup.append(self.let(name, built))
+                return name
+            case FunctionArgument() if value.options:
+                return f"lambda *xs: {value.api}(*xs, {self._arguments([], value.options)})"
+            case FunctionArgument():
+                return value.api
+            case torch.device():
+                return f'torch.device("{value}")'
+            case complex():
+                return f"complex({value.real!r}, {value.imag!r})"
+            case str():
+                return json.dumps(value, ensure_ascii=False)
+        return "..." if value is ... else repr(value)
+
+    def _arguments(
+        self, inputs: Sequence[Any], options: dict[str, Any], of_module: bool = False
+    ) -> str:
+        def spelled(value: Any) -> str:
+            return self.value(tuple(value) if of_module and isinstance(value, list) else value)
+
+        keywords = (
+            f"{name}={spelled(v)}" if name != "from" else f'**{{"from": {spelled(v)}}}'
+            for name, v in options.items()
+        )
+        return ", ".join([*map(spelled, inputs), *keywords])
