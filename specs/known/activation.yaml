@@ -41,7 +41,7 @@ known:
                or inputs[0].dtype == 'uint8' and number < 0)
           for number in [args.min_val, args.max_val, args.threshold, args.value])
     shows:
-      - {aspect: result, what: values}
+      - {aspect: result, what: values, within: 1.0e-15}
       - {aspect: raises, cpp: cannot be converted to type uint8_t without overflow}
     example: torch.nn.Threshold/integer-value-beyond-a-double
 

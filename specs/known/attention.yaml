@@ -44,7 +44,9 @@ known:
           for m in [args.attn_mask, args.mask, args.src_mask, args.tgt_mask, args.memory_mask,
                     args.key_padding_mask, args.src_key_padding_mask, args.tgt_key_padding_mask,
                     args.memory_key_padding_mask]
-          if is_tensor(m) and m.numel for start in range(0, m.numel, m.shape[-1]))
+          if is_tensor(m) and m.numel and (m.is_floating or m not in
+              [args.attn_mask, args.mask, args.src_mask, args.tgt_mask, args.memory_mask])
+          for start in range(0, m.numel, m.shape[-1]))
     shows: *values
     example: torch.nn.MultiheadAttention/fully-masked-row-without-weights
 
@@ -57,27 +59,25 @@ known:
     shows: *values
     example: torch.nn.MultiheadAttention/nan-in-a-padded-key
 
-  - id: attention-half-precision-rounding
-    title: Attention rounds differently in float16 and bfloat16
+  - id: attention-unfused-rounding
+    title: Attention rounds differently, which shows in float16 and bfloat16
     reason: >
       Python uses fused operations: `linear`, `baddbmm`, `mean` and `scaled_dot_product_attention`.
-      C++ multiplies, adds and divides in separate steps, and rounds after each.
+      C++ multiplies, adds and divides in separate steps, and rounds after each. In float32 it shows
+      only beside huge values, in the key bias's gradient, which is nothing but rounding error.
     workaround: Compute in float32 where the two must agree.
     apis: *attention
-    when: inputs[0].dtype in ['float16', 'bfloat16']
-    shows: *values
-    example: torch.nn.MultiheadAttention/attends-under-an-additive-mask[bfloat16]
-
-  - id: attention-key-bias-gradient-rounding
-    title: The gradient of attention's key bias differs by rounding when values are huge
-    reason: >
-      Softmax cancels the key bias, so its gradient is only rounding error, in proportion to the
-      other gradients. C++'s unfused operations round differently from Python's.
-    apis: *attention_itself
-    when: any(t.dtype == 'float32' and t.numel and 1e20 < max(t.max, -t.min) < inf for t in tensors)
     shows:
-      - {aspect: gradients, what: values, where: ^in_proj_bias$}
-    example: torch.nn.MultiheadAttention/attends-under-an-additive-mask[input2:huge]
+      - {aspect: result, what: values, within: 0.005, when: &float16 "inputs[0].dtype == 'float16'"}
+      - {aspect: gradients, what: values, within: 0.025, when: *float16}
+      - {aspect: result, what: values, within: 0.03, when: &bfloat16 "inputs[0].dtype == 'bfloat16'"}
+      - {aspect: gradients, what: values, within: 0.15, when: *bfloat16}
+      - aspect: gradients
+        what: values
+        where: ^in_proj_bias$
+        within: 5.0e-7
+        when: any(t.dtype == 'float32' and t.numel and 1e20 < max(t.max, -t.min) < inf for t in tensors)
+    example: torch.nn.MultiheadAttention/attends-under-an-additive-mask[float16]
 
   - id: attention-unbatched-input
     title: Attention and the Transformer classes refuse unbatched input
@@ -92,26 +92,22 @@ known:
       - {aspect: raises, cpp: src and tgt should have 3 dimensions}
     example: torch.nn.MultiheadAttention/unbatched-input
 
-  - id: attention-empty-batch
-    title: Attention refuses an empty batch
-    reason: C++ reshapes keys and values with a length of -1, which has no answer without elements.
-    workaround: Skip the call for an empty batch.
-    apis: *attention
-    when: inputs[0].shape[1] == 0
-    shows:
-      - {aspect: raises, cpp: 'cannot reshape tensor of 0 elements into shape \[-1, 0,'}
-    example: torch.nn.MultiheadAttention/empty-batch
-
-  - id: attention-key-shape-unchecked
-    title: Attention accepts keys of another batch size or rank, and mixes up their rows
+  - id: attention-key-length-inferred
+    title: Attention mixes up keys of another batch size or rank, and refuses an empty batch
     reason: >
-      C++ reshapes keys and values with a length of -1 and never compares their batch with the
-      query's, so any shape with a fitting number of elements passes.
-    workaround: Check that keys and values are (length, batch, features) with the query's batch.
+      C++ reshapes keys and values to the query's batch with a length of -1, where Python gives their
+      own length. So any shape with a fitting number of elements passes, and one with no elements fails.
+    workaround: >
+      Check that keys and values are (length, batch, features) with the query's batch, and skip the
+      call for an empty batch.
     apis: *attention
-    when: inputs[0].ndim == 3 and (inputs[1].ndim != 3 or inputs[1].shape[1] != inputs[0].shape[1])
     shows:
-      - {aspect: raises, python: "is invalid for input of size|expected `key` and `value` to be 3-D"}
+      - aspect: raises
+        python: "is invalid for input of size|expected `key` and `value` to be 3-D"
+        when: inputs[0].ndim == 3 and (inputs[1].ndim != 3 or inputs[1].shape[1] != inputs[0].shape[1])
+      - aspect: raises
+        cpp: 'cannot reshape tensor of 0 elements into shape \[-1, 0,'
+        when: inputs[0].shape[1] == 0
     example: torch.nn.MultiheadAttention/keys-of-another-batch
 
   - id: attention-kdim-must-equal-vdim
@@ -182,7 +178,9 @@ known:
     reason: C++ picks the value of -inf in a dispatch over float and double only.
     workaround: Compute attention in float32.
     apis: *attention
-    when: inputs[0].dtype in ['float16', 'bfloat16']
+    when: >
+      inputs[0].dtype in ['float16', 'bfloat16'] and any(is_tensor(m) for m in [args.key_padding_mask,
+          args.src_key_padding_mask, args.tgt_key_padding_mask, args.memory_key_padding_mask])
     shows:
       - {aspect: raises, cpp: '"attn_output_weights.masked_fill" not implemented for'}
     example: torch.nn.MultiheadAttention/half-precision-with-padding

@@ -70,7 +70,14 @@ known:
     when: >
       args.output_size is not None and inputs[0].ndim == (2 if '1d' in api else 3 if '2d' in api else 4)
     shows:
-      - {aspect: result, what: shape}
+      - aspect: result
+        what: shape
+        when: >
+          max(listed(args.dilation)) > 1 or 1 < len(set(
+              wanted - ((size - 1) * stride + kernel - 2 * padding)
+              for wanted, size, kernel, stride, padding in zip(
+                  args.output_size[::-1], inputs[0].shape[:0:-1], listed(args.kernel_size)[::-1] * 3,
+                  listed(args.stride)[::-1] * 3, listed(args.padding)[::-1] * 3)))
       - {aspect: raises, cpp: output_size must have \d or \d elements}
       - {aspect: raises, cpp: expected output_padding to be a single integer value or a list}
       - {aspect: raises, python: output_size must have \d or \d elements}

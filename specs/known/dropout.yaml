@@ -10,10 +10,19 @@ known:
     apis: [torch.nn.Dropout2d, torch.nn.functional.dropout2d]
     when: inputs[0].ndim != 4
     shows:
-      - {aspect: result, what: values}
-      - {aspect: effects, what: [values, generator]}
+      - aspect: result
+        what: values
+        when: &draws >
+          mode == 'train' and args.training is not False and 0 < args.p < 1
+          and inputs[0].numel > 0 and inputs[0].shape[1] > 1
+      - {aspect: gradients, what: values, when: *draws}
+      - {aspect: effects, what: generator, when: *draws}
+      - aspect: effects
+        what: values
+        when: >
+          args.inplace and mode == 'train' and args.training is not False and 0 < args.p < 1
+          and inputs[0].shape[1] > 1
       - {aspect: effects, what: aliasing, python: is input 0, cpp: shares storage with input 0}
-      - {aspect: gradients, what: values}
-      - {aspect: gradients, what: structure, cpp: None}
+      - {aspect: gradients, what: structure, cpp: ^None$, when: no_grad}
       - {aspect: raises, python: Feature dropout requires at least 2 dimensions}
     example: torch.nn.Dropout2d/three-dims

@@ -21,8 +21,11 @@ known:
     apis: [torch.nn.Embedding, torch.nn.EmbeddingBag]
     when: args.embeddings is not None or args._weight is not None
     shows:
-      - {aspect: effects, what: requires_grad, where: ^(embeddings|_weight)$}
-      - {aspect: gradients, what: structure, where: ^(embeddings|_weight)$, python: None}
+      - aspect: effects
+        what: requires_grad
+        where: ^(embeddings|_weight)$
+        when: not args.freeze or args.embeddings.requires_grad
+      - {aspect: gradients, what: structure, where: ^(embeddings|_weight)$, python: ^None$, when: not args.freeze}
     example: torch.nn.Embedding/from-a-trainable-tensor
 
   - id: embedding-frozen-integer-table
@@ -67,29 +70,16 @@ known:
     title: EmbeddingBag loses the last bag of a 2-D input with include_last_offset
     reason: >
       Both sides make one offset per row. Python then turns include_last_offset off. C++ leaves it
-      on, so the start of the last row is read as the end of all bags.
+      on, so the start of the last row is read as the end of all bags. That row is dropped or joins
+      the bag before it, depending on the kernel; with a single row the process can crash.
     workaround: Leave include_last_offset off for a 2-D input.
     apis: [torch.nn.EmbeddingBag, torch.nn.functional.embedding_bag]
     when: args.include_last_offset and inputs[0].ndim == 2 and args.embeddings is None
     shows:
       - {aspect: result, what: shape}
-      - {aspect: raises, cpp: number of offset should be at least 1}
+      - {aspect: raises, cpp: number of offset should be at least 1, when: "inputs[0].shape[0] == 0"}
+      - {aspect: crash, cpp: SIGSEGV|SIGABRT|SIGBUS, when: "inputs[0].shape[0] == 1"}
     example: torch.nn.functional.embedding_bag/rows-with-include-last-offset
-
-  - id: embedding-bag-indices-without-bags
-    title: EmbeddingBag can crash on a single row with include_last_offset
-    reason: >
-      C++ leaves include_last_offset on for a 2-D input, so one row makes no bag. The kernels do not
-      expect indices that belong to no bag, and go outside their empty tensors.
-    workaround: Leave include_last_offset off for a 2-D input.
-    apis: [torch.nn.EmbeddingBag, torch.nn.functional.embedding_bag]
-    unstable: true
-    when: >
-      args.include_last_offset and inputs[0].ndim == 2 and inputs[0].shape[0] == 1
-      and args.embeddings is None
-    shows:
-      - {aspect: crash, cpp: SIGSEGV|SIGABRT|SIGBUS}
-    example: torch.nn.functional.embedding_bag/one-row-with-include-last-offset
 
   - id: embedding-bag-narrow-indices
     title: EmbeddingBag accepts 2-D indices of any integer or boolean dtype

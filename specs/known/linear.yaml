@@ -1,37 +1,27 @@
 known:
-  - id: linear-rounds-before-the-bias
-    title: Linear rounds twice in half precision unless the input is 2-D
-    reason: >
-      Python calls the `linear` operator, which flattens a contiguous input of any rank and adds the
-      bias within `addmm`. `F::linear` does that for a 2-D input only. For any other it rounds the
-      product to the input's dtype and then adds the bias.
-    workaround: Call `torch::linear(input, weight, bias)`.
-    apis: [torch.nn.Linear, torch.nn.functional.linear]
-    when: >
-      inputs[0].dtype in ['float16', 'bfloat16'] and inputs[0].ndim != 2
-      and inputs[0].is_contiguous and (args.bias if api == 'torch.nn.Linear' else len(tensors) == 3)
-    shows:
-      - {aspect: result, what: values}
-    example: torch.nn.functional.linear/bias-cancels-the-product-in-float16
-
   - id: linear-bias-added-in-place
-    title: linear accepts other biases and weights than Python unless the input is 2-D
+    title: Linear rounds twice, and accepts other biases and weights, unless the input is 2-D
     reason: >
-      For a contiguous input Python's operator uses `addmm`, which needs a matrix for a weight and
-      one dtype throughout, and takes a bias of shape (1, N) for a vector. `F::linear` uses `matmul`
-      and `+=`, which take a vector for a weight and convert the bias, but cannot add a dim.
+      Python's `linear` operator flattens a contiguous input of any rank and calls `addmm`.
+      `F::linear` does that for a 2-D input only, and otherwise uses `matmul` and `+=`. So it rounds
+      the product before it adds the bias, which shows in half precision. It also takes a vector for
+      a weight and a bias of another dtype, and refuses a bias with more dims than the input.
     workaround: Call `torch::linear(input, weight, bias)`.
-    apis: [torch.nn.functional.linear, torch.nn.functional.multi_head_attention_forward]
+    apis: [torch.nn.Linear, torch.nn.functional.linear, torch.nn.functional.multi_head_attention_forward]
     when: >
       any(is_tensor(b) and b.dtype != args.query.dtype for b in [args.in_proj_bias, args.out_proj_bias])
       if 'attention' in api else
       inputs[0].ndim != 2 and inputs[0].is_contiguous
-      and (tensors[2].dtype != inputs[0].dtype or tensors[1].ndim == 1
-           or tensors[2].ndim > inputs[0].ndim)
+      and (args.bias if api == 'torch.nn.Linear' else len(tensors) == 3)
     shows:
-      - {aspect: raises, python: self and mat2 must have the same dtype|mat2 must be a matrix}
-      - {aspect: raises, cpp: "doesn't match the broadcast shape"}
-    example: torch.nn.functional.linear/bias-of-another-dtype
+      - {aspect: result, what: values, within: 0.004, when: "inputs[0].dtype == 'float16'"}
+      - {aspect: result, what: values, within: 0.02, when: "inputs[0].dtype == 'bfloat16'"}
+      - aspect: raises
+        python: self and mat2 must have the same dtype
+        when: "'attention' in api or tensors[2].dtype != inputs[0].dtype"
+      - {aspect: raises, python: mat2 must be a matrix, when: "tensors[1].ndim == 1"}
+      - {aspect: raises, cpp: "doesn't match the broadcast shape", when: "tensors[2].ndim > inputs[0].ndim"}
+    example: torch.nn.functional.linear/bias-cancels-the-product-in-float16
 
   - id: linear-no-input-features
     title: Linear refuses in_features of 0
@@ -46,7 +36,9 @@ known:
       - torch.nn.AdaptiveLogSoftmaxWithLoss
       - torch.nn.Transformer
       - torch.nn.Transformer??coderLayer
-    when: args.in_features == 0 or args.dim_feedforward == 0 or args.div_value > 1
+    when: >
+      args.in_features == 0 or args.dim_feedforward == 0 or len(args.cutoffs) > 2
+      or args.in_features < args.div_value * (args.div_value if len(args.cutoffs) == 2 else 1)
     shows:
       - {aspect: raises, cpp: from is out of bounds for float}
     example: torch.nn.Linear/no-input-features

@@ -23,31 +23,27 @@ known:
       - {aspect: result, what: dtype}
     example: torch.nn.L1Loss/scalar-target-of-a-wider-dtype
 
-  - id: smooth-l1-zero-beta-gradient
-    title: SmoothL1Loss with beta 0 has a gradient where the error is zero
+  - id: smooth-l1-zero-beta
+    title: SmoothL1Loss with beta 0 has a gradient where the error is zero, and takes only floats
     reason: >
       Python calls `l1_loss` when beta is 0, whose gradient is 0 where the error is zero or NaN. C++
-      keeps the `smooth_l1_loss` kernel, which gives a full-sized gradient at zero, and NaN at NaN.
+      keeps the `smooth_l1_loss` kernel, which gives a full-sized gradient at zero and NaN at NaN,
+      and refuses integer and complex tensors.
     workaround: Use `L1Loss` when beta is 0.
     apis: [torch.nn.SmoothL1Loss, torch.nn.functional.smooth_l1_loss]
-    when: >
-      args.beta == 0 and (args.input.has_nan or args.target.has_nan
-                          or any(value in args.target.values for value in args.input.values))
+    when: args.beta == 0
     shows:
-      - {aspect: gradients, what: values}
+      - aspect: gradients
+        what: values
+        when: >
+          args.input.has_nan or args.target.has_nan or (
+              any(a == b for a, b in zip(args.input.values, args.target.values))
+              if args.input.shape == args.target.shape
+              else any(value in args.target.values for value in args.input.values))
+      - aspect: raises
+        cpp: '"smooth_l1_\w+" not implemented for'
+        when: not (args.input.is_floating and args.target.is_floating)
     example: torch.nn.SmoothL1Loss/zero-beta-at-zero-error
-
-  - id: smooth-l1-zero-beta-dtypes
-    title: SmoothL1Loss with beta 0 refuses integer and complex tensors
-    reason: >
-      Python calls `l1_loss` when beta is 0, which takes them. C++ keeps the `smooth_l1_loss` kernel,
-      which has only the floating dtypes.
-    workaround: Use `L1Loss` when beta is 0.
-    apis: [torch.nn.SmoothL1Loss, torch.nn.functional.smooth_l1_loss]
-    when: args.beta == 0 and not (args.input.is_floating and args.target.is_floating)
-    shows:
-      - {aspect: raises, cpp: '"smooth_l1_\w+" not implemented for'}
-    example: torch.nn.SmoothL1Loss/zero-beta-on-integers
 
   - id: triplet-loss-margin-unchecked
     title: The triplet losses accept a margin of 0 or less
@@ -81,11 +77,12 @@ known:
     workaround: Compute in float64, where the two agree. C++'s order is the more accurate.
     apis: *with_distance
     when: >
-      args.anchor.dtype != 'float64' and not any(t.has_inf for t in tensors)
+      args.anchor.dtype != 'float64'
       and any(max(t.max, -t.min) > (100 if t.dtype in ('float32', 'complex64') else 10)
               for t in tensors)
     shows:
-      - {aspect: result, what: values}
+      - {aspect: result, what: values, within: 5.0e-7}
+      - {aspect: result, what: values, within: 0.02, when: "args.anchor.dtype in ('float16', 'bfloat16')"}
     example: torch.nn.TripletMarginWithDistanceLoss/margin-far-below-the-distances
 
   - id: triplet-with-distance-module
@@ -97,7 +94,7 @@ known:
     apis: *with_distance
     when: "'distance_function' in given"
     shows:
-      - {aspect: missing, where: ^distance_function$, cpp: takes a function}
+      - {aspect: missing, where: ^distance_function$, cpp: "takes a function, not a value of type module"}
     example: torch.nn.TripletMarginWithDistanceLoss/module-as-distance-function
 
   - id: loss-clone-shares-weight

@@ -104,9 +104,9 @@ known:
       - aspect: raises
         cpp: cannot reshape tensor of 0 elements|avg_pool|optional 0 dim batch size|Output size is too small
       - {aspect: effects, what: aliasing, python: is input 0}
-      - {aspect: result, what: dtype, python: int}
-      - {aspect: result, what: requires_grad, python: "True"}
-      - {aspect: gradients, what: structure, cpp: None}
+      - {aspect: result, what: dtype, python: ^u?int, cpp: ^float32$}
+      - {aspect: result, what: requires_grad, python: "True", when: no_grad}
+      - {aspect: gradients, what: structure, cpp: ^None$, when: no_grad}
     example: torch.nn.LocalResponseNorm/empty-batch-of-images
 
   - id: cross-map-lrn-even-size-gradient
@@ -130,10 +130,11 @@ known:
       the CPU kernel rounds it to the tensor's dtype. Python's puts it second, where it stays a float.
     workaround: Compute in float32.
     apis: [torch.nn.CrossMapLRN2d]
-    when: args.input.dtype in ('float16', 'bfloat16')
     shows:
-      - {aspect: result, what: values}
-      - {aspect: gradients, what: values}
+      - {aspect: result, what: values, within: 0.005, when: &float16 "args.input.dtype == 'float16'"}
+      - {aspect: gradients, what: values, within: 0.005, when: *float16}
+      - {aspect: result, what: values, within: 0.02, when: &bfloat16 "args.input.dtype == 'bfloat16'"}
+      - {aspect: gradients, what: values, within: 0.02, when: *bfloat16}
     example: torch.nn.CrossMapLRN2d/divides-by-neighbouring-channels[float16]
 
   - id: cross-map-lrn-zero-size

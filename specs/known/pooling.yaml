@@ -27,9 +27,9 @@ known:
     apis: &lp ["torch.nn.LPPool?d", "torch.nn.functional.lp_pool?d"]
     when: abs(args.norm_type) == inf
     shows:
-      - {aspect: result, what: values}
+      - {aspect: result, what: values, cpp: '^[\[\]1, .]+$'}
       - {aspect: gradients, what: values, cpp: "nan"}
-      - {aspect: raises, python: "not implemented for '(Bool|Long)'"}
+      - {aspect: raises, python: "(abs|max_pool).* not implemented for '(Bool|Long)'"}
       - {aspect: raises, cpp: "avg_pool.* not implemented for 'Complex"}
     example: torch.nn.LPPool1d/infinite-norm
 

@@ -6,7 +6,8 @@ known:
       goes straight to `check_input`, which wants three dimensions.
     workaround: Unsqueeze the input and the state at the batch dimension, and squeeze the results.
     apis: [torch.nn.RNN, torch.nn.LSTM, torch.nn.GRU]
-    when: inputs[0].ndim == 2
+    # A packed input is 2-D too, but comes with its batch sizes.
+    when: inputs[0].ndim == 2 and not any(t.dtype == 'int64' and t.ndim == 1 for t in tensors)
     shows:
       - {aspect: raises, cpp: "input must have 3 dimensions, got 2"}
     example: torch.nn.LSTM/unbatched-input

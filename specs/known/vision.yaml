@@ -1,6 +1,6 @@
 known:
   - id: affine-grid-empty-size-with-aligned-unit-grid
-    title: affine_grid refuses a size of 0 that Python lets through for an aligned grid of width 1
+    title: affine_grid refuses an empty batch or no channels for an aligned grid with a side of 1
     reason: >
       Python's check for positive sizes is the `elif` of its warning about aligned unit grids, and is
       skipped with it. C++ always checks.

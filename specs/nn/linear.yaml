@@ -59,10 +59,11 @@ cases:
     inputs: [{shape: [2, 5, 4]}, {shape: [3, 4]}, {shape: [3], dtype: float64}]
 
   # The product, 2049, is no float16. Rounded before the bias is added, it gives 0 in place of 1.
+  # The second feature gives the result the product's scale, against which rounding is measured.
   - name: bias-cancels-the-product-in-float16
     inputs:
       - {data: [[[1.0, 1.0]]], dtype: float16}
-      - {data: [[2048.0, 1.0], [0.0, 1.0]], dtype: float16}
+      - {data: [[2048.0, 1.0], [2048.0, 0.0]], dtype: float16}
       - {data: [-2048.0, 0.0], dtype: float16}
 
   - name: vector-weight-with-bias

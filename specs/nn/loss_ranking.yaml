@@ -89,8 +89,13 @@ cases:
     options: {distance_function: {module: torch.nn.PairwiseDistance}}
     inputs: *triplets
 
+  # The third loss is the margin alone. The others are the scale against which rounding is measured.
   - name: margin-far-below-the-distances
-    inputs: [{data: [[0.0]]}, {data: [[1e8]]}, {data: [[-1e8]]}]
+    options: {reduction: none}
+    inputs:
+      - {data: [[0.0], [0.0], [0.0], [0.0]]}
+      - {data: [[1e8], [1e8], [1e8], [1e8]]}
+      - {data: [[2.0], [2.0], [-1e8], [2.0]]}
 
   - name: zero-margin
     options: {margin: 0.0}
