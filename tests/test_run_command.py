@@ -87,6 +87,14 @@ def test_a_run_that_cannot_be_made_exits_with_2(cli, spec_file, arguments, env, 
     assert "Traceback" not in finished.output
 
 
+def test_names_beyond_the_locale(cli, tmp_path):
+    (tmp_path / "spec.yaml").write_text(WRONG.replace("wrong", "größe 👨\u200d💻"), "utf-8")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    finished = cli("run", "--specs", "spec.yaml", "--json", "out.json", env=ascii_only)
+    assert (finished.status, "Traceback" in finished.output) == (1, False)
+    assert [case["status"] for case in finished.cases.values()] == ["diverge"]
+
+
 def test_help_does_not_import_torch(cli):
     finished = cli("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in finished.output.splitlines()}

@@ -34,6 +34,8 @@ BOMB = "".join(
         (POOL + "  - name: a", 4, "already written at"),
         (POOL + "    name: b", 4, "'name' is already set on line 3"),
         (POOL + "\tmode: eval", 4, "has a tab"),
+        (POOL + "    mode:\xa0eval\n    seed: 1", 5, "no-break space"),
+        (POOL + "  - name: a[0]", 4, "without brackets"),
         (POOL + "    libtorch: 2.10", 4, "quoted version range"),
         (POOL + "    only: [torch.nn.MaxPool3d]", 4, "`only` names no API"),
         (POOL + "    tolerance: {rtol: 0.1, atol: 0.1}", 4, "'reason' is missing"),

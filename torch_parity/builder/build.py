@@ -117,7 +117,7 @@ def _run_ninja(targets: list[Target], toolchain: Toolchain, progress: Progress) 
             compile_flags=_escaped(toolchain.compile_flags),
             targets=rows,
         )
-        build_file.write_text(text)
+        build_file.write_bytes(os.fsencode(text))
         with subprocess.Popen(
             [program, "-f", build_file, "-j", str(jobs), "-k", "0"],
             cwd=builds_folder(),
@@ -141,7 +141,7 @@ def _escaped(words: Iterable[str]) -> str:
 
 def _adapters_at_fault(target: Target) -> dict[str, str]:
     """Blames each error on the adapter that it is in, or that instantiated the failing template."""
-    source = target.source.read_text()
+    source = target.source.read_text("utf-8")
     here = re.compile(rf"{re.escape(target.source.name)}:(\d+):")
     at_fault: dict[str, str] = {}
     suspect, unblamed = None, None
@@ -161,7 +161,7 @@ def _adapters_at_fault(target: Target) -> dict[str, str]:
 
 
 def _log_of(target: Target) -> str:
-    return target.log.read_text(errors="replace") if target.log.exists() else ""
+    return target.log.read_text("utf-8", "replace") if target.log.exists() else ""
 
 
 def _failure(target: Target, toolchain: Toolchain) -> ParityError:

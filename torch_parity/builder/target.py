@@ -59,7 +59,9 @@ class Target:
             files.write_if_changed(self.folder / name, text)
 
     def write_stamp(self, started_ns: int) -> None:
-        rule = (self.folder / "headers.d").read_text().replace("\\\n", " ").partition(": ")[2]
+        rule = (
+            (self.folder / "headers.d").read_text("utf-8").replace("\\\n", " ").partition(": ")[2]
+        )
         words = re.findall(r"(?:\\.|\S)+", rule)
         paths = [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
         libraries = map(self._toolchain.libtorch.library, ("torch_cpu", "c10"))
@@ -90,6 +92,6 @@ def _included(source: str) -> dict[str, str]:
     while unread:
         for name in re.findall(r'^#include "([\w.]+)"', unread.pop(), re.M):
             if name not in found and (files.CPP_HARNESS / name).is_file():
-                found[name] = (files.CPP_HARNESS / name).read_text()
+                found[name] = (files.CPP_HARNESS / name).read_text("utf-8")
                 unread.append(found[name])
     return found

@@ -51,7 +51,7 @@ class Toolchain:
 
     def _abi_flags(self) -> list[str]:
         config = self.libtorch.lib.parent / "share/cmake/Torch/TorchConfig.cmake"
-        text = config.read_text() if config.is_file() else ""
+        text = config.read_text("utf-8") if config.is_file() else ""
         return re.findall(r"-D_GLIBCXX_USE_CXX11_ABI=\d", text)[:1]
 
 

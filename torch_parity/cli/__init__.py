@@ -5,6 +5,7 @@ Those modules import torch only inside their functions, so that `--help` stays q
 
 import builtins
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -36,6 +37,8 @@ def commands() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A case's name may be beyond the locale.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         commands(prog_name="torch-parity")
     except ParityError as error:

@@ -19,7 +19,7 @@ def command(paths: tuple[Path, ...], libtorch: Path | None, schema: bool) -> Non
     if schema:
         from torch_parity.spec.schema import SCHEMA_FILE
 
-        click.echo(SCHEMA_FILE.read_text(), nl=False)
+        click.echo(SCHEMA_FILE.read_text("utf-8"), nl=False)
         return
     from torch_parity.authoring.lint import lint
     from torch_parity.surface.libtorch import find_libtorch

@@ -58,7 +58,7 @@ def emit_unit(name: str, catalog: Catalog, cases: Iterable[WrittenCase]) -> Unit
         if case.model.cpp is not None and snippet_unit(case) == name:
             codes = [case.model.cpp, *([case.model.before.cpp] if case.model.before else [])]
             adapters += [Adapter(snippet_key(code), "snippet", code.rstrip()) for code in codes]
-    table = yaml.safe_load((files.GENERATORS / "adapters/units.yaml").read_text())
+    table = yaml.safe_load((files.GENERATORS / "adapters/units.yaml").read_text("utf-8"))
     has_snippets = name in (SNIPPET_UNIT, USER_UNIT)
     row = table[SNIPPET_UNIT if has_snippets else name]
     origin = "the specs' snippets" if has_snippets else "libtorch's headers"

@@ -62,7 +62,7 @@ class CppValues(Language):
 
     def __init__(self, case: Case, files: DataFiles, libtorch: Libtorch) -> None:
         super().__init__(case, files)
-        enums = (libtorch.frontend / "torch/enum.h").read_text()
+        enums = (libtorch.frontend / "torch/enum.h").read_text("utf-8")
         self._tags = {letters(t): t for t in re.findall(r"^TORCH_ENUM_DECLARE\((\w+)", enums, re.M)}
 
     @abstractmethod

@@ -92,6 +92,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: str) -> Par
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
     if any(b"\t" in text for text in content.splitlines()[line : line + 1]):
         message += "; this line has a tab, and YAML is indented with spaces"
+    if any("\xa0".encode() in text for text in content.splitlines()[max(line - 1, 0) : line + 1]):
+        message += "; there is a no-break space on this line or the one above"
     return ParityError(message, Location(file, line + 1))
 
 

@@ -1,5 +1,6 @@
 """The keys of a spec. docs/specs.md explains each."""
 
+import re
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
@@ -15,7 +16,7 @@ Domains = dict[str, Annotated[list[Any], Field(min_length=1)]]
 
 
 def _usable_in_an_id(name: str) -> str:
-    if not name.strip() or not name.isprintable() or "[" in name or "]" in name:
+    if not name.strip() or re.search(r"[][\x00-\x1f\x7f-\x9f\u2028\u2029]", name):
         raise ValueError("a name is one line of text without brackets")
     return name
 

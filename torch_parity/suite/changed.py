@@ -111,7 +111,7 @@ def _apis_of_spec(change: Change, candidates: Iterable[str]) -> Iterator[str]:
 
 def _change(root: Path, base: str, path: str) -> Change:
     existed = _git(root, "ls-tree", base, "--", path)
-    after = (root / path).read_text(errors="replace") if (root / path).is_file() else ""
+    after = (root / path).read_text("utf-8", "replace") if (root / path).is_file() else ""
     return Change(path, _git(root, "show", f"{base}:{path}") if existed else "", after)
 
 

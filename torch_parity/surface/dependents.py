@@ -128,4 +128,4 @@ def _header_of(path: str) -> str:
 
 
 def _text(file: Path) -> str:
-    return file.read_text(errors="replace") if file.is_file() else ""
+    return file.read_text("utf-8", "replace") if file.is_file() else ""

@@ -31,7 +31,7 @@ def headers(libtorch: Libtorch) -> list[Path]:
 class FrontendHeaders:
     def __init__(self, libtorch: Libtorch) -> None:
         self._root = libtorch.frontend / "torch"
-        self._scopes = {path: Scope.of(path.read_text()) for path in headers(libtorch)}
+        self._scopes = {path: Scope.of(path.read_text("utf-8")) for path in headers(libtorch)}
         self._code = "\n".join(scope.code for scope in self._scopes.values())
         self._classes = {c.name: c for scope in self._scopes.values() for c in scope.classes()}
         self._aliases = dict(re.findall(r"using (\w+Options) =\s*(\w+)", self._code))
@@ -47,7 +47,7 @@ class FrontendHeaders:
     def signatures(self) -> Iterator[Signature]:
         for pattern, namespace, unit in _FUNCTION_HEADERS:
             for header in sorted(self._root.glob(pattern)):
-                scope = Scope.of(header.read_text()).without("detail").without("forward_ad")
+                scope = Scope.of(header.read_text("utf-8")).without("detail").without("forward_ad")
                 for declared in scope.functions(_FREE_FUNCTION):
                     name = f"{namespace}::{declared.name}"
                     yield self._signature(name, "function", name, unit, declared)

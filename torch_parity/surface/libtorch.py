@@ -50,7 +50,7 @@ def _installed_torch() -> Path:
 
 def _version(include: Path) -> str:
     for header in (include / "torch/headeronly/version.h", include / _FRONTEND / "torch/version.h"):
-        text = header.read_text() if header.is_file() else ""
+        text = header.read_text("utf-8") if header.is_file() else ""
         if numbers := re.findall(r"#define TORCH_VERSION_(?:MAJOR|MINOR|PATCH) (\d+)", text):
             return ".".join(numbers)
     raise ParityError(f"cannot read libtorch's version: no version.h below {include}")

@@ -39,7 +39,7 @@ def signatures(libtorch: Libtorch) -> Iterator[Signature]:
     factories = _declared(libtorch.include / _FACTORIES, r"^inline at::Tensor (\w+)\((.*)\) \{$")
     hidden = {name for name, _ in factories}
     for header in _operator_headers(libtorch):
-        for name, parameters in _with_schemas(header.read_text(), factories):
+        for name, parameters in _with_schemas(header.read_text("utf-8"), factories):
             base = name.removesuffix("_out") if any(p.is_out for p in parameters) else name
             # The other overloads of such a name, as of `normal`, are left in `at::` alone.
             is_hidden = name in hidden and _overload(name, parameters) not in factories
@@ -49,7 +49,7 @@ def signatures(libtorch: Libtorch) -> Iterator[Signature]:
     methods = libtorch.include / _METHODS
     in_class = _declared(methods, r"^  [\w:][^\n(=]*? (\w+)\((.*)\) const;$")
     receiver = Parameter("self", "at::Tensor")
-    for name, parameters in _with_schemas(methods.read_text(), in_class):
+    for name, parameters in _with_schemas(methods.read_text("utf-8"), in_class):
         yield _signature(f"Tensor::{name}", "method", name, (receiver, *parameters))
 
     for namespace in _WRAPPERS:
@@ -67,7 +67,10 @@ def _overload(name: str, parameters: Iterable[Parameter]) -> _Overload:
 
 
 def _declared(header: Path, pattern: str) -> dict[_Overload, tuple[Parameter, ...]]:
-    found = ((m[1], parse_parameters(m[2])) for m in re.finditer(pattern, header.read_text(), re.M))
+    found = (
+        (m[1], parse_parameters(m[2]))
+        for m in re.finditer(pattern, header.read_text("utf-8"), re.M)
+    )
     return {_overload(name, parameters): parameters for name, parameters in found}
 
 
@@ -95,7 +98,7 @@ def _with_schemas(
 
 
 def _wrappers(header: Path, namespace: str) -> Iterator[Signature]:
-    for declared in Scope.of(header.read_text()).functions(r"^inline [^;({]*?(\w+)"):
+    for declared in Scope.of(header.read_text("utf-8")).functions(r"^inline [^;({]*?(\w+)"):
         parameters, base = declared.parameters, declared.name.removesuffix("_out")
         if base != declared.name:
             parameters = (replace(parameters[0], is_out=True, keyword_only=True), *parameters[1:])
