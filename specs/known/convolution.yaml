@@ -81,6 +81,8 @@ known:
       - {aspect: raises, cpp: output_size must have \d or \d elements}
       - {aspect: raises, cpp: expected output_padding to be a single integer value or a list}
       - {aspect: raises, python: output_size must have \d or \d elements}
+      - {aspect: raises, cpp: requested an output size of .* but valid sizes range}
+      - {aspect: raises, python: requested an output size of .* but valid sizes range}
     example: torch.nn.ConvTranspose2d/unbatched-with-uneven-output-padding
 
   - id: conv-and-pool-list-of-one-size

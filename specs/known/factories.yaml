@@ -133,6 +133,7 @@ known:
     shows:
       - {aspect: result, what: [dtype, device]}
       - {aspect: effects, what: aliasing, python: new storage}
+      - {aspect: result, what: values, where: ^result values$} # What Python's conversion lost.
     example: torch.sparse_coo_tensor/another-dtype
 
   - id: sparse-coo-indices-not-converted

@@ -46,3 +46,14 @@ known:
     shows:
       - {aspect: raises, cpp: Input batch size 1 doesn't match hidden0 batch size}
     example: torch.nn.LSTMCell/unbatched-input-without-a-state
+
+  - id: rnn-cell-zero-hidden-size
+    title: The recurrent cells refuse a hidden_size of 0
+    reason: >
+      The weights are drawn within 1 / sqrt(hidden_size). Python takes 0 for that bound when the size
+      is 0. C++ divides, and `uniform_` refuses the infinite bound.
+    apis: [torch.nn.RNNCell, torch.nn.LSTMCell, torch.nn.GRUCell]
+    when: args.hidden_size == 0
+    shows:
+      - {aspect: raises, cpp: "raised in construction: from is out of bounds"}
+    example: torch.nn.GRUCell/no-hidden-features

@@ -135,6 +135,12 @@ cases:
     inputs: [{shape: [2, 3, 2]}]
     call: {output_size: [4, 8, 6]}
 
+  - name: unbatched-with-an-uneven-kernel
+    only: [torch.nn.ConvTranspose2d]
+    options: {in_channels: 1, out_channels: 1, kernel_size: [1, 2]}
+    inputs: [{shape: [1, 1, 1]}]
+    call: {output_size: [1, 1, 2]}
+
   - name: unbatched-with-too-few-sizes
     only: [torch.nn.ConvTranspose2d]
     options: {in_channels: 2, out_channels: 4, kernel_size: 2, stride: 3}

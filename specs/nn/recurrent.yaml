@@ -95,6 +95,10 @@ cases:
     options: {input_size: 3, hidden_size: 2}
     inputs: [{shape: [2, 3]}]
 
+  - name: no-hidden-features
+    options: {input_size: 3, hidden_size: 0}
+    inputs: [{shape: [2, 3]}]
+
   - name: unbatched-input-without-a-state
     options: {input_size: 3, hidden_size: 4}
     inputs: [{shape: [3]}]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from torch_parity.explore.failures import Found
 from torch_parity.explore.search import Search
+from torch_parity.explore.walk import BOTH_CRASH
 from torch_parity.findings import unrecorded
 from torch_parity.reports.wording import count, finding_lines, printable, versions
 from torch_parity.results import Results
@@ -44,6 +45,9 @@ def _summary(search: Search, results: Results, groups: list[list[Found]]) -> Ite
         f"{share:.0%} returned on both sides, {known:,} showed only known divergences"
     )
     yield f"{count(search.questions, 'further call')} of Python alone kept arguments consistent"
+    if crashes := [result for result in search.passing if result.reason.startswith(BOTH_CRASH)]:
+        apis = ", ".join(sorted({result.api for result in crashes}))
+        yield f"{count(len(crashes), 'call')} skipped, since {BOTH_CRASH}: {apis}"
     if search.without_a_start:
         yield f"{count(len(search.without_a_start), 'API')} skipped: no case to start from"
     if left := len(search.apis) - len(search.reached) - len(search.without_a_start):

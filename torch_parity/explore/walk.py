@@ -27,6 +27,7 @@ TRIES_PER_WALK = 20
 MOST_ELEMENTS = 4096
 MOST_RESULT_ELEMENTS = 65536
 SECONDS_TO_FINISH_SHRINKING = 10
+BOTH_CRASH = "both sides crash"
 
 # C++ may accept what Python refuses, so some refused calls are tried as well.
 _SHARE_OF_REFUSED = 0.15
@@ -84,8 +85,12 @@ class Walker:
             if index and time.monotonic() > walk.until:
                 break
             case = self._next_try(random.choice(reached), mutator, random) if index else start
+            if index and any(case is earlier for earlier in reached):
+                continue  # No change applied.
             result = self._execution.run(case)
             walked.returned += "result" in result.compared
+            if result.fails_gate and _both_crashed(result):
+                result = bare_result(case, "skip", f"{BOTH_CRASH}: {result.call}")
             if symptom := symptom_of(result):
                 walked.failing.append(self._found(case, result, symptom, walk, walked))
                 continue
@@ -168,3 +173,8 @@ class Walker:
         if not repeats:
             result.notes.append("as written here, it did not fail in this way a second time")
         return Found(symptom, conditions_of(case, symptom), result, text, elements(case))
+
+
+def _both_crashed(result: CaseResult) -> bool:
+    """A kernel that trusts its input, which is no difference between the frontends."""
+    return {i.side for i in result.incidents if i.kind == "crash"} == {"python", "cpp"}
