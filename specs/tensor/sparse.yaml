@@ -19,6 +19,9 @@ cases:
   - name: another-dtype
     options: {dtype: int32}
     inputs: [*indices, {data: [7, 8]}]
+  - name: dtype-that-drops-the-fractions
+    options: {dtype: int32}
+    inputs: [*indices, {data: [1.5, 2.5], requires_grad: false}]
   - name: another-device
     options: {device: meta}
     inputs: [[[0]], [7], [2]]

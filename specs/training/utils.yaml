@@ -79,10 +79,14 @@ cases:
     raises: invalid for input of size
 ---
 api: torch.nn.utils.rnn.invert_permutation
+uninitialised: if_repeated # Nothing is written for the index that a repeated one leaves out.
 cases:
   - name: inverts
     inputs: [{data: [2, 0, 1]}]
     expect: {data: [1, 2, 0]}
+  - name: repeated-index
+    inputs: [{data: [0, 0]}]
+    expect: {data: [0, 0]}
   - name: none
     inputs: [null]
 ---

@@ -11,11 +11,14 @@ from torch_parity.observe.processes import Observation
 def blank_uninitialised(observation: Observation, case: Case, which: str | None) -> None:
     """`which` is the API's `uninitialised`: all of the `result`, or storage that has `grown`.
 
-    `if_empty` is `result` for a kernel that returns early when its first input has no elements.
+    `if_empty` is `result` for a kernel that returns early when its first input has no elements,
+    and `if_repeated` for one that takes its first input for a permutation.
     """
-    if which == "if_empty":
+    if which in ("if_empty", "if_repeated"):
         first = case.inputs[0] if case.inputs else None
-        which = "result" if isinstance(first, Operand) and not first.tensor.numel() else None
+        values = first.tensor.flatten().tolist() if isinstance(first, Operand) else [None]
+        holds = not values if which == "if_empty" else len(set(values)) < len(values)
+        which = "result" if holds else None
     if which is None or "aliases" not in observation:
         return
     sizes = [o.tensor.untyped_storage().nbytes() if o.is_strided else 0 for o in case.operands]

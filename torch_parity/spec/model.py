@@ -109,7 +109,7 @@ class Traits(Strict):
 
     domains: Domains = {}
     cpp: CppMapping = CppMapping()
-    uninitialised: Literal["result", "grown", "if_empty"] | None = None
+    uninitialised: Literal["result", "grown", "if_empty", "if_repeated"] | None = None
     batch_dim: NonNegativeInt = 0
     inert: dict[str, str] = {}
 
