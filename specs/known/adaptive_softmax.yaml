@@ -35,6 +35,7 @@ known:
     shows:
       - {aspect: state, what: shape, where: tail}
       - {aspect: gradients, what: shape, where: tail}
+      - {aspect: gradients, what: values, where: ^input 0$|tail}
       - {aspect: result, what: values}
     example: torch.nn.AdaptiveLogSoftmaxWithLoss/tail-size-from-an-inexact-divisor
 

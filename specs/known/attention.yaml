@@ -186,14 +186,25 @@ known:
     example: torch.nn.MultiheadAttention/half-precision-with-padding
 
   - id: attention-negative-dropout
-    title: Attention refuses a negative dropout, which Python treats as 0
+    title: Attention refuses a negative or NaN dropout, which Python treats as 0
     reason: Python applies dropout only if it is above 0. C++ always calls `F::dropout`, which checks it.
     workaround: Pass 0.
     apis: *attention_itself
-    when: (args.dropout or args.dropout_p) < 0
+    when: not (args.dropout or args.dropout_p) >= 0
     shows:
       - {aspect: raises, cpp: dropout probability has to be between 0 and 1}
     example: torch.nn.MultiheadAttention/negative-dropout
+
+  - id: attention-empty-weights-strides
+    title: Attention's averaged weights have other strides when they are empty
+    reason: >
+      Python averages the heads with `mean`. C++ sums them and divides, and a division lays out an
+      empty result in its own way. No element can be read through either.
+    apis: *attention_itself
+    when: inputs[0].numel == 0 or inputs[1].numel == 0
+    shows:
+      - {aspect: result, what: strides, where: '\[1\]$'}
+    example: torch.nn.MultiheadAttention/no-queries
 
   - id: attention-zero-heads
     title: Attention with no heads kills the process

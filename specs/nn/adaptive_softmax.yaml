@@ -48,6 +48,11 @@ cases:
     options: {in_features: 1, n_classes: 3, cutoffs: [1], div_value: 0.1}
     inputs: [{shape: [2, 1], requires_grad: false}]
 
+  - name: gradient-through-a-tail-of-another-size
+    method: log_prob
+    options: {in_features: 1, n_classes: 4, cutoffs: [1, 3], div_value: 0.2}
+    inputs: [{data: [[1.0]]}]
+
   - name: fewer-targets-than-inputs
     options: *clusters
     inputs: [{shape: [4, 8]}, {data: [0, 6]}]

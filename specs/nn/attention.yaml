@@ -76,6 +76,14 @@ cases:
     options: {embed_dim: 4, num_heads: 0}
     inputs: *qkv
 
+  - name: no-queries
+    options: {embed_dim: 1, num_heads: 1, add_zero_attn: true}
+    inputs: [{shape: [0, 1, 1]}, {shape: [0, 1, 1]}, {shape: [0, 1, 1]}]
+
+  - name: nan-dropout
+    options: {<<: *heads, dropout: nan}
+    inputs: *qkv
+
   - name: negative-dropout
     options: {<<: *heads, dropout: -0.5}
     inputs: *qkv

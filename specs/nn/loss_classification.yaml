@@ -26,6 +26,11 @@ cases:
     options: {weight: *weight}
     inputs: [{shape: [2, 3], dtype: float64}, {data: [2, 0]}]
 
+  - name: expanded-weight
+    only: [torch.nn.NLLLoss]
+    options: {weight: {data: [0.5], view: [{expand: [3]}], requires_grad: false}}
+    inputs: [*scores, {data: [2, 1, 0, 0]}]
+
   - name: copy-has-its-own-weight
     only: [torch.nn.NLLLoss]
     inputs: [*weight]

@@ -66,7 +66,7 @@ def _weight(case: Case) -> tuple[float, ...]:
         sum(abs(size - 1) for size in sizes(case).values()),
         sum(t.dtype not in (torch.float32, torch.int64) for t in tensors),
         sum(t.dtype != torch.float32 for t in tensors),
-        sum(not t.is_contiguous() or t.storage_offset() > 0 for t in tensors),
+        sum(t.stride() != t.new_empty(t.shape).stride() or t.storage_offset() > 0 for t in tensors),
         sum(operand.requires_grad is not None for operand in operands),
         sum(len(repr(value)) for value in values if type(value) is float),
         sum(isinstance(value, list) for value in values),

@@ -79,7 +79,7 @@ class Sides:
         if broken := [self._broken[key] for key in side.adapters if key in self._broken]:
             return Pair(python, {"outcome": "error", "message": f"does not compile: {broken[0]}"})
         if "initial" in python:
-            request["weights"] = python["initial"]
+            request["weights"] = {group: _copyable(its) for group, its in python["initial"].items()}
         cpp = self._cpp.observe(request)
         if cpp["outcome"] == "missing":
             name = side.python_names.get(cpp["parameter"], cpp["parameter"])
@@ -90,6 +90,16 @@ class Sides:
             if folder and "message" in observation:
                 observation["message"] = observation["message"].replace(folder, "<folder>")
         return Pair(python, cpp)
+
+
+def _copyable(weights: Observation) -> Observation:
+    """An expanded tensor cannot be written to. It is the case's own, which C++ has already."""
+
+    def is_expanded(tensor: Observation) -> bool:
+        steps = zip(tensor["shape"], tensor.get("strides") or (), strict=False)
+        return any(size > 1 and stride == 0 for size, stride in steps)
+
+    return {name: t | {"data": None} if is_expanded(t) else t for name, t in weights.items()}
 
 
 def _failed_preparation(observation: Observation) -> Observation:
