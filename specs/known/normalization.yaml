@@ -60,6 +60,18 @@ known:
       - {aspect: raises, python: Expected more than 1 spatial element}
     example: torch.nn.InstanceNorm1d/one-spatial-element
 
+  - id: instance-norm-features-unchecked
+    title: InstanceNorm accepts an empty input whose channels are not num_features
+    reason: >
+      Python's affine module compares the two. C++ leaves that to the kernel, which returns early
+      when the input has no elements.
+    workaround: Compare the input's channels with num_features.
+    apis: [torch.nn.InstanceNorm?d]
+    when: args.affine and inputs[0].numel == 0
+    shows:
+      - {aspect: raises, python: "expected input's size at dim=. to match num_features"}
+    example: torch.nn.InstanceNorm1d/empty-input-of-other-channels
+
   - id: instance-norm-momentum-none
     title: InstanceNorm's momentum cannot be None
     reason: Python reads None as a momentum of 0. The C++ option is a plain double.
