@@ -64,7 +64,8 @@ known:
     reason: >
       Python uses fused operations: `linear`, `baddbmm`, `mean` and `scaled_dot_product_attention`.
       C++ multiplies, adds and divides in separate steps, and rounds after each. In float32 it shows
-      only beside huge values, in the key bias's gradient, which is nothing but rounding error.
+      only in gradients: the key bias's beside huge values, and a Transformer's, where LayerNorm
+      magnifies it.
     workaround: Compute in float32 where the two must agree.
     apis: *attention
     shows:
@@ -72,6 +73,11 @@ known:
       - {aspect: gradients, what: values, within: 0.025, when: *float16}
       - {aspect: result, what: values, within: 0.03, when: &bfloat16 "inputs[0].dtype == 'bfloat16'"}
       - {aspect: gradients, what: values, within: 0.15, when: *bfloat16}
+      # Which cases leave the tolerance depends on the CPU. Their float64 variants have no excuse.
+      - aspect: gradients
+        what: values
+        within: 5.0e-4
+        when: "'Transformer' in api and inputs[0].dtype == 'float32'"
       - aspect: gradients
         what: values
         where: ^in_proj_bias$
