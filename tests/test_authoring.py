@@ -11,6 +11,7 @@ from torch_parity.authoring.lint import lint
 from torch_parity.authoring.overview import api_page, api_table, case_ids
 from torch_parity.authoring.scaffold import draft_spec
 from torch_parity.authoring.shelf import Shelf
+from torch_parity.cli import commands
 from torch_parity.errors import ParityError
 from torch_parity.settings import Settings
 from torch_parity.spec.loading import spec_files
@@ -101,6 +102,7 @@ def test_new_writes_cases_that_return_on_both_sides(shelf, run_spec, validator, 
     apis = [
         "torch.nn.Conv2d",
         "torch.nn.NLLLoss",
+        "torch.nn.Upsample",
         "torch.nn.functional.softplus",
         "torch.cumsum",
         "torch.Tensor.acos",
@@ -118,11 +120,11 @@ def test_new_writes_cases_that_return_on_both_sides(shelf, run_spec, validator, 
     assert [api for api in apis if "result" not in results[api].compared] == []
 
 
-def test_new_keeps_an_existing_file(cli, spec_file):
-    mine = spec_file("mine", "Tanh.yaml")
-    done = cli("new", "Tanh", env=NO_COMPILER)
-    assert (done.status, mine.read_text()) == (2, "mine")
-    assert "Tanh.yaml exists" in done.output
+def test_new_keeps_an_existing_file(spec_file):
+    mine = spec_file("mine")
+    with pytest.raises(ParityError, match=r"spec\.yaml exists"):
+        commands(["new", "Tanh", "--output", str(mine)])
+    assert mine.read_text() == "mine"
 
 
 def test_list_gives_apis_and_ids(spec_file):

@@ -10,8 +10,10 @@ import numpy as np
 import pytest
 import torch
 
+from torch_parity.cli import commands
 from torch_parity.compare.numbers import array_of
 from torch_parity.compare.values import children, is_tensor, number_of, tag_of
+from torch_parity.errors import ParityError
 from torch_parity.files import write_atomically
 from torch_parity.repro.folder import reproducer_files
 from torch_parity.repro.observed import chosen_cases, observe
@@ -48,6 +50,7 @@ def compile_together(folders, toolchain, program):
     lines = [
         "#include <ATen/CPUGeneratorImpl.h>",
         "#include <torch/torch.h>",
+        "#include <fstream>",
         "#include <iostream>",
     ]
     calls = []
@@ -127,11 +130,10 @@ def assert_shows(text, value):
 def kinds(executing, tmp_path_factory):
     written = executing(specs=[KINDS])
     derived = executing(specs=[KINDS], selectors=VARIANTS)
-    made = [
+    return [
         *write_reproducers(written, tmp_path_factory.mktemp("written")),
         *write_reproducers(derived, tmp_path_factory.mktemp("derived")),
     ]
-    return made
 
 
 def file_of(kinds, name, file):
@@ -148,7 +150,10 @@ def test_each_python_program_prints_what_the_suite_saw(kinds):
 @pytest.mark.parametrize(
     ("name", "code"),
     [
-        ("module", "torch::nn::Conv2dOptions(/*in_channels=*/2, /*out_channels=*/1,"),
+        (
+            "module",
+            "auto options = torch::nn::Conv2dOptions(/*in_channels=*/2, /*out_channels=*/1,",
+        ),
         ("module", ".padding_mode(torch::kReflect)"),
         ("renamed-option", "F::hardshrink(input0, F::HardshrinkFuncOptions().lambda(0.25))"),
         ("operator", "auto result = 2 - input0;"),
@@ -168,14 +173,13 @@ def test_the_report_has_versions_both_results_and_the_cause(kinds):
     assert "Workaround: Pass the full size" in report
 
 
-def test_the_command_wants_one_case_and_keeps_an_existing_folder(cli, tmp_path):
-    (tmp_path / "mine").mkdir()
-    (tmp_path / "mine/repro.py").write_text("mine")
-    kept = cli("repro", "torch.sum/function", "--specs", KINDS, "--output", "mine")
-    assert (kept.status, (tmp_path / "mine/repro.py").read_text()) == (2, "mine")
-    several = cli("repro", "torch.nn.*", "--specs", KINDS)
-    assert several.status == 2
-    assert "give one id:\n  torch.nn.Conv2d/module" in several.output
+def test_the_command_wants_one_case_and_keeps_an_existing_folder(tmp_path):
+    (tmp_path / "repro.py").write_text("mine")
+    with pytest.raises(ParityError, match="exists; remove it"):
+        commands(["repro", "torch.sum/function", "--specs", str(KINDS), "--output", str(tmp_path)])
+    assert (tmp_path / "repro.py").read_text() == "mine"
+    with pytest.raises(ParityError, match=r"give one id:\n  torch\.sum/function"):
+        commands(["repro", "sum", "--specs", str(KINDS)])
 
 
 @pytest.mark.slow

@@ -81,4 +81,5 @@ def _tensors(rank: int) -> list[dict[str, Any]]:
         {"shape": shape, "dtype": "bool"},
         {"shape": shape, "dtype": "complex64"},
         {"data": 0.5},
+        {"shape": shape, "layout": "sparse_coo"},
     ]

@@ -74,15 +74,10 @@ def _loaded(paths: Iterable[Path]) -> Linted:
 
 
 def _add(linted: Linted, part: Library) -> None:
-    whole = linted.library
-    for name, case in part.cases.items():
-        if earlier := whole.cases.get(name):
-            message = f"the case {name} is already written at {earlier.place}"
-            linted.faults.append(f"{case.place}: {message}")
-    for name, place in part.entry_places.items():
-        if used_at := whole.entry_places.get(name):
-            linted.faults.append(f"{place}: the id '{name}' is already used at {used_at}")
-    whole.specs += part.specs
-    whole.cases |= part.cases
-    whole.entries |= part.entries
-    whole.entry_places |= part.entry_places
+    linted.library.specs += part.specs
+    for case in part.cases.values():
+        with linted.recording():
+            linted.library.add_case(case)
+    for name, entry in part.entries.items():
+        with linted.recording():
+            linted.library.add_entry(entry, part.entry_places[name])

@@ -15,6 +15,7 @@ from torch_parity.spec.known import Divergence, Entry, Gap
 from torch_parity.suite.selection import choose
 from torch_parity.suite.validation import check_spec
 from torch_parity.surface.declarations import plain_type
+from torch_parity.surface.python_frontend import parameters_of
 from torch_parity.surface.signature import Signature
 
 
@@ -60,6 +61,8 @@ def api_page(name: str, shelf: Shelf) -> Iterator[str]:
     if surface.options:
         header = ["option", "in C++", "Python default", "C++ default"]
         rows = [option_row(option)[: len(header)] for option in surface.options]
+        if parameters_of(name) is None:  # A builtin takes its defaults from the operator's schema.
+            rows = [[option, in_cpp, "the schema's", cpp] for option, in_cpp, _, cpp in rows]
         yield ""
         yield from (f"  {line}" for line in aligned([header, *rows]))
 

@@ -35,6 +35,7 @@ from torch_parity.surface.signature import Signature
 _MOST_TRIES = 1500
 _SECONDS_PER_TRY = 20
 _DOMAIN_SIZE = 2
+_OPTIONS_FROM = 3
 _NEVER_SWEPT = ("device", "dtype", "layout", "out", "generator", "pin_memory", "requires_grad")
 
 
@@ -99,7 +100,7 @@ def _forms(api: str, catalog: Catalog) -> Iterator[list[Slot]]:
     """The ways to call it: one for a Python signature, and one per overload for a builtin."""
     kind, parameters = supported_apis()[api], parameters_of(api)
     if parameters is None:
-        overloads = sorted(catalog.api(api).signatures, key=lambda s: len(s.parameters))
+        overloads = sorted(catalog.api(api).signatures, key=_fewest_tensors_then_most_options)
         plain = [s for s in overloads if not any(p.is_out for p in s.parameters)]
         yield from map(_overload_slots, plain)
         yield [Slot("input", "inputs")]
@@ -113,17 +114,24 @@ def _forms(api: str, catalog: Catalog) -> Iterator[list[Slot]]:
         is_leading = bool(member) or kind == "function"
         for parameter in its:
             pair = paired.get((member, parameter.name), PairedOption(parameter, member))
-            cpp_type = plain_type(pair.cpp.type) if pair.cpp else ""
+            paragraph = option_paragraph(api, pair)
+            stated = re.search(r"\((bool|float)(, optional)?\)", paragraph)
+            cpp_type = plain_type(pair.cpp.type) if pair.cpp else stated[1] if stated else ""
             is_input = parameter.variadic or (
                 parameter.required and (bool(member) or is_data(parameter.name, cpp_type))
             )
             is_leading = is_leading and is_input
             if parameter.variadic and not is_leading:
                 continue
-            quoted = re.findall(r"""['"]([a-z][a-z_-]+)['"]""", option_paragraph(api, pair))
+            quoted = re.findall(r"""['"]([a-z][a-z_-]+)['"]""", paragraph)
             holder = "inputs" if is_leading else "call" if member else "options"
             slots.append(Slot(parameter.name, holder, cpp_type, parameter, tuple(quoted)))
     yield slots
+
+
+def _fewest_tensors_then_most_options(signature: Signature) -> tuple[int, int]:
+    needed = sum("Tensor" in p.type for p in signature.direct if p.default is None)
+    return needed, -sum(p.default is not None for p in signature.direct)
 
 
 def _overload_slots(signature: Signature) -> list[Slot]:
@@ -143,17 +151,26 @@ def _tries(api: str, forms: list[list[Slot]]) -> Iterator[tuple[dict[str, Any], 
     for distance in range(12):
         for slots, rank in itertools.product(forms, ranks_for(api)):
             required = [slot for slot in slots if slot.is_required]
-            choices = [_candidates(slot, rank) for slot in required]
-            for picks in _picks([len(values) for values in choices], distance):
-                case: dict[str, Any] = {"options": {}, "inputs": [], "call": {}}
-                for slot, values, pick in zip(required, choices, picks, strict=True):
-                    if slot.holder == "inputs":
-                        case["inputs"].append(values[pick])
-                    else:
-                        case[slot.holder][slot.name] = values[pick]
-                if api.endswith("Plateau"):
-                    case["metrics"] = [3.0, 2.0, 2.0, 2.0]
-                yield case, slots, rank
+            yield from ((case, slots, rank) for case in _cases(api, required, rank, distance))
+            # Some need one of several options that each default to None, as Upsample does.
+            for slot in slots if distance == _OPTIONS_FROM else ():
+                if slot.parameter and slot.parameter.default is None:
+                    cases = _cases(api, [*required, slot], rank, 0)
+                    yield from ((case, slots, rank) for case in cases)
+
+
+def _cases(api: str, slots: list[Slot], rank: int, distance: int) -> Iterator[dict[str, Any]]:
+    choices = [_candidates(slot, rank) for slot in slots]
+    for picks in _picks([len(values) for values in choices], distance):
+        case: dict[str, Any] = {"options": {}, "inputs": [], "call": {}}
+        for slot, values, pick in zip(slots, choices, picks, strict=True):
+            if slot.holder == "inputs":
+                case["inputs"].append(values[pick])
+            else:
+                case[slot.holder][slot.name] = values[pick]
+        if api.endswith("Plateau"):
+            case["metrics"] = [3.0, 2.0, 2.0, 2.0]
+        yield case
 
 
 def _picks(sizes: list[int], total: int) -> Iterator[tuple[int, ...]]:
@@ -170,7 +187,10 @@ def _candidates(slot: Slot, rank: int) -> list[Any]:
     if isinstance(default, str):
         return words
     cpp_type = slot.cpp_type or ("Tensor" if slot.holder == "inputs" and not words else "")
-    return [*words, *(near(default) or guesses(slot.name, cpp_type, rank))]
+    if type(default) is int and cpp_type in ("double", "float"):
+        default = float(default)
+    values = [*words, *(near(default) or guesses(slot.name, cpp_type, rank))]
+    return [value for index, value in enumerate(values) if value not in values[:index]]
 
 
 def _add_domain(draft: Draft, slot: Slot, rank: int, python: PythonServer) -> None:

@@ -42,7 +42,12 @@ class Cpp(CppValues):
 
     def construct_module(self) -> list[str]:
         case = self.case
-        return [self.let("layer", self._call(case.api, case.constructor or "", [], case.options))]
+        signature, arguments = self._bound(case.api, case.constructor or "", [], case.options)
+        listed, lines = self._arguments(signature, arguments), []
+        if arguments.get("options"):
+            lines.append(self.let("options", listed[-1]))
+            listed[-1] = "options"
+        return [*lines, self.let("layer", f"{signature.callee}({', '.join(listed)})")]
 
     def module_call(self) -> str:
         return self._call(self.case.api, self.case.method, self.case.inputs, self.case.call)

@@ -1,7 +1,6 @@
 """Renders the files of a reproducer."""
 
 import re
-import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -20,7 +19,7 @@ from torch_parity.repro.steps import Planner, Steps
 from torch_parity.suite.suite import Suite
 
 _WIDTH = 96
-_NEVER_BROKEN = re.compile(r'"(?:\\.|[^"\\])*"')
+_TOKENS = re.compile(r'"(?:\\.|[^"\\])*"?|[][(){}]|, ')
 
 
 @dataclass(frozen=True)
@@ -130,11 +129,20 @@ def _outcome(seen: Observation) -> str:
 
 def _wrapped(code: str) -> str:
     """Breaks long lines after commas. Those are inside brackets, so Python allows it too."""
-    protected = _NEVER_BROKEN.sub(lambda text: text[0].replace(" ", "\0"), code)
     lines = []
-    for line in protected.split("\n"):
-        glued = re.sub(r"(?<!,) ", "\0", line)
-        lines += textwrap.wrap(
-            glued, _WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
-        )
-    return "\n".join(lines).replace("\0", " ")
+    for line in code.split("\n"):
+        while len(line) > _WIDTH and (end := _best_break(line)):
+            lines.append(line[:end])
+            line = f"    {line[end:].lstrip()}"
+        lines.append(line)
+    return "\n".join(lines)
+
+
+def _best_break(line: str) -> int | None:
+    """The last of the outermost commas that fit, so that a tensor's rows stay whole."""
+    depth, breaks = 0, []
+    for token in _TOKENS.finditer(line, 0, 4 * _WIDTH):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if token[0] == ", " and (token.start() < _WIDTH or not breaks):
+            breaks.append((token.start() > _WIDTH // 3, -depth, token.start() + 1))
+    return max(breaks)[-1] if breaks else None

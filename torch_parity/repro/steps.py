@@ -13,7 +13,6 @@ from torch_parity.repro.cpp import Cpp
 from torch_parity.repro.observed import Run
 from torch_parity.repro.python import Python
 from torch_parity.results import CaseResult
-from torch_parity.spec.model import Group
 from torch_parity.surface.catalog import unit_of
 
 Shown = tuple[str, str]
@@ -136,7 +135,7 @@ class Planner:
 
     def _plan_optimizer(self, steps: Steps) -> None:
         case, language = self._case, self._language
-        groups = case.groups or [Group(params=list(range(len(case.inputs))))]
+        groups = case.groups
         steps.tensors = language.tensors(case.inputs)
         steps.construction = language.construct_optimizer(
             [group for group in groups if group.added_after is None]
