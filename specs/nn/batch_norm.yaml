@@ -146,6 +146,10 @@ cases:
     options: {num_features: 3, affine: true, bias: false}
     inputs: *batch
 
+  - name: empty-input-of-other-channels
+    options: {num_features: 1, affine: true}
+    inputs: [{shape: [1, 0, $size...]}]
+
   - name: other-channel-count
     options: {num_features: 4, affine: true}
     inputs: *batch
