@@ -22,7 +22,7 @@ unit: $(VENV)/.installed-dev
 	$(BIN)/pytest tests -q -n auto -m "not slow"
 
 gate: $(VENV)/.installed-dev
-	$(BIN)/torch-parity run -n auto
+	$(BIN)/torch-parity run --samples -n auto
 
 test-slow: $(VENV)/.installed-dev
 	$(BIN)/pytest tests -q -m slow
