@@ -72,9 +72,11 @@ class NamedFacts(Facts):
 
 def facts_of(case: Case) -> dict[str, object]:
     given, defaults = _arguments(case)
+    name, _, variant = case.id.partition("/")[2].partition("[")
     return {
         "api": case.api,
-        "case": case.id.partition("/")[2].partition("[")[0],
+        "case": name,
+        "variant": variant[:-1] or None,
         "args": NamedFacts(defaults | given),
         "given": list(given),
         "tensors": _plain(list(case.operands)),

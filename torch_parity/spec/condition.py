@@ -11,7 +11,7 @@ from torch_parity.errors import did_you_mean
 
 CASE_FACTS = (
     "api", "args", "inputs", "tensors", "given", "mode", "no_grad", "calls", "method", "meta",
-    "groups", "steps", "metrics", "rates", "gradients", "case",
+    "groups", "steps", "metrics", "rates", "gradients", "case", "variant",
 )  # fmt: skip
 TENSOR_FACTS = (
     "shape", "ndim", "numel", "dtype", "layout", "device", "strides", "is_floating", "is_complex",

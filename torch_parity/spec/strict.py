@@ -3,11 +3,11 @@
 from typing import Annotated, Any, TypeVar, get_args
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from packaging.version import Version
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from torch_parity.errors import Location, ParityError, did_you_mean
 from torch_parity.spec.located import Map, Seq
+from torch_parity.versions import release_of
 
 
 class Strict(BaseModel):
@@ -33,13 +33,9 @@ class Versioned(Strict):
     def holds_for(self, python_torch: str, libtorch: str) -> bool:
         pairs = ((self.python_torch, python_torch), (self.libtorch, libtorch))
         return all(
-            not wanted or SpecifierSet(wanted).contains(_release(found)) for wanted, found in pairs
+            not wanted or SpecifierSet(wanted).contains(release_of(found))
+            for wanted, found in pairs
         )
-
-
-def _release(version: str) -> str:
-    """2.14.0a0+git123 counts as 2.14.0: a source build has the changes of the release to come."""
-    return Version(version).base_version
 
 
 ModelT = TypeVar("ModelT", bound=BaseModel)

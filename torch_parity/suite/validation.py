@@ -44,7 +44,8 @@ def check_entries(library: Library, cases: dict[str, WrittenCase]) -> None:
     for entry in library.entries.values():
         place = library.entry_places[entry.id]
         if isinstance(entry, Divergence):
-            if entry.example.partition("[")[0] not in cases:
+            is_sample = "/sample-" in entry.example
+            if entry.example.partition("[")[0] not in cases and not is_sample:
                 suggestion = did_you_mean(entry.example, cases)
                 raise ParityError(
                     f"the example {entry.example} is no written case{suggestion}", place

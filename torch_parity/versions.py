@@ -1,0 +1,21 @@
+"""The releases of torch on which the bundled gate has passed. docs/builds.md has the details."""
+
+from packaging.version import Version
+
+TESTED = ("2.13.0",)
+
+
+def release_of(version: str) -> str:
+    """2.14.0a0+git123 counts as 2.14.0: a source build has the changes of the release to come."""
+    return Version(version).base_version
+
+
+def untested_notice(python_torch: str, libtorch: str) -> str | None:
+    sides = {"torch": python_torch, "libtorch": libtorch}
+    untested = [f"{side} {v}" for side, v in sides.items() if release_of(v) not in TESTED]
+    if not untested:
+        return None
+    return (
+        f"{' and '.join(untested)} {'are' if len(untested) > 1 else 'is'} untested (tested: "
+        f"{', '.join(TESTED)}), so the known entries may not fit"
+    )
