@@ -92,6 +92,10 @@ def _compile(targets: list[Target], toolchain: Toolchain, progress: Progress) ->
     return failed
 
 
+def ninja_program() -> str:
+    return shutil.which("ninja", path=ninja.BIN_DIR or None) or "ninja"
+
+
 def _run_ninja(targets: list[Target], toolchain: Toolchain, progress: Progress) -> None:
     rows = [
         {
@@ -102,7 +106,6 @@ def _run_ninja(targets: list[Target], toolchain: Toolchain, progress: Progress) 
         }
         for target in targets
     ]
-    program = shutil.which("ninja", path=ninja.BIN_DIR or None) or "ninja"
     jobs = max(
         1, min(os.cpu_count() or 1, psutil.virtual_memory().available // _BYTES_PER_COMPILER)
     )
@@ -119,7 +122,7 @@ def _run_ninja(targets: list[Target], toolchain: Toolchain, progress: Progress) 
         )
         build_file.write_bytes(os.fsencode(text))
         with subprocess.Popen(
-            [program, "-f", build_file, "-j", str(jobs), "-k", "0"],
+            [ninja_program(), "-f", build_file, "-j", str(jobs), "-k", "0"],
             cwd=builds_folder(),
             env=os.environ | {"NINJA_STATUS": "[%f/%t] ", "LC_ALL": "C"},
             stdin=subprocess.DEVNULL,

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from torch_parity.errors import ParityError
 from torch_parity.surface.libtorch import Libtorch
 
-_REMEDY = "install g++ 11 or clang 14 or newer, or name one in $CXX"
+REMEDY = "install g++ 11 or clang 14 or newer, or name one in $CXX"
 
 
 @dataclass(frozen=True)
@@ -56,14 +56,19 @@ class Toolchain:
 
 
 def find_toolchain(libtorch: Libtorch) -> Toolchain:
+    return Toolchain(*find_compiler(), libtorch)
+
+
+def find_compiler() -> tuple[tuple[str, ...], str]:
+    """Its command and its version."""
     chosen = shlex.split(os.environ.get("CXX", ""))
     program = next(filter(None, map(shutil.which, chosen[:1] or ["c++", "g++", "clang++"])), None)
     if program is None:
         looked_for = f"$CXX is '{chosen[0]}', which is" if chosen else "c++, g++ and clang++ are"
-        raise ParityError(f"no C++ compiler: {looked_for} not on the PATH; {_REMEDY}")
+        raise ParityError(f"no C++ compiler: {looked_for} not on the PATH; {REMEDY}")
     command = (program, *chosen[1:])
     try:
         answer = subprocess.run([*command, "--version"], capture_output=True, text=True, check=True)
     except (OSError, subprocess.CalledProcessError):
-        raise ParityError(f"the C++ compiler {program} does not run; {_REMEDY}") from None
-    return Toolchain(command, answer.stdout.partition("\n")[0], libtorch)
+        raise ParityError(f"the C++ compiler {program} does not run; {REMEDY}") from None
+    return command, answer.stdout.partition("\n")[0]

@@ -30,7 +30,10 @@ def find_libtorch(folder: Path | None = None) -> Libtorch:
     """The libtorch in `folder`, or the one inside the installed torch package."""
     given = folder.resolve() if folder else _installed_torch()
     # A source checkout and a site-packages folder both keep it in `torch/`.
-    for root in (given, given / "torch", given / "libtorch"):
+    roots = [given, given / "torch", given / "libtorch"]
+    # conda's torch package links to the libraries of its environment, where the headers are too.
+    roots += [link.resolve().parents[1] for link in given.glob("lib/libtorch_cpu.*")]
+    for root in roots:
         if (root / "include" / _FRONTEND / "torch/torch.h").is_file():
             found = Libtorch(root / "include", root / "lib", _version(root / "include"))
             if found.library("torch_cpu") is None:
