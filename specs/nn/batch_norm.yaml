@@ -64,6 +64,7 @@ cases:
     inputs: *batch
 
   - name: without-bias
+    python_torch: ">=2.13"
     options: {num_features: 3, bias: false}
     inputs: *batch
 
@@ -143,6 +144,7 @@ cases:
     inputs: *batch
 
   - name: without-bias
+    python_torch: ">=2.13"
     options: {num_features: 3, affine: true, bias: false}
     inputs: *batch
 

@@ -77,7 +77,6 @@ domains:
   layout: [strided]
   requires_grad: [false, true]
   memory_format: [preserve_format, contiguous_format, channels_last]
-  generator: [{generator: 7}]
 cases:
   - name: takes-shape-dtype-and-strides
     inputs: [{shape: [2, 3, 2, 2], memory_format: channels_last}, 0, 10]
@@ -99,6 +98,16 @@ cases:
   - name: crossed-bounds
     inputs: [{shape: [2]}, 5, 2]
     raises: expects 'from' to be less than 'to'
+---
+api: torch.randint_like
+python_torch: ">=2.10"
+libtorch: ">=2.10"
+domains:
+  generator: [{generator: 7}]
+cases:
+  - name: generator-of-its-own
+    options: {generator: {generator: 7}}
+    inputs: [{shape: [8], dtype: int32}, 10]
 ---
 api: torch.Tensor.random_
 domains:

@@ -25,7 +25,7 @@ from torch_parity.suite.selection import choose
 from torch_parity.suite.validation import check_entries, check_spec
 from torch_parity.surface.catalog import Catalog
 from torch_parity.surface.cpp_frontend import read_frontend
-from torch_parity.surface.libtorch import find_libtorch
+from torch_parity.surface.libtorch import Libtorch, find_libtorch
 
 
 class Suite:
@@ -44,8 +44,10 @@ class Suite:
         self.toolchain = find_toolchain(find_libtorch(settings.libtorch))
         self.environment = self._environment()
         own_specs = [spec for spec in given.specs if not spec.is_bundled]
+        versions = (self.environment.python_torch, self.environment.libtorch)
         self.catalog = Catalog(
-            read_frontend(self.toolchain.libtorch), [*self.bundled.specs, *own_specs]
+            read_frontend(self.toolchain.libtorch),
+            [spec for spec in (*self.bundled.specs, *own_specs) if spec.model.holds_for(*versions)],
         )
         self.known = self._known_list([self.bundled, given, load_library(settings.known)])
         self._check(self.chosen.sources())
@@ -127,7 +129,7 @@ class Suite:
         return KnownList(merged.entries, merged.entry_places, self.environment)
 
     def _environment(self) -> Environment:
-        _require_device(self.settings.device)
+        _require_device(self.settings.device, self.toolchain.libtorch)
         return Environment(
             python_torch=str(torch.__version__),
             libtorch=self.toolchain.libtorch.version,
@@ -139,7 +141,7 @@ class Suite:
         )
 
 
-def _require_device(device: str) -> None:
+def _require_device(device: str, libtorch: Libtorch) -> None:
     if device == "meta" or not values.DEVICE.fullmatch(device):
         raise ParityError(f"--device is '{device}'; expected cpu, cuda or cuda:N")
     # Counting leaves CUDA uninitialised, which the forked Python side depends on.
@@ -147,3 +149,5 @@ def _require_device(device: str) -> None:
         raise ParityError(
             f"the device {device} is absent: torch {torch.__version__} sees no such GPU"
         )
+    if device != "cpu" and libtorch.library("torch_cuda") is None:
+        raise ParityError(f"the device {device} is absent: {libtorch.lib} has no libtorch_cuda")

@@ -1,0 +1,16 @@
+# What holds only for some releases. A range ends where the next tested release no longer shows it.
+gaps:
+  - id: absent-named-tensors
+    title: Named tensors have no C++ interface that a case can call
+    reason: >
+      `align_to`, `refine_names` and `rename` are Python wrappers over operators that take
+      `at::Dimname`, which a spec cannot write, and `names` and `has_names` are members of
+      `TensorBase`, not operators. Python has since dropped named tensors.
+    apis:
+      - torch.Tensor.align_to
+      - torch.Tensor.has_names
+      - torch.Tensor.names
+      - torch.Tensor.refine_names
+      - torch.Tensor.rename
+      - torch.Tensor.rename_
+    python_torch: "<2.13"
