@@ -105,6 +105,23 @@ class Changes:
         }
 
 
+class Excuses:
+    """What a baseline excuses, for one failure at a time, while the run is still going."""
+
+    def __init__(self, baseline: Results | None) -> None:
+        self._cases = {case.id: case for case in baseline.cases} if baseline else {}
+        self._problems = set(map(_identity, baseline.problems if baseline else ()))
+
+    def case(self, case: CaseResult) -> bool:
+        if case.id not in self._cases:
+            return False
+        found = _classify(self._cases[case.id], case)
+        return not (found and found[0].regresses)
+
+    def problem(self, problem: Problem) -> bool:
+        return _identity(problem) in self._problems
+
+
 def passes_against(baseline: Results, current: Results) -> bool:
     """The gate, with what the baseline already showed in the same way excused."""
     return compare_runs(baseline, current).passed

@@ -1,3 +1,4 @@
+import re
 import sys
 from typing import Any
 
@@ -5,6 +6,13 @@ import click
 
 from torch_parity.cli import _options
 from torch_parity.settings import DEFAULT_TIMEOUT, Settings, parse_shard
+
+
+def _ssh_workers(_context: click.Context, _option: click.Parameter, places: list[str]) -> list[str]:
+    for place in places:
+        if not re.fullmatch(r"([1-9]\d*\*)?ssh=\S.*", place):
+            raise click.BadParameter(f"'{place}' is not like ssh=HOST or 4*ssh=HOST//python=PATH")
+    return places
 
 
 @click.command()
@@ -24,6 +32,14 @@ from torch_parity.settings import DEFAULT_TIMEOUT, Settings, parse_shard
 @_options.libtorch
 @click.option("--device", default="cpu", show_default=True, help="cpu, cuda or cuda:N.")
 @_options.workers
+@click.option(
+    "--tx",
+    "places",
+    multiple=True,
+    callback=_ssh_workers,
+    metavar="[N*]ssh=HOST[//python=PATH]",
+    help="Run on this pytest-xdist worker, in place of -n. Repeatable.",
+)
 @click.option("--shard", metavar="I/N", help="Run the I-th of N parts, split by API.")
 @click.option(
     "--baseline",
@@ -40,11 +56,15 @@ from torch_parity.settings import DEFAULT_TIMEOUT, Settings, parse_shard
     metavar="SECONDS",
     help="For one side of one case.",
 )
-def command(workers: str | None, shard: str | None, changed: str | None, **given: Any) -> None:
+def command(
+    workers: str | None, places: list[str], shard: str | None, changed: str | None, **given: Any
+) -> None:
     """Run cases on both sides and gate on the differences.
 
     A SELECTOR is a case id, an API's full name, its last part (Tanh) or a glob.
     """
+    if places and workers:
+        raise click.UsageError("-n is for this machine; with --tx, write 4*ssh=HOST")
     settings = Settings(shard=parse_shard(shard), **given)
     from torch_parity.plugin.launch import run_with_pytest
 
@@ -53,4 +73,4 @@ def command(workers: str | None, shard: str | None, changed: str | None, **given
 
         settings, why = narrowed_to_changes(settings, changed)
         click.echo(f"torch-parity: {why}", err=True)
-    sys.exit(run_with_pytest(settings, workers))
+    sys.exit(run_with_pytest(settings, workers, places))

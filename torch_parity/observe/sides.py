@@ -4,12 +4,15 @@ import tempfile
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
+import torch
+
 from torch_parity.builder.build import Harness
 from torch_parity.cases.case import Case
 from torch_parity.observe.binding import Absence
 from torch_parity.observe.processes import CppServer, Observation, PythonServer
 from torch_parity.observe.requests import CppSide, PythonSide
 from torch_parity.surface.catalog import Catalog
+from torch_parity.surface.signature import TENSOR_OPTIONS
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class Sides:
     ) -> Pair:
         """`cpp_case` is what C++ is given instead, to measure whether the difference shows."""
         device = device or self.device
+        case, cpp_case = self._made_on(device, case), cpp_case and self._made_on(device, cpp_case)
         with tempfile.TemporaryDirectory() if case.snippets else nullcontext("") as folder:
             if case.before:
                 preparing = replace(case, snippets=case.before)
@@ -66,6 +70,15 @@ class Sides:
                 if prepared.outcomes != {"returned"}:
                     return Pair(*map(_failed_preparation, (prepared.python, prepared.cpp)))
             return self._both(case, cpp_case or case, device, differentiate, folder)
+
+    def _made_on(self, device: str, case: Case) -> Case:
+        """A factory has no input to take the device from. A given generator is the CPU's."""
+        if device == "cpu" or case.snippets or case.operands or case.options.get("generator"):
+            return case
+        signatures = self.catalog.api(case.api).signatures
+        if case.options.get("device") or all(s.options != TENSOR_OPTIONS for s in signatures):
+            return case
+        return replace(case, options=case.options | {"device": torch.device(device)})
 
     def _both(
         self, case: Case, cpp_case: Case, device: str, differentiate: bool, folder: str

@@ -40,9 +40,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     sent = getattr(config, "workerinput", {}).get("torch_parity")
     if sent is not None:
-        from torch_parity.plugin.checks import Checks
+        from torch_parity.plugin.worker import worker_checks
 
-        config.pluginmanager.register(Checks.from_controller(sent))
+        config.pluginmanager.register(worker_checks(config, sent))
     elif _asks_for_parity_tests(config) and not hasattr(config, "workerinput"):
         from torch_parity.plugin.options import register_from_options
 

@@ -1,21 +1,25 @@
 """The `parity` fixture, which emitted tests call in whichever process runs them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NoReturn
 
 import pytest
 from pydantic import BaseModel
 
 from torch_parity.builder.build import Progress
+from torch_parity.changes import Excuses
 from torch_parity.coverage.gaps import surface_problems
 from torch_parity.errors import ParityError
 from torch_parity.reports.terminal import failure_text
-from torch_parity.results import CaseResult, Problem
-from torch_parity.settings import Settings
+from torch_parity.results import CaseResult, Problem, Results
 from torch_parity.suite.execution import Execution
 from torch_parity.suite.suite import Suite
 
 PROPERTY = "torch_parity"
+_EXCUSED = "as in the baseline"
 
 
 class Delivery(BaseModel):
@@ -26,6 +30,22 @@ class Delivery(BaseModel):
     refusal: str | None = None
     """Why the run cannot go on."""
     is_whole: bool = False
+    compiler: str = ""
+    """That of a worker on another machine."""
+
+
+@dataclass(frozen=True)
+class Remote:
+    """What a worker on another machine needs to report in the controller's terms."""
+
+    host: str
+    file_names: dict[str, str]
+    rerun_flags: list[str]
+
+    def rename_files(self, delivery: Delivery) -> None:
+        sources = [*(c.source for c in delivery.cases), *(p.source for p in delivery.problems)]
+        for source in filter(None, sources):
+            source.file = self.file_names.get(source.file, source.file)
 
 
 def stop(error: ParityError) -> NoReturn:
@@ -33,14 +53,23 @@ def stop(error: ParityError) -> NoReturn:
 
 
 class Checks:
-    def __init__(self, suite: Suite, progress: Progress) -> None:
-        self.suite = suite
+    def __init__(
+        self,
+        load: Callable[[], Suite],
+        progress: Progress,
+        baseline: Results | None,
+        remote: Remote | None = None,
+    ) -> None:
+        self.excuses = Excuses(baseline)
+        self.remote = remote
+        self._load = load
         self._progress = progress
         self._execution: Execution | None = None
 
-    @staticmethod
-    def from_controller(sent: str) -> "Checks":
-        return Checks(Suite(Settings.model_validate_json(sent)), lambda _: None)
+    @cached_property
+    def suite(self) -> Suite:
+        """Loaded by the first test, which can tell the controller why it could not be."""
+        return self._load()
 
     def execution(self) -> Execution:
         if self._execution is None:
@@ -63,8 +92,7 @@ class Parity:
         self._item = item
 
     def check(self, case_id: str) -> None:
-        written = self._checks.suite.library.cases[case_id]
-        self._one(lambda execution: execution.written(written))
+        self._one(lambda execution: execution.written(execution.suite.library.cases[case_id]))
 
     def check_variant(self, case_id: str) -> None:
         self._one(lambda execution: execution.single_variant(case_id))
@@ -79,10 +107,12 @@ class Parity:
             pytest.skip("; ".join(dict.fromkeys(result.reason for result in results)))
 
     def check_surface(self) -> None:
-        problems = list(surface_problems(self._checks.suite))
-        self._deliver(Delivery(problems=problems, is_whole=True))
-        if problems:
-            pytest.fail("\n".join(problem.message for problem in problems), pytrace=False)
+        with self._delivering() as delivery:
+            delivery.problems = list(surface_problems(self._checks.suite))
+        if new := [p for p in delivery.problems if not self._checks.excuses.problem(p)]:
+            pytest.fail("\n".join(problem.message for problem in new), pytrace=False)
+        if delivery.problems:
+            pytest.xfail(_EXCUSED)
 
     def _one(self, run: Callable[[Execution], CaseResult]) -> None:
         (result,) = self._run(lambda execution: [run(execution)])
@@ -92,24 +122,34 @@ class Parity:
             pytest.xfail(f"known: {', '.join(result.known)}")
 
     def _run(self, run: Callable[[Execution], Iterable[CaseResult]]) -> list[CaseResult]:
-        delivery = Delivery()
-        try:
-            for result in run(self._checks.execution()):
+        checks = self._checks
+        with self._delivering() as delivery:
+            for result in run(checks.execution()):
                 delivery.cases.append(result)
-            delivery.is_whole = True
-        except ParityError as error:
-            delivery.refusal = str(error)
-        finally:
-            self._deliver(delivery)
-        if delivery.refusal:
-            pytest.fail(delivery.refusal, pytrace=False)
-        if failures := [case for case in delivery.cases if case.fails_gate]:
-            pytest.fail(
-                failure_text(failures, self._checks.suite.settings.rerun_flags()), pytrace=False
-            )
+        failures = [case for case in delivery.cases if case.fails_gate]
+        if new := [case for case in failures if not checks.excuses.case(case)]:
+            remote = checks.remote
+            flags = remote.rerun_flags if remote else checks.suite.settings.rerun_flags()
+            pytest.fail(failure_text(new, flags), pytrace=False)
+        if failures:
+            pytest.xfail(_EXCUSED)
         return delivery.cases
 
-    def _deliver(self, delivery: Delivery) -> None:
-        self._item.user_properties.append(
-            (PROPERTY, delivery.model_dump_json(exclude_defaults=True))
-        )
+    @contextmanager
+    def _delivering(self) -> Iterator[Delivery]:
+        """What was found is sent also if the test is interrupted."""
+        delivery, remote = Delivery(), self._checks.remote
+        try:
+            yield delivery
+            delivery.is_whole = True
+            delivery.compiler = self._checks.suite.environment.compiler if remote else ""
+        except ParityError as error:
+            delivery.refusal = f"the worker on {remote.host}: {error}" if remote else str(error)
+        finally:
+            if remote:
+                remote.rename_files(delivery)
+            self._item.user_properties.append(
+                (PROPERTY, delivery.model_dump_json(exclude_defaults=True))
+            )
+        if delivery.refusal:
+            pytest.fail(delivery.refusal, pytrace=False)

@@ -1,11 +1,12 @@
 """Emits the tests, builds before any worker starts, gathers the results and closes the gate."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import execnet
 import pytest
 
 from torch_parity.cases.describe import describe
@@ -14,6 +15,8 @@ from torch_parity.errors import ParityError
 from torch_parity.files import is_stream, refuse_to_overwrite
 from torch_parity.generate.tests import EmittedTest, emit_tests
 from torch_parity.plugin.checks import PROPERTY, Checks, Delivery, stop
+from torch_parity.plugin.shipment import Shipment
+from torch_parity.plugin.worker import Orders
 from torch_parity.reports.changes_text import render_changes
 from torch_parity.reports.github import publish_to_github
 from torch_parity.reports.terminal import summary_lines
@@ -21,6 +24,7 @@ from torch_parity.results import CaseResult, Problem, Results, read_results
 from torch_parity.settings import Settings
 from torch_parity.suite.suite import Suite
 from torch_parity.suite.verdict import conclude
+from torch_parity.versions import untested_notice
 
 
 class Controller:
@@ -31,7 +35,12 @@ class Controller:
             refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
         self._baseline = read_results(settings.baseline) if settings.baseline else None
         self.suite = Suite(settings, show_progress)
-        self.checks = Checks(self.suite, show_progress)
+        self.checks = Checks(lambda: self.suite, show_progress, self._baseline)
+        self._folder = folder
+        self._compilers: set[str] = set()
+        environment = self.suite.environment
+        if notice := untested_notice(environment.python_torch, environment.libtorch):
+            show_progress(notice)
         emit_tests(self._tests(), folder)
         self._cases: list[CaseResult] = []
         self._problems: list[Problem] = []
@@ -64,15 +73,26 @@ class Controller:
             summary = "PyTorch's own samples of this API."
             yield EmittedTest("samples", api, "check_samples", api, "samples", summary)
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionstart(self, session: pytest.Session) -> None:
+    @pytest.hookimpl(wrapper=True)
+    def pytest_sessionstart(self, session: pytest.Session) -> Generator[None, None, None]:
         self._session = session
-        if not session.config.option.collectonly:
+        option = session.config.option
+        places = getattr(option, "tx", None) if getattr(option, "dist", "no") != "no" else None
+        runs_here = not places or any(
+            not _is_remote(execnet.XSpec(p.split("*")[-1])) for p in places
+        )
+        if runs_here and not option.collectonly:
             try:
                 self._void_earlier_results()
                 self.suite.build(self.suite.chosen.sources(), show_progress)
             except ParityError as error:
                 stop(error)
+        try:
+            return (yield)
+        except (execnet.HostNotFound, execnet.RemoteError, EOFError, OSError) as error:
+            if not places:
+                raise
+            stop(_no_worker(error))
 
     def _void_earlier_results(self) -> None:
         """A run that is killed must not leave the last run's pass behind as its own."""
@@ -82,7 +102,18 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput[PROPERTY] = self._settings.model_dump_json()
+        orders = Orders(settings=self._settings, baseline=self._baseline)
+        if self._baseline is not None:  # A case without findings excuses nothing.
+            cases = [case for case in self._baseline.cases if case.findings or case.fails_gate]
+            orders.baseline = self._baseline.model_copy(update={"cases": cases})
+        if _is_remote(node.gateway.spec):
+            orders.shipment = Shipment.of(self._settings, self._folder, self.suite.environment)
+        node.workerinput[PROPERTY] = orders.model_dump_json()
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any, error: object) -> None:
+        if error and self._session and not hasattr(node, "workerinfo"):
+            self._refusal = self._session.shouldstop = str(_no_worker(error))
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._expected |= {item.nodeid for item in session.items}
@@ -98,6 +129,7 @@ class Controller:
         for delivery in (Delivery.model_validate_json(str(text)) for text in sent):
             self._cases += delivery.cases
             self._problems += delivery.problems
+            self._compilers.add(delivery.compiler or self.suite.environment.compiler)
             if delivery.is_whole:
                 self._finished.add(report.nodeid)
             if delivery.refusal and self._session:
@@ -110,6 +142,8 @@ class Controller:
         ours = {n for n in self._expected if "test_spec_" in n or "test_surface" in n}
         ended_well = exitstatus in (0, 1, pytest.ExitCode.NO_TESTS_COLLECTED)
         complete = ended_well and ours <= self._finished
+        if self._compilers:
+            self.suite.environment.compiler = ", ".join(sorted(self._compilers))
         self._results = results = conclude(
             self.suite, self._cases, self._problems, complete, self._started, self._baseline
         )
@@ -140,6 +174,19 @@ class Controller:
         if self._refusal:
             print(f"error: {self._refusal}", file=sys.stderr)
         publish_to_github(self._results, self._baseline)
+
+
+def _is_remote(place: execnet.XSpec) -> bool:
+    """A worker that starts in another folder cannot follow our relative paths either."""
+    return bool(place.ssh or place.socket or place.via or place.chdir or place.vagrant_ssh)
+
+
+def _no_worker(error: object) -> ParityError:
+    cause = (str(error).strip() or type(error).__name__).splitlines()[-1]
+    return ParityError(
+        f"a worker did not start: {cause}. It needs ssh without a password, and torch-parity "
+        "installed for the Python that `//python=` names"
+    )
 
 
 def show_progress(message: str) -> None:

@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from torch_parity.plugin.controller import Controller
 from torch_parity.settings import Settings
 
 
-def run_with_pytest(settings: Settings, workers: str | None) -> int:
+def run_with_pytest(settings: Settings, workers: str | None, places: Sequence[str] = ()) -> int:
     # A CI job that is cancelled gets SIGTERM, and should still write its results.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     torch.set_num_threads(1)
@@ -27,9 +28,19 @@ def run_with_pytest(settings: Settings, workers: str | None) -> int:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         for inherited in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
             os.environ.pop(inherited, None)
-        arguments = [name, "-c", str(folder / "pytest.ini"), "--noconftest", "--assert=plain"]
+        arguments = ["--noconftest", "--assert=plain"]
         arguments += ["-q", "-rN", "-p", "no:cacheprovider", "--import-mode=importlib"]
-        if workers not in (None, "0", "1"):
-            arguments += ["-p", "xdist.plugin", "-p", "torch_parity.plugin", "-n", str(workers)]
+        here = [name, "-c", str(folder / "pytest.ini")]
+        xdist = ["-p", "xdist.plugin", "-p", "torch_parity.plugin"]
+        if places:
+            # Other machines parse these too, so they name no file. Each worker is sent the tests.
+            arguments = [f"--config-file={os.devnull}", *arguments, *xdist, "--dist=load"]
+            arguments.append("--max-worker-restart=0")  # xdist would retry a broken one forever.
+            for place in places:
+                arguments.append(f"--tx={place}//env:PYTEST_DISABLE_PLUGIN_AUTOLOAD=1")
+        elif workers not in (None, "0", "1"):
+            arguments += [*here, *xdist, "-n", str(workers)]
+        else:
+            arguments += here
         status = int(pytest.main(arguments, plugins=[controller, controller.checks]))
     return status if status in (0, 1) else 2

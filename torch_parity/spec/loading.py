@@ -50,7 +50,7 @@ def load_library(paths: Iterable[Path]) -> Library:
     found = {file.resolve(): file for path in paths for file in spec_files(path)}
     reader = code_digest(Path(__file__).parent) + pydantic.VERSION.encode()
     for resolved, file in found.items():
-        is_bundled, shown_as = resolved.is_relative_to(files.SPECS), _shown(resolved)
+        is_bundled, shown_as = resolved.is_relative_to(files.SPECS), shown_path(resolved)
         read = functools.partial(_read_file, file, shown_as, is_bundled)
         is_kept = is_bundled and resolved.is_file()
         part = (
@@ -96,7 +96,7 @@ def spec_files(path: Path) -> list[Path]:
     return below
 
 
-def _shown(file: Path) -> str:
+def shown_path(file: Path) -> str:
     return str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
 
 

@@ -1,0 +1,73 @@
+"""Baselines, shards and devices, on real runs."""
+
+import re
+
+import pytest
+import torch
+
+from torch_parity.cases.case import Case
+from torch_parity.compare.values import snapshots_in
+
+WRONG = """
+api: torch.sin
+cpp: {name: torch::sinh}
+cases:
+  - {name: old, inputs: [{data: [2.0]}]}
+"""
+
+
+@pytest.mark.parametrize("workers", ["0", pytest.param("2", marks=pytest.mark.slow)])
+def test_only_what_a_baseline_does_not_excuse_is_printed_as_a_failure(cli, spec_file, workers):
+    run = ["run", "--specs", spec_file(WRONG), "-n", workers]
+    assert cli(*run, "--json", "old.json").status == 1
+    spec_file(WRONG + "  - {name: new, inputs: [{data: [3.0]}]}\n")
+    finished = cli(*run, "--baseline", "old.json")
+    assert finished.status == 1
+    assert "1 failed, 1 xfailed" in finished.output
+    assert "DIVERGE torch.sin/new" in finished.output
+    assert "DIVERGE torch.sin/old" not in finished.output
+
+
+def test_three_merged_shards_give_the_cases_of_one_run(cli):
+    apis = ["Tanh", "Sigmoid", "Unfold", "Fold", "F.unfold", "F.fold", "torch.tanh", "Softsign"]
+    for index in (1, 2, 3):
+        shard = cli("run", *apis, "--shard", f"{index}/3", "--json", f"{index}.json")
+        assert shard.status == 0
+        assert "0 cases of 0 APIs" not in shard.output
+    merged = cli("merge", "1.json", "2.json", "3.json", "--json", "out.json")
+    whole = cli("run", *apis, "--json", "out.json")
+    assert merged.status == whole.status == 0
+    for key in ("cases", "problems", "causes", "families", "environment", "selection", "passed"):
+        assert merged.results[key] == whole.results[key], key
+
+
+@pytest.mark.slow
+def test_an_edited_header_regresses_exactly_the_apis_that_use_it(cli, edited_libtorch):
+    edit = ("nn/functional/activation.h", "input - input.tanh();", "input + input.tanh();")
+    run = ["run", "F.*shrink", "F.softsign", "F.unfold", "torch.tanh", "Tanhshrink"]
+    assert cli(*run, "--json", "old.json").status == 0
+    finished = cli(
+        *run, "--libtorch", edited_libtorch(edit), "--baseline", "old.json", "--json", "out.json"
+    )
+    assert finished.status == 1
+    # The module's `forward` is compiled into the library, which no header can change.
+    failing = {
+        case["api"] for case in finished.cases.values() if case["differences"] and not case["known"]
+    }
+    assert failing == {"torch.nn.functional.tanhshrink"}
+    report = finished.output.partition("New failures")[2].partition("\nAPI ")[0]
+    assert set(re.findall(r"torch\.[\w.]*\w", report)) == failing
+
+
+def test_a_factory_makes_its_tensor_on_the_runs_device(executing):
+    """The meta device stands in for a GPU: it is the one other device that every build has."""
+    sides = executing(selectors=["torch.tanh"]).runner.sides
+
+    def devices(**options):
+        pair = sides.observe(Case("x", "torch.zeros", [[2]], options), False, device="meta")
+        return [
+            t["device"] for side in (pair.python, pair.cpp) for t, _ in snapshots_in(side["result"])
+        ]
+
+    assert devices() == ["meta", "meta"]
+    assert devices(device=torch.device("cpu")) == ["cpu", "cpu"]

@@ -1,0 +1,42 @@
+"""Starts the checks in an xdist worker, on this machine or another."""
+
+import socket
+import tempfile
+from pathlib import Path
+
+import pytest
+from pydantic import BaseModel
+
+from torch_parity.plugin.checks import Checks, Remote
+from torch_parity.plugin.shipment import Shipment
+from torch_parity.results import Results
+from torch_parity.settings import Settings
+from torch_parity.suite.suite import Suite
+
+
+class Orders(BaseModel):
+    settings: Settings
+    baseline: Results | None
+    shipment: Shipment | None = None
+    """None for a worker that shares the controller's files."""
+
+
+def worker_checks(config: pytest.Config, sent: str) -> Checks:
+    orders = Orders.model_validate_json(sent)
+    settings, shipment = orders.settings, orders.shipment
+    if shipment is None:
+        return Checks(lambda: Suite(settings), lambda _: None, orders.baseline)
+
+    folder = tempfile.TemporaryDirectory(prefix="torch-parity-")
+    config.add_cleanup(folder.cleanup)
+    config.args = [folder.name]
+    unpacked, names = shipment.unpack(settings, Path(folder.name))
+
+    def load() -> Suite:
+        shipment.require_same_installation()
+        suite = Suite(unpacked)
+        shipment.require_same_versions(suite.environment)
+        return suite
+
+    remote = Remote(socket.gethostname(), names, settings.rerun_flags())
+    return Checks(load, lambda _: None, orders.baseline, remote)
