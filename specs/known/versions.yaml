@@ -1,4 +1,4 @@
-# What holds only for some releases. A range ends where the next tested release no longer shows it.
+# What holds only for some releases.
 gaps:
   - id: absent-named-tensors
     title: Named tensors have no C++ interface that a case can call

@@ -64,7 +64,7 @@ cases:
     inputs: *batch
 
   - name: without-bias
-    python_torch: ">=2.13"
+    python_torch: ">=2.12"
     options: {num_features: 3, bias: false}
     inputs: *batch
 
@@ -144,7 +144,7 @@ cases:
     inputs: *batch
 
   - name: without-bias
-    python_torch: ">=2.13"
+    python_torch: ">=2.12"
     options: {num_features: 3, affine: true, bias: false}
     inputs: *batch
 

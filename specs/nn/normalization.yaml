@@ -66,7 +66,7 @@ cases:
     inputs: [{shape: [2, 4, 2]}]
 
   - name: without-bias
-    python_torch: ">=2.13"
+    python_torch: ">=2.12"
     options: {num_groups: 2, num_channels: 4, bias: false}
     inputs: [{shape: [2, 4, 2]}]
 ---
