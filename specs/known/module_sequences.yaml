@@ -3,13 +3,17 @@ known:
     title: Casting a module also casts its integer and boolean buffers
     reason: >
       Python's `to(dtype)` converts only floating and complex tensors. C++'s converts every buffer,
-      so indices and counts become floats, and are rounded.
+      so indices and counts become floats, and are rounded. In bfloat16, a norm's
+      num_batches_tracked stops at 256.
     workaround: Cast the floating tensors one by one, with `tensor.set_data(tensor.to(dtype))`.
-    apis: [torch.nn.Module]
-    when: case == 'cast-with-an-integer-buffer'
+    apis: [torch.nn.Module, torch.nn.BatchNorm?d, torch.nn.InstanceNorm?d]
     shows:
-      - {aspect: result, what: dtype, python: int64, cpp: float16}
-      - {aspect: result, what: values, python: '2049', cpp: '2048'}
+      - {aspect: result, what: dtype, python: int64, cpp: float16, when: "case == 'cast-with-an-integer-buffer'"}
+      - aspect: state
+        what: dtype
+        where: buffers num_batches_tracked$
+        python: ^int64$
+        when: args.track_running_stats and args.input.dtype != 'float32'
     example: torch.nn.Module/cast-with-an-integer-buffer
 
   - id: module-to-leaves-gradients
@@ -31,14 +35,18 @@ known:
     example: torch.nn.Module/cast-to-an-integer-dtype
 
   - id: module-clone-draws-random-numbers
-    title: Cloning a module advances the random generator
-    reason: "`clone` calls `reset()`, which initialises new weights, and then copies the old ones in."
-    workaround: Seed after cloning.
-    apis: [torch.nn.Module]
-    when: case == 'clone-then-draw'
+    title: Cloning advances the random generator, so a seeded Transformer starts from other weights
+    reason: >
+      `clone` calls `reset()`, which initialises new weights, and then copies the old ones in.
+      Python's `deepcopy` draws nothing. A Transformer clones its layers before it initialises them.
+    workaround: Seed after cloning. For a Transformer, copy the weights from Python.
+    apis: [torch.nn.Module, torch.nn.Transformer]
+    when: case == 'clone-then-draw' or args.num_encoder_layers > 0 or args.num_decoder_layers > 0
     shows:
-      - {aspect: result, what: values}
-      - {aspect: effects, what: generator}
+      - {aspect: result, what: values, when: "api == 'torch.nn.Module'"}
+      - {aspect: effects, what: generator, when: "api == 'torch.nn.Module'"}
+      - {aspect: state, what: values, where: '^initial parameters encoder\.layers\.\d+\.(self_attn|linear\d)\..*weight$'}
+      - {aspect: state, what: values, where: '^initial parameters decoder\.layers\.\d+\.(\w+_attn\..*weight|linear\d\.\w+)$'}
     example: torch.nn.Module/clone-then-draw
 
   - id: module-clone-unfreezes

@@ -1,16 +1,4 @@
 known:
-  - id: batch-norm-counter-converted
-    title: Moving a norm to another dtype converts num_batches_tracked
-    reason: >
-      Python's `to(dtype)` converts only floating and complex tensors. C++'s `Module::to` converts
-      every buffer, so the int64 counter becomes a float. In bfloat16 it then stops counting at 256.
-    workaround: After the move, call `num_batches_tracked.set_data(num_batches_tracked.to(torch::kLong))`.
-    apis: [torch.nn.BatchNorm?d, torch.nn.InstanceNorm?d]
-    when: args.track_running_stats and args.input.dtype != 'float32'
-    shows:
-      - {aspect: state, what: dtype, where: buffers num_batches_tracked$, python: ^int64$}
-    example: torch.nn.BatchNorm1d/counter-after-a-move-to-float64
-
   - id: batch-norm-eps-unchecked
     title: BatchNorm accepts any eps
     reason: >
@@ -134,20 +122,6 @@ known:
       - {aspect: gradients, what: values}
       - {aspect: raises, cpp: 'in backward: start \(2\) \+ length \(\d+\) exceeds dimension size'}
     example: torch.nn.CrossMapLRN2d/even-size
-
-  - id: cross-map-lrn-half-precision-scale
-    title: CrossMapLRN2d rounds alpha / size to half precision
-    reason: >
-      Both sides call `mul_(alpha / size)`. C++'s overload for a number puts the number first, where
-      the CPU kernel rounds it to the tensor's dtype. Python's puts it second, where it stays a float.
-    workaround: Compute in float32.
-    apis: [torch.nn.CrossMapLRN2d]
-    shows:
-      - {aspect: result, what: values, within: 0.005, when: &float16 "args.input.dtype == 'float16'"}
-      - {aspect: gradients, what: values, within: 0.005, when: *float16}
-      - {aspect: result, what: values, within: 0.02, when: &bfloat16 "args.input.dtype == 'bfloat16'"}
-      - {aspect: gradients, what: values, within: 0.02, when: *bfloat16}
-    example: torch.nn.CrossMapLRN2d/divides-by-neighbouring-channels[float16]
 
   - id: cross-map-lrn-zero-size
     title: CrossMapLRN2d accepts a size of 0

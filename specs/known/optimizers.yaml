@@ -77,22 +77,33 @@ known:
       - {aspect: raises, cpp: maximum not implemented for complex}
     example: torch.optim.Adam/complex-parameter-with-amsgrad
 
-  - id: optimizer-half-precision-decay-factors
-    title: In half precision, momentum and the other decay factors are rounded before use
+  - id: half-precision-factor-is-rounded
+    title: In half precision, optimizers' decay factors and CrossMapLRN2d's alpha are rounded before use
     reason: >
       Both sides call `mul_(factor)`. C++'s overload for a number passes it as the first operand,
       which the CPU kernel rounds to the tensor's dtype: in bfloat16, 0.999 becomes 1. Python
       passes it second, where it stays a float.
-    workaround: Keep the parameters and the optimizer's state in float32.
-    apis: [torch.optim.SGD, torch.optim.Adam, torch.optim.AdamW, torch.optim.RMSprop]
+    workaround: Keep the parameters, the optimizer's state and CrossMapLRN2d's input in float32.
+    apis: [torch.optim.SGD, torch.optim.Adam, torch.optim.AdamW, torch.optim.RMSprop, torch.nn.CrossMapLRN2d]
     when: >
-      any(parameter.dtype in ('float16', 'bfloat16') for parameter in inputs)
-      and any(factor * 256 % 1 != 0 for factor in
-              (listed(args.momentum) + listed(args.alpha) + listed(args.betas) if steps > 1 else [])
-              + ([args.lr * args.weight_decay] if 'AdamW' in api else []))
+      'LRN' in api or any(factor * 256 % 1 != 0 for factor in
+          (listed(args.momentum) + listed(args.alpha) + listed(args.betas) if steps > 1 else [])
+          + ([args.lr * args.weight_decay] if 'AdamW' in api else []))
     shows:
-      - {aspect: result, what: values, where: parameters}
-      - {aspect: state, what: values, where: 'exp_avg|_avg$|momentum_buffer'}
+      - &float16-parameters
+        {aspect: result, what: values, where: parameters, within: 0.015,
+         when: &float16 "any(t.dtype == 'float16' for t in inputs)"}
+      - &bfloat16-parameters
+        {aspect: result, what: values, where: parameters, within: 0.3,
+         when: &bfloat16 "any(t.dtype == 'bfloat16' for t in inputs)"}
+      - &float16-state
+        {aspect: state, what: values, where: &averages 'exp_avg|_avg$|momentum_buffer', within: 0.006,
+         when: *float16}
+      - &bfloat16-state {aspect: state, what: values, where: *averages, within: 0.08, when: *bfloat16}
+      - {aspect: result, what: values, where: ^result, within: 0.005, when: *float16}
+      - {aspect: result, what: values, where: ^result, within: 0.02, when: *bfloat16}
+      - {aspect: gradients, what: values, within: 0.005, when: *float16}
+      - {aspect: gradients, what: values, within: 0.02, when: *bfloat16}
     example: torch.optim.SGD/momentum-and-weight-decay[bfloat16]
 
   - id: optimizer-half-precision-average
@@ -106,9 +117,7 @@ known:
       any(parameter.dtype in ('float16', 'bfloat16') for parameter in inputs)
       and (args.centered or 'Adam' in api)
       and (steps > 1 or (args.alpha if args.centered else args.betas[0]) * 256 % 1 != 0)
-    shows:
-      - {aspect: result, what: values, where: parameters}
-      - {aspect: state, what: values, where: 'exp_avg|_avg$|momentum_buffer'}
+    shows: [*float16-parameters, *bfloat16-parameters, *float16-state, *bfloat16-state]
     example: torch.optim.Adam/half-precision-with-exact-betas
 
   - id: optimizer-average-of-infinite-gradient

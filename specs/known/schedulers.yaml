@@ -75,7 +75,8 @@ known:
     when: >
       args.factor * 1024 % 1 != 0
       and len(metrics) >= (args.patience + 1) * (7 if args.factor == 0.1 else 2)
-    shows: *rates
+    shows:
+      - {aspect: result, what: values, where: 'step \d+ lr', within: 1.0e-6}
     example: torch.optim.lr_scheduler.ReduceLROnPlateau/seven-reductions-by-a-tenth
 
   - id: plateau-min-lr-is-a-list

@@ -1,18 +1,5 @@
-# What these classes inherit from MultiheadAttention is in attention.yaml.
+# What these classes inherit is in attention.yaml, linear.yaml and module_sequences.yaml.
 known:
-  - id: transformer-initial-weights
-    title: Transformer starts from other weights under the same seed
-    reason: >
-      Python copies a layer with `deepcopy`. C++'s `clone` builds the layer anew before it copies the
-      weights in, which draws random numbers, so all that is initialised afterwards differs.
-    workaround: Copy the weights from Python.
-    apis: [torch.nn.Transformer]
-    when: args.num_encoder_layers > 0 or args.num_decoder_layers > 0
-    shows:
-      - {aspect: state, what: values, where: '^initial parameters encoder\.layers\.\d+\.(self_attn|linear\d)\..*weight$'}
-      - {aspect: state, what: values, where: '^initial parameters decoder\.layers\.\d+\.(\w+_attn\..*weight|linear\d\.\w+)$'}
-    example: torch.nn.Transformer/encodes-and-decodes
-
   - id: transformer-no-layers
     title: A Transformer encoder or decoder without layers runs
     reason: >
