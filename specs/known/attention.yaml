@@ -73,6 +73,10 @@ known:
       - {aspect: gradients, what: values, within: 0.025, when: *float16}
       - {aspect: result, what: values, within: 0.03, when: &bfloat16 "inputs[0].dtype == 'bfloat16'"}
       - {aspect: gradients, what: values, within: 0.15, when: *bfloat16}
+      # LayerNorm of two features is all but constant, so its gradient is only rounding error.
+      - aspect: gradients
+        what: values
+        when: "args.d_model == 2 and inputs[0].dtype in ['float16', 'bfloat16']"
       # Which cases leave the tolerance depends on the CPU. Their float64 variants have no excuse.
       - aspect: gradients
         what: values

@@ -134,6 +134,7 @@ known:
       - {aspect: result, what: [dtype, device]}
       - {aspect: effects, what: aliasing, python: new storage}
       - {aspect: result, what: values, where: ^result values$} # What Python's conversion lost.
+      - {aspect: raises, cpp: Only Tensors of floating point and complex dtype can require grad}
     example: torch.sparse_coo_tensor/another-dtype
 
   - id: sparse-coo-indices-not-converted

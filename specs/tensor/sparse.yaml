@@ -22,6 +22,9 @@ cases:
   - name: dtype-that-drops-the-fractions
     options: {dtype: int32}
     inputs: [*indices, {data: [1.5, 2.5], requires_grad: false}]
+  - name: integer-values-made-float-to-require-grad
+    options: {dtype: float32, requires_grad: true}
+    inputs: [*indices, {data: [7, 8]}]
   - name: another-device
     options: {device: meta}
     inputs: [[[0]], [7], [2]]

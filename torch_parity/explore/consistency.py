@@ -36,7 +36,9 @@ class Oracle:
     def shapes(self, case: Case) -> Shapes | None:
         """Of the tensors that Python returns. None if it does not return."""
         self.questions += 1
-        seen = self._sides.python_alone(case)
+        seen = self._sides.python_alone(case, differentiate=False)
+        if seen["outcome"] == "raised" and "grad" in seen["message"]:  # As `autograd.grad` does.
+            seen = self._sides.python_alone(case, differentiate=True)
         if seen["outcome"] == "timeout":
             raise TimeoutError
         if seen["outcome"] != "returned":

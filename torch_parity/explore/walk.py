@@ -16,7 +16,7 @@ from torch_parity.explore.consistency import Oracle, consistent_forms
 from torch_parity.explore.failures import Found, conditions_of, symptom_of
 from torch_parity.explore.mutations import Mutator
 from torch_parity.explore.shrinking import shrink
-from torch_parity.explore.sizes import elements, packed_parts
+from torch_parity.explore.sizes import arguments, elements, packed_parts
 from torch_parity.explore.writing import load_case, spec_text
 from torch_parity.judge.runner import bare_result
 from torch_parity.results import CaseResult
@@ -141,7 +141,7 @@ class Walker:
         return (
             elements(changed) <= most_elements
             and packed_parts(changed) == packed_parts(case)
-            and self._sides.cpp_can_express(changed)
+            and (_types(changed) == _types(case) or self._sides.cpp_can_express(changed))
         )
 
     def _found(
@@ -173,6 +173,11 @@ class Walker:
         if not repeats:
             result.notes.append("as written here, it did not fail in this way a second time")
         return Found(symptom, conditions_of(case, symptom), result, text, elements(case))
+
+
+def _types(case: Case) -> list[tuple[object, type]]:
+    """Binding is slow, and these mostly decide whether it succeeds."""
+    return [(slot, type(value)) for slot, value in arguments(case)]
 
 
 def _both_crashed(result: CaseResult) -> bool:

@@ -51,11 +51,10 @@ class Sides:
         side.fields()
         return not side.absences
 
-    def python_alone(self, case: Case) -> Observation:
-        """What Python does with the call, undifferentiated."""
+    def python_alone(self, case: Case, differentiate: bool) -> Observation:
         if case.snippets:  # It may read what the C++ side saved.
-            return self.observe(case, differentiate=False).python
-        return self._python.observe(PythonSide(case).request(self.device, False))
+            return self.observe(case, differentiate).python
+        return self._python.observe(PythonSide(case).request(self.device, differentiate))
 
     def observe(
         self, case: Case, differentiate: bool, device: str = "", cpp_case: Case | None = None
