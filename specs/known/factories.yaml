@@ -163,12 +163,12 @@ known:
     title: The sparse constructors cut the values off from autograd
     reason: >
       Like every factory in `torch::`, they run below autograd and return a new leaf. Python's result
-      has the values in its graph, though only the COO constructor has a derivative.
+      has the values in its graph.
     workaround: Call `at::sparse_coo_tensor`.
     apis: [torch.sparse_*_tensor]
     when: any(tensor.requires_grad for tensor in tensors)
     shows:
       - {aspect: result, what: requires_grad, python: "True"}
       - {aspect: gradients, what: structure, cpp: ^None$}
-      - {aspect: raises, python: ^raised in backward}
+      - {aspect: raises, python: '^raised in backward: .*The size of tensor a \(0\) must match'}
     example: torch.sparse_coo_tensor/values-that-require-grad
