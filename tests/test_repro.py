@@ -144,7 +144,8 @@ def file_of(kinds, name, file):
 def test_each_python_program_prints_what_the_suite_saw(kinds):
     for observed, folder in kinds:
         assert observed.result.status != "error", observed.result.reason
-        assert_prints(observed, "python", *run_python(folder))
+        if observed.result.status != "crash":
+            assert_prints(observed, "python", *run_python(folder))
 
 
 @pytest.mark.parametrize(
@@ -156,6 +157,7 @@ def test_each_python_program_prints_what_the_suite_saw(kinds):
         ),
         ("module", ".padding_mode(torch::kReflect)"),
         ("renamed-option", "F::hardshrink(input0, F::HardshrinkFuncOptions().lambda(0.25))"),
+        ("crash-in-backward", "torch::autograd::grad({result}, leaves, cotangents,"),
         ("operator", "auto result = 2 - input0;"),
         ("rival-overload", "/*correction=*/std::optional<torch::Scalar>(2)"),
         ("absent-api", "//   C++ has no torch::nn::LazyLinear."),
@@ -194,4 +196,5 @@ def test_each_cpp_program_prints_what_the_suite_saw(kinds, executing, tmp_path):
     compile_together([folder for _, folder in made], snippets.suite.toolchain, program)
     for index, (observed, folder) in enumerate(made):
         done = subprocess.run([program, str(index)], cwd=folder, capture_output=True, text=True)
+        assert (done.returncode < 0) == (observed.result.status == "crash")
         assert_prints(observed, "cpp", done.stdout, done.stderr if done.returncode else "")

@@ -58,6 +58,9 @@ cases:
     inputs: [{data: [[[[4.0]]]]}, {data: [[[[3]]]]}]
     call: {output_size: [2, 2]}
 ---
+api: torch.nn.functional.pdist
+cases: [{name: crash-in-backward, inputs: [{shape: [0, 3]}]}]
+---
 api: torch.nn.LazyLinear
 cases: [{name: absent-api, options: {out_features: 1}, inputs: [{shape: [2]}]}]
 ---

@@ -124,7 +124,8 @@ def _outcome(seen: Observation) -> str:
     if seen["outcome"] in ("returned", "raised"):
         return outcome_text(seen)
     messages = [absence.message for absence in seen.get("absences", ())] or [seen["message"]]
-    return f"{seen['outcome']}: {one_line('; '.join(messages), 600)}"
+    stage = f" in {seen['stage']}" if "stage" in seen else ""
+    return f"{seen['outcome']}{stage}: {one_line('; '.join(messages), 600)}"
 
 
 def _wrapped(code: str) -> str:

@@ -10,11 +10,14 @@ from torch_parity.cases.materialise import materialise
 from torch_parity.cases.variants import derive
 from torch_parity.errors import ParityError, did_you_mean
 from torch_parity.judge.runner import may_be_refused_for_grad
+from torch_parity.observe.processes import Observation
 from torch_parity.observe.sides import Pair
 from torch_parity.results import CaseResult
 from torch_parity.samples.store import load_cases
 from torch_parity.suite.execution import Execution
 from torch_parity.suite.suite import Suite
+
+_DEATHS = {"crash", "timeout"}
 
 
 @dataclass(frozen=True)
@@ -77,4 +80,16 @@ def observe(case: Case, execution: Execution) -> Observed:
     run = Run(case, sides.observe(case, True), sides.device, True)
     if run.pair.outcomes == {"raised"} and may_be_refused_for_grad(case, run.pair):
         run = Run(case, sides.observe(case, False), sides.device, False)
+    if run.pair.outcomes & _DEATHS:
+        # A meta case has no backward pass, and on a real device nothing else sets it apart.
+        forward = sides.observe(replace(case, meta=True), run.differentiate)
+        python, cpp = map(_located, (run.pair.python, run.pair.cpp), (forward.python, forward.cpp))
+        run = replace(run, pair=Pair(python, cpp))
     return Observed(case, result, [run])
+
+
+def _located(whole: Observation, forward: Observation) -> Observation:
+    """A side that dies reports nothing, not even that the call itself returned."""
+    if whole["outcome"] in _DEATHS and forward["outcome"] == "returned":
+        return forward | whole | {"stage": "backward"}
+    return whole

@@ -161,11 +161,10 @@ class Planner:
         snapshots = [snapshot for snapshot, _ in snapshots_in(result)]
         names = ["result"] if is_single else [f"shown[{i}]" for i in range(len(snapshots))]
         outputs = list(zip(names, snapshots, strict=True))
-        if self._differs("effects") or not steps.has_result:
+        if self._differs("effects") or (not steps.has_result and self._seen("inputs")):
             self._plan_effects(steps, outputs)
         stages = (self._own.get("stage"), self._other.get("stage"))
-        has_died = bool(self._run.pair.outcomes & {"crash", "timeout"})
-        if self._differs("gradients") or "backward" in stages or has_died:
+        if self._differs("gradients") or "backward" in stages:
             self._plan_gradients(steps, outputs)
         is_plain = not (steps.before or self._differs("effects"))
         steps.shows_only_tensors = is_plain and (is_single or not steps.has_result)
