@@ -76,7 +76,7 @@ class Walker:
             walked.passing.append(bare_result(Case(f"{walk.api}/try", walk.api), "skip", reason))
             return walked
         # The first case is the one on which every option has an effect.
-        written, start = random.choice(starts) if walk.number % 2 else starts[0]
+        written, start = random.choice([starts[0], random.choice(starts)])
         traits = self._execution.suite.catalog.api(walk.api).traits
         options = options_of(written, start, traits)
         mutator = Mutator(options, traits.batch_dim, self._oracle, random)
