@@ -186,7 +186,7 @@ def test_the_output_is_a_spec_that_shows_each_finding_again(cli, spec_file, exec
     assert re.search(r"\d+% returned on both sides", done.output)
     found = {name: case for name, case in done.cases.items() if "/found-" in name}
     (spatial,) = [c for c in found.values() if "length of '0'" in c["differences"][0]["cpp"]]
-    assert elements(load_case(spatial["notes"][-1])) == 2
+    assert len(load_case(spatial["notes"][-1]).call["output_size"]) == 2
 
     printed = re.sub(r"(?m)^torch-parity: .*\n", "", done.output)
     again = executing(specs=[spec_file(printed, "found.yaml")], known=[known])

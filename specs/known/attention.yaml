@@ -87,6 +87,11 @@ known:
         where: ^in_proj_bias$
         within: 5.0e-7
         when: any(t.dtype == 'float32' and t.numel and 1e20 < max(t.max, -t.min) < inf for t in tensors)
+      # With equal values no true gradient is huge, so the error has nothing to be a share of.
+      - aspect: gradients
+        what: values
+        where: ^in_proj_bias$
+        when: max(inputs[0].max, -inputs[0].min) > 1e20 and inputs[2].min == inputs[2].max
     example: torch.nn.MultiheadAttention/attends-under-an-additive-mask[float16]
 
   - id: attention-unbatched-input

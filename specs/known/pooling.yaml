@@ -29,6 +29,7 @@ known:
     shows:
       - {aspect: result, what: values, cpp: '^[\[\]1, .]+$'}
       - {aspect: gradients, what: values, cpp: "nan"}
+      - {aspect: result, what: dtype, python: int, cpp: float32}
       - {aspect: raises, python: "(abs|max_pool).* not implemented for '(Bool|Long)'"}
       - {aspect: raises, cpp: "avg_pool.* not implemented for 'Complex"}
     example: torch.nn.LPPool1d/infinite-norm

@@ -124,6 +124,11 @@ cases:
     options: {norm_type: inf, kernel_size: 2}
     inputs: [{data: [[[3.0, -4.0]]]}]
 
+  - name: infinite-norm-of-integers
+    only: [torch.nn.LPPool2d]
+    options: {norm_type: inf, kernel_size: 1}
+    inputs: [{data: [[[[3]]]]}]
+
   - name: zero-norm
     only: [torch.nn.LPPool1d]
     options: {norm_type: 0, kernel_size: 2}
