@@ -29,6 +29,9 @@ cases: [{name: factory, inputs: [[2]], options: {dtype: float64, generator: {gen
 api: torch.nn.functional.hardshrink
 cases: [{name: renamed-option, inputs: [{shape: [4]}], options: {lambd: 0.25}}]
 ---
+api: torch.nn.functional.adaptive_avg_pool1d
+cases: [{name: list-of-one, inputs: [{shape: [1, 4]}], options: {output_size: [3]}}]
+---
 api: torch.nn.Conv2d
 cases:
   - name: module

@@ -173,7 +173,7 @@ class CppValues(Language):
         if not element:  # An ExpandingArray, under one of its many aliases.
             element = "double" if "Double" in plain else "int64_t"
             element = "optional<int64_t>" if any(v is None for v in values) else element
-            exact = (exact or not values) and plain != "output_size_t"
+            exact = exact or not values
         elif "IntArrayRef" in plain:
             container = "torch::IntArrayRef"
             exact = exact or not values
