@@ -141,7 +141,8 @@ def _wrapped(code: str) -> str:
 
 def _best_break(line: str) -> int | None:
     """The last of the outermost commas that fit, so that a tensor's rows stay whole."""
-    depth, breaks = 0, []
+    depth = 0
+    breaks: list[tuple[bool, int, int]] = []
     for token in _TOKENS.finditer(line, 0, 4 * _WIDTH):
         depth += (token[0] in "([{") - (token[0] in ")]}")
         if token[0] == ", " and (token.start() < _WIDTH or not breaks):
