@@ -91,8 +91,11 @@ known:
     reason: >
       Importing torch replaces their meta kernels by ones written in Python, with checks of their
       own. They disagree about pinning, and about dtypes that both sides refuse on a real device.
-    apis: [torch.arange, torch.*_window, torch.fft.*fftfreq, torch.normal, torch.rand, torch.randn]
-    when: args.device == 'meta' and (args.dtype is not None or args.pin_memory)
+    apis: [torch.arange, torch.*_window, torch.fft.*fftfreq, torch.normal, torch.rand, torch.randn,
+           torch.rand_like, torch.randn_like]
+    when: >
+      args.device == 'meta' and (args.dtype is not None or args.pin_memory
+                                 or not inputs[0].is_floating and not inputs[0].is_complex)
     shows:
       - {aspect: raises, cpp: "\"arange_cpu\" not implemented for 'Complex"}
       - {aspect: raises, cpp: "\"check_uniform_bounds\" not implemented for|expects floating point dtypes"}

@@ -26,11 +26,14 @@ known:
     title: LSTM refuses a packed input's misshapen state, which Python broadcasts
     reason: >
       Python's LSTM skips `check_forward_args` for a packed input, so a state that the kernel can
-      broadcast gets through; in float32 it can corrupt the heap. C++ checks the state's shape for
-      either kind of input.
+      broadcast, or one with layers to spare, gets through; in float32 it can corrupt the heap. C++
+      checks the state's shape for either kind of input.
     workaround: Expand the state to (layers * directions, batch, hidden_size).
     apis: [torch.nn.LSTM]
-    when: inputs[0].ndim == 2 and any(state.shape[1] == 1 for state in args.hx)
+    when: >
+      inputs[0].ndim == 2 and any(
+          state.shape[1] == 1 or state.shape[0] > args.num_layers * (2 if args.bidirectional else 1)
+          for state in args.hx)
     shows:
       - {aspect: raises, cpp: 'Expected hidden\[[01]\] size'}
     example: torch.nn.LSTM/packed-input-with-a-state-that-broadcasts

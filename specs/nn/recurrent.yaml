@@ -49,6 +49,13 @@ cases:
       - from: {api: torch.nn.utils.rnn.pack_padded_sequence, inputs: [{shape: [3, 2, 3], dtype: float64}, [3, 3]]}
     call: {hx: [{shape: [1, 2, 4], dtype: float64}, {shape: [1, 1, 4], dtype: float64}]}
 
+  - name: packed-input-with-a-layer-too-many-in-the-state
+    only: [torch.nn.LSTM]
+    options: {input_size: 3, hidden_size: 4}
+    inputs:
+      - from: {api: torch.nn.utils.rnn.pack_padded_sequence, inputs: [{shape: [3, 2, 3], dtype: float64}, [3, 3]]}
+    call: {hx: [{shape: [1, 2, 4], dtype: float64}, {shape: [2, 2, 4], dtype: float64}]}
+
   - name: unbatched-input
     options: {input_size: 3, hidden_size: 4}
     inputs: [{shape: [5, 3]}]

@@ -168,6 +168,11 @@ cases:
     inputs: [{shape: [2, 3], dtype: float64, view: [{t: []}]}, $arguments...]
     expect: {shape: [3, 2], dtype: float64, strides: [1, 3]}
 
+  - name: integers-on-the-meta-device
+    only: [torch.rand_like, torch.randn_like]
+    options: {device: meta}
+    inputs: [{data: [0]}]
+
   - name: takes-the-layout
     only: [torch.zeros_like]
     options: {dtype: int32}
