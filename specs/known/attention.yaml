@@ -22,13 +22,15 @@ known:
       Python projects key and value together only if they are one tensor. C++ does so if
       `torch::equal` holds, and then never uses the value; nor the key, if that equals the query.
     workaround: Set use_separate_proj_weight in the functional, with the three thirds of in_proj_weight.
-    apis: &attention_itself [torch.nn.MultiheadAttention, torch.nn.functional.multi_head_attention_forward]
+    apis: [torch.nn.MultiheadAttention, torch.nn.functional.multi_head_attention_forward, torch.nn.Transformer]
     when: >
-      args.key.values == args.value.values and not args.use_separate_proj_weight
+      args.d_model == 1 or args.key.values == args.value.values and not args.use_separate_proj_weight
       and (args.key != args.value or args.query != args.key and args.query.values == args.key.values)
     shows:
       - {aspect: gradients, what: values, where: "^(input [01]|query|key)$"}
       - {aspect: gradients, what: structure, where: "^(input [12]|key|value)$", cpp: ^None$}
+      # LayerNorm of one feature is constant, so a Transformer's memory equals its decoder's query.
+      - {aspect: gradients, what: structure, where: '^(encoder\.|input 0$)', cpp: ^None$, when: args.d_model == 1}
     example: torch.nn.MultiheadAttention/equal-keys-and-values
 
   - id: attention-fully-masked-row-is-nan
@@ -54,7 +56,7 @@ known:
     title: Attention hides a NaN or infinity in a padded key, which Python passes on
     reason: Python adds -inf to the scores of padded keys, which leaves a NaN. C++ overwrites them.
     workaround: Keep padded keys finite.
-    apis: *attention_itself
+    apis: &attention_itself [torch.nn.MultiheadAttention, torch.nn.functional.multi_head_attention_forward]
     when: args.key_padding_mask.max and (args.key.has_nan or args.key.has_inf)
     shows: *values
     example: torch.nn.MultiheadAttention/nan-in-a-padded-key

@@ -92,6 +92,15 @@ known:
       - {aspect: raises, python: 'min_lrs, got 0'}
     example: torch.optim.lr_scheduler.ReduceLROnPlateau/one-floor-for-two-groups
 
+  - id: plateau-nan-factor
+    title: ReduceLROnPlateau refuses a factor of NaN, which Python accepts
+    reason: Python refuses a factor of 1 or more, and C++ requires one below 1. NaN is neither.
+    apis: [torch.optim.lr_scheduler.ReduceLROnPlateau]
+    when: args.factor != args.factor
+    shows:
+      - {aspect: raises, cpp: Factor should be < 1.0}
+    example: torch.optim.lr_scheduler.ReduceLROnPlateau/nan-factor
+
 gaps:
   - id: schedulers-absent
     title: C++ has only StepLR and ReduceLROnPlateau

@@ -109,6 +109,10 @@ cases:
     inputs: &pair [{shape: [4, 2, 4]}, {shape: [3, 2, 4]}]
     expect: {shape: [3, 2, 4]}
 
+  - name: one-feature
+    options: {<<: *small, d_model: 1, nhead: 1}
+    inputs: [{data: [[[1.0]]]}, {data: [[[1.0]]]}]
+
   - name: custom-encoder-and-decoder
     options:
       <<: *small

@@ -66,6 +66,10 @@ cases:
     metrics: [4.0, 3.0, 2.5, 2.5, 2.75, 3.0, 3.0, 1.0]
     expect: [1.0, 1.0, 1.0, 1.0, 0.5, 0.5, 0.25, 0.25]
 
+  - name: nan-factor
+    options: {factor: nan}
+    metrics: [4.0]
+
   - name: minimum-by-an-absolute-threshold
     options: {factor: 0.5, patience: 0, threshold: 0.5, threshold_mode: abs}
     metrics: [4.0, 3.25, 3.0, 2.0]
