@@ -28,7 +28,7 @@ known:
       `parameters()`, unless it was the last, and the last appears twice.
     workaround: Build the list in its final order with `push_back`.
     apis: [torch.nn.ModuleList]
-    when: case == 'insert-before-the-first'
+    when: args.index == 0
     shows:
       - {aspect: result, what: values, where: '^result\[1\] 1\.(weight|bias)$'}
     example: torch.nn.ModuleList/insert-before-the-first
@@ -38,7 +38,7 @@ known:
     reason: Python does not check the index, and leaves a hole in the numbering. C++ checks it.
     workaround: Use `push_back`.
     apis: [torch.nn.ModuleList]
-    when: case == 'insert-past-the-end'
+    when: case == 'insert-past-the-end' or args.index > 2
     shows:
       - {aspect: raises, cpp: Index out of range}
     example: torch.nn.ModuleList/insert-past-the-end

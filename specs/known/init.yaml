@@ -74,6 +74,16 @@ known:
     platform: x86_64
     example: torch.nn.init.orthogonal_/no-rows
 
+  - id: init-orthogonal-empty-integers
+    title: orthogonal_ refuses an empty tensor of integers
+    reason: Python returns an empty tensor as it is. C++ goes on, and scales it in place by a float gain.
+    workaround: Skip tensors without elements.
+    apis: [torch.nn.init.orthogonal_]
+    when: args.tensor.numel == 0 and not args.tensor.is_floating
+    shows:
+      - {aspect: raises, cpp: "result type Float can't be cast to the desired output type"}
+    example: torch.nn.init.orthogonal_/integers-without-columns
+
   - id: init-sparse-sparsity-out-of-range
     title: sparse_ refuses a sparsity below 0 or above 1
     reason: >

@@ -21,6 +21,7 @@ known:
     when: (args.input.ndim == 0) != (args.target.ndim == 0) and args.input.dtype != args.target.dtype
     shows:
       - {aspect: result, what: dtype}
+      - {aspect: gradients, what: values, within: 0.01, when: "any(t.dtype in ['float16', 'bfloat16'] for t in tensors)"}
     example: torch.nn.L1Loss/scalar-target-of-a-wider-dtype
 
   - id: smooth-l1-zero-beta

@@ -6,8 +6,12 @@ known:
       so indices and counts become floats, and are rounded. In bfloat16, a norm's
       num_batches_tracked stops at 256.
     workaround: Cast the floating tensors one by one, with `tensor.set_data(tensor.to(dtype))`.
-    apis: [torch.nn.Module, torch.nn.BatchNorm?d, torch.nn.InstanceNorm?d]
+    apis: [torch.nn.Module, torch.nn.BatchNorm?d, torch.nn.InstanceNorm?d, torch.nn.NLLLoss, torch.nn.CrossEntropyLoss]
     shows:
+      - aspect: raises
+        python: expected scalar type \w+ but found
+        when: &integer_weight not args.weight.is_floating and args.input.dtype != 'float32'
+      - {aspect: state, what: dtype, where: buffers weight$, when: *integer_weight}
       - {aspect: result, what: dtype, python: int64, cpp: float16, when: "case == 'cast-with-an-integer-buffer'"}
       - aspect: state
         what: dtype
@@ -47,6 +51,10 @@ known:
       - {aspect: effects, what: generator, when: "api == 'torch.nn.Module'"}
       - {aspect: state, what: values, where: '^initial parameters encoder\.layers\.\d+\.(self_attn|linear\d)\..*weight$'}
       - {aspect: state, what: values, where: '^initial parameters decoder\.layers\.\d+\.(\w+_attn\..*weight|linear\d\.\w+)$'}
+      - aspect: state # The custom decoder is built, and its layers cloned, before the encoder.
+        what: values
+        where: ^initial parameters encoder\.layers\.\d+\.linear\d\.bias$
+        when: "'custom_decoder' in given and 'custom_encoder' not in given"
     example: torch.nn.Module/clone-then-draw
 
   - id: module-clone-unfreezes

@@ -57,6 +57,7 @@ known:
     shows:
       - {aspect: result, what: values}
       - {aspect: raises, python: "avg_pool.* not implemented for '(Int|Byte)'"}
+      - {aspect: raises, python: Integers to negative integer powers}
     example: torch.nn.functional.lp_pool1d/integer-input
 
   - id: lp-pool1d-kernel-in-a-list

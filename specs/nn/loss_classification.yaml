@@ -26,6 +26,11 @@ cases:
     options: {weight: *weight}
     inputs: [{shape: [2, 3], dtype: float64}, {data: [2, 0]}]
 
+  - name: moved-to-float64-with-an-integer-weight
+    only: [torch.nn.NLLLoss]
+    options: {weight: {data: [1, 2, 3]}}
+    inputs: [{shape: [2, 3], dtype: float64}, {data: [2, 0]}]
+
   - name: expanded-weight
     only: [torch.nn.NLLLoss]
     options: {weight: {data: [0.5], view: [{expand: [3]}], requires_grad: false}}

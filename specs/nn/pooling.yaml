@@ -139,6 +139,11 @@ cases:
     options: {norm_type: 1, kernel_size: 2}
     inputs: [{data: [[[1, 2]]]}]
 
+  - name: integer-input-and-a-negative-norm
+    only: [torch.nn.functional.lp_pool1d]
+    options: {norm_type: -1, kernel_size: 2}
+    inputs: [{data: [[[1, 2]]]}]
+
   - name: kernel-in-a-list
     only: [torch.nn.LPPool1d]
     options: {norm_type: 2, kernel_size: [2]}

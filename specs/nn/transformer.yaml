@@ -131,6 +131,16 @@ cases:
     inputs: *pair
     expect: {shape: [3, 2, 4]}
 
+  - name: custom-decoder-alone
+    options:
+      <<: *small
+      custom_decoder:
+        module: torch.nn.TransformerDecoder
+        options:
+          num_layers: 1
+          decoder_layer: {module: torch.nn.TransformerDecoderLayer, options: *narrow}
+    inputs: *pair
+
   - name: unbatched-input
     options: *small
     inputs: [{shape: [4, 4]}, {shape: [3, 4]}]

@@ -94,6 +94,8 @@ cases:
     inputs: [{shape: [3, 2, 3]}]
   - name: tall-matrix
     inputs: [{shape: [5, 4]}]
+  - name: integers-without-columns
+    inputs: [{shape: [2, 0], dtype: int64}]
   - name: no-rows
     inputs: [{shape: [0, 4]}]
   - name: refuses-a-vector
