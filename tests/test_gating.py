@@ -29,10 +29,10 @@ def test_only_what_a_baseline_does_not_excuse_is_printed_as_a_failure(cli, spec_
 
 
 def test_three_merged_shards_give_the_cases_of_one_run(cli):
-    apis = ["Tanh", "Sigmoid", "Unfold", "Fold", "F.unfold", "F.fold", "torch.tanh", "Softsign"]
+    apis = ["F.unfold", "F.fold", "F.softplus", "F.softsign", "F.tanhshrink", "F.relu6", "F.gelu"]
     for index in (1, 2, 3):
         shard = cli("run", *apis, "--shard", f"{index}/3", "--json", f"{index}.json")
-        assert shard.status == 0
+        assert shard.status == 0, shard.output
         assert "0 cases of 0 APIs" not in shard.output
     merged = cli("merge", "1.json", "2.json", "3.json", "--json", "out.json")
     whole = cli("run", *apis, "--json", "out.json")
