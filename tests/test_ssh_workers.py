@@ -1,6 +1,7 @@
 """Workers behind a real sshd, which is started here on loopback with keys of its own."""
 
 import getpass
+import json
 import os
 import shutil
 import socket
@@ -92,6 +93,17 @@ def test_workers_build_for_themselves_and_give_the_results_of_one_run(
     for name in "ab":
         assert list((tmp_path / name).glob("cache/builds/*/functionals.so"))
     assert not (tmp_path / "cache/builds").exists()
+
+
+def test_a_worker_is_sent_the_users_specs_and_baseline(cli, machine, spec_file):
+    arguments = ["run", "--specs", spec_file(SPEC).name, "--json", "out.json"]
+    worker = machine("a", TORCH_PARITY_CACHE=files.cache_folder())
+    local = cli(*arguments)
+    spec_file(json.dumps(local.results), "old.json")
+    remote = cli(*arguments, "--baseline", "old.json", "--tx", worker)
+    assert remote.status == 1, remote.output
+    assert remote.cases == local.cases
+    assert "spec:  spec.yaml:5" in remote.output
 
 
 def test_bundled_specs_and_the_surface_check_run_on_a_worker(cli, machine):
