@@ -174,4 +174,5 @@ known:
       - {aspect: result, what: requires_grad, python: "True"}
       - {aspect: gradients, what: structure, cpp: ^None$}
       - {aspect: raises, python: '^raised in backward: .*The size of tensor a \(0\) must match'}
+      - {aspect: raises, python: '^raised in backward: IndexError: index \d+ is out of bounds'}
     example: torch.sparse_coo_tensor/values-that-require-grad
