@@ -34,6 +34,9 @@ class Toolchain:
         flags = ["-rdynamic"] if is_program else ["-shared"]
         if on_mac and not is_program:
             flags += ["-undefined", "dynamic_lookup"]
+        elif not is_program:
+            # As in a user's program, code from a header wins over libtorch's exported copy of it.
+            flags += ["-Wl,-Bsymbolic-functions"]
         if is_program and not on_mac:
             # libtorch itself is what brings in CUDA, though nothing names a symbol of it.
             flags += ["-ldl", "-Wl,--no-as-needed", "-Wl,--allow-shlib-undefined"]
