@@ -2,6 +2,7 @@
 
 import faulthandler
 import gc
+import importlib
 import os
 import resource
 import signal
@@ -96,6 +97,18 @@ class Server(ABC):
 
 class PythonServer(Server):
     """Forked from this process, which has torch imported already."""
+
+    _has_late_imports = False
+
+    def observe(self, request: dict[str, Any]) -> Observation:
+        # torch imports this at the first meta call or optimizer. Done here, those seconds count
+        # against no case's timeout, and are not spent again after each restart.
+        needs_them = request["device"] == "meta" or request["kind"] in ("optimizer", "scheduler")
+        if needs_them and not self._has_late_imports:
+            importlib.import_module("torch._dynamo")
+            self._has_late_imports = True
+            self.restart()
+        return super().observe(request)
 
     def _start(self, their_end: socket.socket) -> None:
         with warnings.catch_warnings(action="ignore"):  # The child uses none of our threads.
