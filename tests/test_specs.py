@@ -1,6 +1,7 @@
 """Specs as people type them, and what they are told when one is wrong."""
 
 import math
+from pathlib import Path
 
 import pytest
 import torch
@@ -140,3 +141,9 @@ def test_families(spec_file):
     ]  # fmt: skip
     case = materialise(library.cases["torch.nn.AvgPool2d/kernel-2"])
     assert (case.options, case.inputs[0].tensor.shape) == ({"kernel_size": 2}, (1, 4, 5))
+
+
+def test_a_stored_spec_and_known_list_of_format_1_open_whole():
+    library = load_library([Path(__file__).parent / "data/format-1"])
+    assert (len(library.specs), len(library.cases), len(library.entries)) == (6, 45, 3)
+    assert all(materialise(case).inputs for case in library.cases.values())

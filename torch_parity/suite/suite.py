@@ -85,7 +85,9 @@ class Suite:
     def families(self) -> dict[str, str]:
         """Each API's family: its spec file, below specs/ if it is bundled."""
         found = dict.fromkeys(self.chosen.samples, "samples")
-        for spec in (*self.library.specs, *reversed(self.bundled.specs)):
+        # The last one wins: of the bundled specs, the one with the most calls that are no snippets.
+        by_calls = sorted(self.bundled.specs, key=lambda s: sum(not c.model.cpp for c in s.cases))
+        for spec in (*self.library.specs, *by_calls):
             file = Path(spec.raw.start.file).resolve().with_suffix("")
             found[spec.api] = (
                 file.relative_to(files.SPECS).as_posix() if spec.is_bundled else file.name
