@@ -75,10 +75,6 @@ known:
       - {aspect: gradients, what: values, within: 0.025, when: *float16}
       - {aspect: result, what: values, within: 0.03, when: &bfloat16 "inputs[0].dtype == 'bfloat16'"}
       - {aspect: gradients, what: values, within: 0.15, when: *bfloat16}
-      # LayerNorm of two features is all but constant, so its gradient is only rounding error.
-      - aspect: gradients
-        what: values
-        when: "args.d_model == 2 and inputs[0].dtype in ['float16', 'bfloat16']"
       # Which cases leave the tolerance depends on the CPU. Their float64 variants have no excuse.
       - aspect: gradients
         what: values
@@ -89,11 +85,6 @@ known:
         where: ^in_proj_bias$
         within: 5.0e-7
         when: any(t.dtype == 'float32' and t.numel and 1e20 < max(t.max, -t.min) < inf for t in tensors)
-      # With equal values no true gradient is huge, so the error has nothing to be a share of.
-      - aspect: gradients
-        what: values
-        where: ^in_proj_bias$
-        when: max(inputs[0].max, -inputs[0].min) > 1e20 and inputs[2].min == inputs[2].max
     example: torch.nn.MultiheadAttention/attends-under-an-additive-mask[float16]
 
   - id: attention-unbatched-input
