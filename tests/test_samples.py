@@ -133,7 +133,7 @@ def test_a_lacking_package_is_named(cli, tmp_path):
     assert done.status == 2
     assert "pip install expecttest" in done.output
     assert "Traceback" not in done.output
-    assert not list((tmp_path / "cache/samples").glob("*.sqlite"))
+    assert not list((tmp_path / "cache/samples").iterdir())
 
 
 def test_an_unknown_dtype_is_refused():

@@ -1,6 +1,5 @@
 """Where the bundled folders and the cache are, and how files are written."""
 
-import hashlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -22,19 +21,6 @@ PARITY_TESTS = ROOT / "parity_tests"
 def cache_folder() -> Path:
     chosen = os.environ.get("TORCH_PARITY_CACHE") or platformdirs.user_cache_dir("torch-parity")
     return Path(chosen).expanduser().resolve()
-
-
-def fingerprint(paths: Iterable[Path | str]) -> str:
-    """Changes when any of the files does, even if an older copy took its place."""
-    digest = hashlib.sha256()
-    for path in paths:
-        try:
-            found = os.stat(path)  # noqa: PTH116 - thousands of paths, and Path is slow to make
-            state = f"{found.st_size} {found.st_mtime_ns}"
-        except OSError:
-            state = "absent"
-        digest.update(os.fsencode(f"{path} {state}\n"))
-    return digest.hexdigest()
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -4,27 +4,34 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-import filelock
 import ninja
 import psutil
 
-from torch_parity.builder.cache import lock_of, prune_cache
-from torch_parity.builder.target import RUNTIME, Target, builds_folder
+from torch_parity import cache
+from torch_parity.builder.target import RUNTIME, SCRATCH_PREFIX, Target, builds_folder
 from torch_parity.builder.toolchain import Toolchain
 from torch_parity.errors import ParityError
 from torch_parity.generate.adapters import Unit, adapter_at, runtime_source
 from torch_parity.generate.templates import render
+from torch_parity.lifetime import tie_to
 
 _BYTES_PER_COMPILER = 3 * 2**30
 _MOST_ATTEMPTS = 6
+# What the compiler says when the machine is at fault. No adapter may be blamed and left out for it.
+_EXHAUSTION = re.compile(
+    r"No space left on device|Disk quota exceeded|File size limit exceeded|File too large"
+    r"|Cannot allocate memory|out of memory|memory exhausted|Killed( signal)?"
+)
 
 Progress = Callable[[str], None]
 
@@ -40,27 +47,27 @@ class Harness:
 def build_harness(units: Iterable[Unit], toolchain: Toolchain, progress: Progress) -> Harness:
     targets = [Target(unit.name, unit.source, toolchain) for unit in units]
     runtime = Target(RUNTIME, lambda _: runtime_source(), toolchain)
-    if stale := [target for target in (*targets, runtime) if not target.is_current()]:
+    build_targets([*targets, runtime], toolchain, progress)
+    broken = {key: message for target in targets for key, message in target.broken.items()}
+    return Harness(runtime.output, {target.name: target.output for target in targets}, broken)
+
+
+def build_targets(targets: list[Target], toolchain: Toolchain, progress: Progress) -> None:
+    if stale := [target for target in targets if not target.is_current()]:
         try:
             _build_under_locks(stale, toolchain, progress)
         except OSError as error:
             message = f"cannot build in {builds_folder()}: {error.strerror}"
-            raise ParityError(f"{message}; $TORCH_PARITY_CACHE names another folder") from None
-        prune_cache()
-    broken = {key: message for target in targets for key, message in target.broken.items()}
-    return Harness(runtime.output, {target.name: target.output for target in targets}, broken)
+            raise ParityError(f"{message}; {cache.REMEDY}") from None
+        cache.prune()
 
 
 def _build_under_locks(targets: list[Target], toolchain: Toolchain, progress: Progress) -> None:
     builds_folder().mkdir(parents=True, exist_ok=True)
     with ExitStack() as locks:
         for target in sorted(targets, key=lambda target: target.folder):  # One order: no deadlock.
-            lock = lock_of(target.folder)
-            try:
-                locks.enter_context(lock.acquire(blocking=False))
-            except filelock.Timeout:
-                progress(f"waiting for another run to build {target.name}")
-                locks.enter_context(lock)
+            waiting = partial(progress, f"waiting for another run to build {target.name}")
+            locks.enter_context(cache.locked(target.folder, waiting))
         pending = [target for target in targets if not target.is_current()]
         for _ in range(_MOST_ATTEMPTS):
             if pending:
@@ -75,13 +82,19 @@ def _compile(targets: list[Target], toolchain: Toolchain, progress: Progress) ->
         target.write_sources()
     names = ", ".join(target.name for target in targets)
     progress(f"building {names} against libtorch {toolchain.libtorch.version}")
-    started_ns = time.time_ns()
-    _run_ninja(targets, toolchain, progress)
-    failed = [target for target in targets if not target.output.exists()]
-    for target in targets:
-        if target not in failed:
-            target.write_stamp(started_ns)
+    started_ns, failed = time.time_ns(), []
+    # The compilers write here alone, so one that outlives its run can spoil no other's output.
+    with tempfile.TemporaryDirectory(
+        prefix=SCRATCH_PREFIX, dir=targets[0].folder, ignore_cleanup_errors=True
+    ) as scratch:
+        _run_ninja(targets, toolchain, Path(scratch), progress)
+        for target in targets:
+            if (built := Path(scratch, target.folder.name)).exists():
+                target.install(built, Path(f"{built}.d"), started_ns)
+            else:
+                failed.append(target)
     for target in failed:
+        _refuse_exhaustion(target)
         at_fault = _adapters_at_fault(target)
         if not at_fault:
             raise _failure(target, toolchain)
@@ -96,12 +109,13 @@ def ninja_program() -> str:
     return shutil.which("ninja", path=ninja.BIN_DIR or None) or "ninja"
 
 
-def _run_ninja(targets: list[Target], toolchain: Toolchain, progress: Progress) -> None:
+def _run_ninja(
+    targets: list[Target], toolchain: Toolchain, scratch: Path, progress: Progress
+) -> None:
     rows = [
         {
             "folder": target.folder.name,
             "source": target.source.name,
-            "output": target.output.name,
             "link_flags": _escaped(target.link_flags),
         }
         for target in targets
@@ -111,35 +125,53 @@ def _run_ninja(targets: list[Target], toolchain: Toolchain, progress: Progress) 
     )
     started = time.monotonic()
     # A build file and log of its own, since another run may be building other targets here.
-    with tempfile.TemporaryDirectory(dir=builds_folder(), prefix="ninja-") as scratch:
-        build_file = Path(scratch) / "build.ninja"
-        text = render(
-            "build/build.ninja.j2",
-            scratch=build_file.parent.name,
-            compiler=_escaped(toolchain.command),
-            compile_flags=_escaped(toolchain.compile_flags),
-            targets=rows,
-        )
-        build_file.write_bytes(os.fsencode(text))
-        with subprocess.Popen(
-            [ninja_program(), "-f", build_file, "-j", str(jobs), "-k", "0"],
-            cwd=builds_folder(),
-            env=os.environ | {"NINJA_STATUS": "[%f/%t] ", "LC_ALL": "C"},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            text=True,
-        ) as process:
-            try:
-                for line in process.stdout or ():
-                    if done := re.fullmatch(r"(\[\d+/\d+\] \S+)-\w+\n", line):
-                        progress(f"{done[1]} ({time.monotonic() - started:.0f} s)")
-            except BaseException:
-                process.terminate()
-                raise
+    build_file = scratch / "build.ninja"
+    text = render(
+        "build/build.ninja.j2",
+        scratch=scratch.relative_to(builds_folder()),
+        compiler=_escaped(toolchain.command),
+        compile_flags=_escaped(toolchain.compile_flags),
+        targets=rows,
+    )
+    build_file.write_bytes(os.fsencode(text))
+    with subprocess.Popen(
+        [ninja_program(), "-f", build_file, "-j", str(jobs), "-k", "0"],
+        cwd=builds_folder(),
+        env=os.environ | {"NINJA_STATUS": "[%f/%t] ", "LC_ALL": "C"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        text=True,
+        errors="replace",
+        # Only ninja can stop its compilers, so it must outlive a SIGKILL of our process group.
+        start_new_session=True,
+        preexec_fn=tie_to(os.getpid(), signal.SIGTERM),
+    ) as process:
+        try:
+            for line in process.stdout or ():
+                if done := re.fullmatch(r"(\[\d+/\d+\] \S+)-\w+\n", line):
+                    progress(f"{done[1]} ({time.monotonic() - started:.0f} s)")
+        except BaseException:
+            process.terminate()
+            process.wait()
+            raise
 
 
 def _escaped(words: Iterable[str]) -> str:
-    return shlex.join(words).replace("$", "$$")
+    line = shlex.join(words)
+    if re.search(r"[\r\n]", line):
+        raise ParityError(f"ninja cannot take a path or a flag with a line break in it: {line!r}")
+    return line.replace("$", "$$")
+
+
+def _refuse_exhaustion(target: Target) -> None:
+    # Not in the lines of source that the compiler quotes.
+    said = (line for line in _log_of(target).splitlines() if not line.startswith(" "))
+    lacking = next(filter(_EXHAUSTION.search, said), None)
+    if lacking or shutil.disk_usage(target.folder).free < 2**20:  # Too full for a log, perhaps.
+        raise ParityError(
+            f"the compiler ran out of memory or disk space in {target.folder}: "
+            f"{lacking or 'the disk is full'}; {cache.REMEDY}"
+        )
 
 
 def _adapters_at_fault(target: Target) -> dict[str, str]:

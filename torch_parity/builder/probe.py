@@ -34,6 +34,7 @@ def _fault(source: str, toolchain: Toolchain, link_flags: list[str]) -> str | No
     """What the compiler or the loader says, unless the program builds and runs."""
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "probe.cpp").write_text(source)
+        toolchain.link_beside(Path(folder))
         build = [*toolchain.command, *toolchain.compile_flags, "probe.cpp", "-o", "probe"]
         for command in ([*build, *link_flags], ["./probe"]):
             try:

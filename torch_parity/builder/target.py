@@ -7,14 +7,19 @@ ninja's rule, "newer than the output", would miss a header replaced by an older 
 
 import hashlib
 import json
+import os
 import re
+import shutil
+import time
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from torch_parity import files
+from torch_parity import cache, files
 from torch_parity.builder.toolchain import Toolchain
+from torch_parity.memo import content_digest
 
 RUNTIME = "runtime"
+SCRATCH_PREFIX = "ninja-"
 
 
 class Target:
@@ -36,49 +41,67 @@ class Target:
         self.source = self.folder / f"{name}.cpp"
         self.output = self.folder / ("harness" if name == RUNTIME else f"{name}.so")
         self.log = self.folder / "compiler.log"
-        self._stamp = self.folder / "stamp.json"
+        self._stamp = self.folder / "seal.json"
 
     def is_current(self) -> bool:
         try:
             stamp = json.loads(self._stamp.read_bytes())
-            if stamp["fingerprint"] != files.fingerprint(stamp["inputs"]):
+            if stamp["seal"] != self._seal(stamp["headers"], stamp["broken"]):
                 return False
-            if stamp["output"] != self._output_digest():
-                return False
-            self.broken = stamp["broken"]
+            self._toolchain.link_beside(self.folder)
         except (OSError, ValueError, KeyError, TypeError):
             return False
-        self._stamp.touch()  # The cache drops what was used longest ago.
+        self.broken = stamp["broken"]
+        cache.mark_used(self._stamp)
         return True
 
     def write_sources(self) -> None:
-        self._stamp.unlink(missing_ok=True)
-        self.output.unlink(missing_ok=True)
+        # The output stays until it is replaced: another run may be about to load it.
+        for outdated in (self._stamp, self.log):
+            outdated.unlink(missing_ok=True)
+        for left_by_a_killed_run in self.folder.glob(f"{SCRATCH_PREFIX}*"):
+            shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
         files.write_if_changed(self.source, self._emit(self.broken))
         for name, text in self._harness.items():
             files.write_if_changed(self.folder / name, text)
+        self._toolchain.link_beside(self.folder)
 
-    def write_stamp(self, started_ns: int) -> None:
-        rule = (
-            (self.folder / "headers.d").read_text("utf-8").replace("\\\n", " ").partition(": ")[2]
-        )
-        words = re.findall(r"(?:\\.|\S)+", rule)
-        paths = [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
-        libraries = map(self._toolchain.libtorch.library, ("torch_cpu", "c10"))
-        inputs = [*(p for p in paths if p.startswith("/")), *map(str, filter(None, libraries))]
-        # A header saved while the compiler ran may or may not be in the output.
-        ended_ns = self.output.stat().st_mtime_ns
-        edited = any(started_ns <= Path(path).stat().st_mtime_ns <= ended_ns for path in inputs)
+    def install(self, built: Path, depfile: Path, started_ns: int) -> None:
+        """Takes a finished output, and stamps it."""
+        built.replace(self.output)
+        headers = [path for path in _prerequisites(depfile) if path.startswith("/")]
         stamp = {
-            "inputs": inputs,
-            "fingerprint": "" if edited else files.fingerprint(inputs),
-            "output": self._output_digest(),
+            "headers": headers,
             "broken": self.broken,
+            "seal": self._seal(headers, self.broken),
         }
-        files.write_atomically(self._stamp, json.dumps(stamp))
+        # What was saved since the compiler started may or may not be in the output.
+        changes = [path.stat().st_ctime_ns for path in (*map(Path, headers), *self._libraries())]
+        if not any(started_ns <= changed <= time.time_ns() for changed in changes):
+            files.write_atomically(self._stamp, json.dumps(stamp))
 
-    def _output_digest(self) -> str:
-        return hashlib.sha256(self.output.read_bytes()).hexdigest()
+    def _seal(self, headers: list[str], broken: dict[str, str]) -> str:
+        """Breaks when an input changes, or the output or the stamp is damaged or misplaced."""
+        state = (self.folder.name, headers, broken, os.access(self.output, os.X_OK))
+        # The libraries apart, so that all targets share one reading of them.
+        inputs = content_digest(headers) + content_digest(self._libraries())
+        sealed = json.dumps(state).encode() + inputs + self.output.read_bytes()
+        return hashlib.sha256(sealed).hexdigest()
+
+    def _libraries(self) -> list[Path]:
+        return list(filter(None, map(self._toolchain.libtorch.library, ("torch_cpu", "c10"))))
+
+
+def _prerequisites(depfile: Path) -> list[str]:
+    """Undoes make's quoting, in which backslashes double only before a blank."""
+    rule = os.fsdecode(depfile.read_bytes()).replace(" \\\n", " ").partition(": ")[2]
+
+    def unquoted(word: str) -> str:
+        word = re.sub(r"(\\*)\1\\([ \t])", r"\1\2", word)
+        return re.sub(r"\\([#:])", r"\1", word).replace("$$", "$")
+
+    words = re.findall(r"(?:\\.|[^ \t\n])+", rule)
+    return [unquoted(word) if "\\" in word or "$" in word else word for word in words]
 
 
 def builds_folder() -> Path:

@@ -7,11 +7,14 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 from torch_parity.errors import ParityError
 from torch_parity.surface.libtorch import Libtorch
 
 REMEDY = "install g++ 11 or clang 14 or newer, or name one in $CXX"
+
+_LINK = "libtorch-lib"
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class Toolchain:
         if is_program and not on_mac:
             # libtorch itself is what brings in CUDA, though nothing names a symbol of it.
             flags += ["-ldl", "-Wl,--no-as-needed", "-Wl,--allow-shlib-undefined"]
+            # An RPATH goes before $LD_LIBRARY_PATH, which may well name another libtorch.
+            flags += ["-Wl,--disable-new-dtags"]
             names += ["torch"] if self.libtorch.library("torch") else []
         lib = str(self.libtorch.lib)
         return [
@@ -48,9 +53,21 @@ class Toolchain:
             "-Xlinker",
             "-rpath",
             "-Xlinker",
-            lib,
+            f"$ORIGIN/{_LINK}" if self._needs_link else lib,
             *(f"-l{n}" for n in names),
         ]
+
+    def link_beside(self, folder: Path) -> None:
+        """Lets a program in `folder` find a libtorch whose path the loader cannot be given."""
+        link = folder / _LINK
+        if self._needs_link and link.resolve() != self.libtorch.lib.resolve():
+            link.unlink(missing_ok=True)
+            link.symlink_to(self.libtorch.lib)
+
+    @property
+    def _needs_link(self) -> bool:
+        """The loader splits its search path at colons, and expands `$LIB` and the like."""
+        return sys.platform == "linux" and bool(re.search(r"[:$]", str(self.libtorch.lib)))
 
     def _abi_flags(self) -> list[str]:
         config = self.libtorch.lib.parent / "share/cmake/Torch/TorchConfig.cmake"
@@ -64,12 +81,15 @@ def find_toolchain(libtorch: Libtorch) -> Toolchain:
 
 def find_compiler() -> tuple[tuple[str, ...], str]:
     """Its command and its version."""
-    chosen = shlex.split(os.environ.get("CXX", ""))
+    try:
+        chosen = shlex.split(os.environ.get("CXX", ""))
+    except ValueError as error:
+        raise ParityError(f"$CXX is no command line: {error}") from None
     program = next(filter(None, map(shutil.which, chosen[:1] or ["c++", "g++", "clang++"])), None)
     if program is None:
         looked_for = f"$CXX is '{chosen[0]}', which is" if chosen else "c++, g++ and clang++ are"
         raise ParityError(f"no C++ compiler: {looked_for} not on the PATH; {REMEDY}")
-    command = (program, *chosen[1:])
+    command = (str(Path(program).absolute()), *chosen[1:])
     try:
         answer = subprocess.run([*command, "--version"], capture_output=True, text=True, check=True)
     except (OSError, subprocess.CalledProcessError):

@@ -1,29 +1,37 @@
 """The samples of one dtype in the cache, generated once by a process of their own."""
 
+import hashlib
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 
-import filelock
 import torch
 
-from torch_parity import files
+from torch_parity import cache, files
 from torch_parity.cases.case import Case
 from torch_parity.errors import ParityError
+from torch_parity.lifetime import tie_to
+from torch_parity.memo import content_digest
 from torch_parity.samples.packing import unpack
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SOURCES = ("samples/*.py", "cases/case.py", "observe/tensors.py", "surface/python_frontend.py")
 # These make PyTorch's test package drop or change samples.
 _TEST_SETTINGS = ("PYTORCH_TEST", "PYTORCH_OPINFO")
-_MOST_STORES = 12
+# Beside the samples themselves, the signatures that they are bound to.
+_THEIR_SOURCES = (
+    "version.py", "functional.py", "_tensor.py", "testing/**/*.py", "nn/**/*.py", "optim/*.py",
+)  # fmt: skip
+
+_open_stores: dict[Path, sqlite3.Connection] = {}
+"""Kept open, so that a run goes on reading what it listed even if the cache is cleared."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,54 +54,74 @@ def list_samples(dtypes: Iterable[str], progress: Callable[[str], None]) -> dict
 
 
 def load_cases(samples: Iterable[StoredSample]) -> Iterator[Case]:
-    for file, its in groupby(samples, key=lambda sample: sample.file):
+    for sample in samples:
         try:
-            with _opened(file) as store:
-                query = "SELECT packed FROM samples WHERE id = ?"
-                rows = [store.execute(query, [sample.id]).fetchone() for sample in its]
+            query = "SELECT packed FROM samples WHERE id = ?"
+            (packed,) = _open_stores[sample.file].execute(query, [sample.id]).fetchone()
         except sqlite3.Error as error:
-            raise ParityError(f"cannot read {file}: {error}; delete it and run again") from None
-        yield from (unpack(packed) for (packed,) in rows)
-
-
-def _opened(file: Path) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(f"{file.as_uri()}?mode=ro&immutable=1", uri=True))
+            raise ParityError(f"cannot read {sample.file}: {error}; run again") from None
+        yield unpack(packed)
 
 
 def _listed(dtype: str, progress: Callable[[str], None]) -> list[StoredSample]:
-    folder = files.cache_folder() / "samples"
-    file = folder / f"{dtype}-{_sources_key()}.sqlite"
+    folder = files.cache_folder() / "samples" / f"{dtype}-{_sources_key()}"
+    file = folder / "samples.sqlite"
+    if (found := _read(file)) is not None:
+        return found
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(folder / f"{dtype}.lock"):
-            with suppress(sqlite3.Error):  # Absent or damaged.
-                return _read(file)
-            progress(f"generating PyTorch's {dtype} samples")
-            _generate(dtype, file)
-            _prune(folder)
-            return _read(file)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with cache.locked(folder, lambda: progress(f"waiting for another run's {dtype} samples")):
+            if (found := _read(file)) is None:
+                progress(f"generating PyTorch's {dtype} samples")
+                _make(dtype, file)
+                found = _read(file)
     except OSError as error:
-        raise ParityError(f"cannot keep the samples in {folder}: {error.strerror}") from None
+        message = f"cannot keep the samples in {folder}: {error.strerror}; {cache.REMEDY}"
+        raise ParityError(message) from None
+    if found is None:
+        raise ParityError(f"cannot read {file}, which was just written; {cache.REMEDY}")
+    cache.prune()
+    return found
 
 
-def _read(file: Path) -> list[StoredSample]:
-    with _opened(file) as store:
-        rows = store.execute("SELECT id, api, functions, skip FROM samples").fetchall()
-    file.touch()
-    return [StoredSample(id_, api, functions, skip, file) for id_, api, functions, skip in rows]
+def _read(file: Path) -> list[StoredSample] | None:
+    """None if it is absent or damaged. SQLite would not notice other values or fewer rows."""
+    with suppress(OSError, sqlite3.Error):
+        if file.with_suffix(".seal").read_bytes() == _seal(file):
+            uri = f"{file.as_uri()}?mode=ro&immutable=1"
+            store = _open_stores[file] = sqlite3.connect(uri, uri=True, check_same_thread=False)
+            rows = store.execute("SELECT id, api, functions, skip FROM samples").fetchall()
+            cache.mark_used(file.parent)
+            return [StoredSample(id_, api, its, skip, file) for id_, api, its, skip in rows]
+    return None
+
+
+def _seal(file: Path) -> bytes:
+    return hashlib.sha256(file.parent.name.encode() + content_digest([file])).digest()
 
 
 def _sources_key() -> str:
     installed = Path(torch.__file__).parent
-    theirs = [installed / "version.py", *sorted((installed / "testing").rglob("*.py"))]
+    theirs = [path for pattern in _THEIR_SOURCES for path in sorted(installed.glob(pattern))]
     ours = (path for pattern in _SOURCES for path in sorted(_PACKAGE.glob(pattern)))
     own_digest = zlib.crc32(b"".join(path.read_bytes() for path in ours))
-    return f"{files.fingerprint(theirs)[:16]}-{own_digest:08x}"
+    return f"{content_digest(theirs).hex()[:16]}-{own_digest:08x}"
+
+
+def _make(dtype: str, file: Path) -> None:
+    shutil.rmtree(file.parent, ignore_errors=True)
+    file.parent.mkdir()
+    partial = file.with_name(f"{os.getpid()}.partial")
+    try:
+        _generate(dtype, partial)
+        partial.replace(file)
+        files.write_atomically(file.with_suffix(".seal"), _seal(file))
+    except BaseException:
+        shutil.rmtree(file.parent, ignore_errors=True)
+        raise
 
 
 def _generate(dtype: str, file: Path) -> None:
-    partial = file.with_name(f"{dtype}.partial")
-    partial.unlink(missing_ok=True)
     environment = {k: v for k, v in os.environ.items() if not k.startswith(_TEST_SETTINGS)}
     search_path = [*filter(None, [environment.get("PYTHONPATH")]), str(_PACKAGE.parent)]
     environment |= {
@@ -101,30 +129,20 @@ def _generate(dtype: str, file: Path) -> None:
         "PYTHONHASHSEED": "0",
         "CUDA_VISIBLE_DEVICES": "",
     }
-    try:
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", "torch_parity.samples", dtype, str(partial)],
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "torch_parity.samples", dtype, str(file)],
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        preexec_fn=tie_to(os.getpid()),
+    )
+    last_words = done.stderr.strip().rpartition("\n")[2]
+    if done.returncode == 2:
+        raise ParityError(last_words)
+    if done.returncode:
+        raise ParityError(
+            f"generating PyTorch's {dtype} samples ended with status {done.returncode}: "
+            f"{last_words}"
         )
-        last_words = done.stderr.strip().rpartition("\n")[2]
-        if done.returncode == 2:
-            raise ParityError(last_words)
-        if done.returncode:
-            raise ParityError(
-                f"generating PyTorch's {dtype} samples ended with status {done.returncode}: "
-                f"{last_words}"
-            )
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _prune(folder: Path) -> None:
-    with suppress(OSError):
-        newest_first = sorted(folder.glob("*.sqlite"), key=lambda path: -path.stat().st_mtime)
-        for path in newest_first[_MOST_STORES:]:
-            path.unlink()

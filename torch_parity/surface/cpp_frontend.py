@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from torch_parity.errors import ParityError
-from torch_parity.files import fingerprint
-from torch_parity.memo import code_digest, memoised
+from torch_parity.memo import code_digest, content_digest, memoised
 from torch_parity.surface import frontend_headers, tensor_headers
 from torch_parity.surface.declarations import plain_type
 from torch_parity.surface.libtorch import Libtorch
@@ -31,7 +30,7 @@ class CppFrontend:
 def read_frontend(libtorch: Libtorch) -> CppFrontend:
     try:
         headers = [*tensor_headers.headers(libtorch), *frontend_headers.headers(libtorch)]
-        key = (fingerprint(headers).encode(), code_digest(Path(__file__).parent))
+        key = (content_digest(headers), code_digest(Path(__file__).parent))
         return memoised(key, lambda: _parse(libtorch))
     except OSError as error:
         raise ParityError(f"cannot read libtorch's header {error.filename}") from None
