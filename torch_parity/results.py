@@ -14,6 +14,7 @@ FORMAT = 1
 Status = Literal["match", "refused", "diverge", "missing", "crash", "timeout", "skip", "error"]
 Aspect = Literal["raises", "result", "effects", "gradients", "state", "inference"]
 Side = Literal["python", "cpp"]
+LayerVerdict = Literal["match", "wrong", "inherits", "known", "unchecked"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 
@@ -78,6 +79,25 @@ class Source(BaseModel):
     line: int
 
 
+class Layer(BaseModel):
+    """One layer or block of a port, run alone on the input that its Python twin saw."""
+
+    name: str = Field(description="Python's dotted name, or `(model)` for the whole.")
+    python: str = Field(description="Its type.")
+    cpp: str = Field(description="Its twin's type; empty if it has none.")
+    verdict: LayerVerdict
+    forward: float | None = Field(
+        default=None,
+        description="The largest error as a share of its tolerance; null if nothing was compared.",
+    )
+    backward: float | None = Field(default=None, description="The same of its gradients.")
+    detail: str = ""
+    known: list[str] = Field(
+        default_factory=list,
+        description="The divergences of libtorch that it hits. They explain, and excuse nothing.",
+    )
+
+
 class CaseResult(BaseModel):
     id: str
     api: str
@@ -94,6 +114,9 @@ class CaseResult(BaseModel):
         description="The largest error that stayed within its tolerance, as a share of it.",
     )
     notes: list[str] = Field(default_factory=list)
+    layers: list[Layer] = Field(
+        default_factory=list, description="A port's, in the order in which Python's calls return."
+    )
 
     @property
     def findings(self) -> list[Difference | Incident]:
@@ -102,6 +125,17 @@ class CaseResult(BaseModel):
     @property
     def fails_gate(self) -> bool:
         return self.status not in ("match", "refused", "skip") and not self.known
+
+    @property
+    def first_wrong_layer(self) -> Layer | None:
+        return next((layer for layer in self.layers if layer.verdict == "wrong"), None)
+
+    @property
+    def causes(self) -> list[str]:
+        """Every known entry that a report of this case cites."""
+        of_findings = (finding.known for finding in self.findings if finding.known)
+        of_layers = (entry for layer in self.layers for entry in layer.known)
+        return list(dict.fromkeys([*self.known, *of_findings, *of_layers]))
 
     @property
     def covers_api(self) -> bool:

@@ -15,3 +15,6 @@ training:
 snippets:
   includes: ['"snippet.h"']
   namespaces: [torch]
+layers:
+  includes: ['"layers.h"']
+  namespaces: [torch, torch::nn]

@@ -36,11 +36,18 @@ function caseDetail(detail) {
   return [
     detail.call && element("pre", { className: "call" }, detail.call),
     detail.reason && element("pre", {}, detail.reason),
-    (detail.findings ?? []).map(findingView),
+    detail.layers ? portDetail(detail) : (detail.findings ?? []).map(findingView),
     (detail.known ?? []).map(causeView),
     (detail.notes ?? []).map((note) => element("p", {}, note)),
     element("p", { className: "muted" }, facts.filter(Boolean).join(" · ")),
   ];
+}
+
+// The layers say where to look, and the findings are mostly what follows from that.
+function portDetail({ layers, findings }) {
+  const views = () => findings.map(findingView);
+  const listed = findings && disclosure("kind", count(findings.length, "difference"), views);
+  return block("port", ...layersView(layers), listed);
 }
 
 function findingView(finding) {

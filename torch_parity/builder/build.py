@@ -1,5 +1,6 @@
 """Brings targets up to date with ninja."""
 
+import itertools
 import os
 import re
 import shlex
@@ -10,7 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -18,12 +19,14 @@ import ninja
 import psutil
 
 from torch_parity import cache
+from torch_parity.builder.ports import port_library, port_objects
 from torch_parity.builder.target import RUNTIME, SCRATCH_PREFIX, Target, builds_folder
 from torch_parity.builder.toolchain import Toolchain
 from torch_parity.errors import ParityError
 from torch_parity.generate.adapters import Unit, adapter_at, runtime_source
 from torch_parity.generate.templates import render
 from torch_parity.lifetime import tie_to
+from torch_parity.spec.port import Port
 
 _BYTES_PER_COMPILER = 3 * 2**30
 _MOST_ATTEMPTS = 6
@@ -42,18 +45,30 @@ class Harness:
     units: dict[str, Path]
     broken: dict[str, str]
     """The compiler's message for each adapter that does not compile."""
+    ports: dict[Port, Path] = field(default_factory=dict)
 
 
-def build_harness(units: Iterable[Unit], toolchain: Toolchain, progress: Progress) -> Harness:
+def build_harness(
+    units: Iterable[Unit], toolchain: Toolchain, progress: Progress, ports: Iterable[Port] = ()
+) -> Harness:
     targets = [Target(unit.name, unit.source, toolchain) for unit in units]
     runtime = Target(RUNTIME, lambda _: runtime_source(), toolchain)
-    build_targets([*targets, runtime], toolchain, progress)
+    objects = {port: port_objects(port, toolchain) for port in ports}
+    build_targets([*targets, *itertools.chain(*objects.values()), runtime], toolchain, progress)
+    libraries = {port: port_library(port, its, toolchain) for port, its in objects.items()}
+    build_targets(list(libraries.values()), toolchain, lambda _: None)
     broken = {key: message for target in targets for key, message in target.broken.items()}
-    return Harness(runtime.output, {target.name: target.output for target in targets}, broken)
+    return Harness(
+        runtime.output,
+        {target.name: target.output for target in targets},
+        broken,
+        {port: library.output for port, library in libraries.items()},
+    )
 
 
 def build_targets(targets: list[Target], toolchain: Toolchain, progress: Progress) -> None:
-    if stale := [target for target in targets if not target.is_current()]:
+    distinct = {target.folder: target for target in targets}.values()  # Ports may share a file.
+    if stale := [target for target in distinct if not target.is_current()]:
         try:
             _build_under_locks(stale, toolchain, progress)
         except OSError as error:
@@ -73,7 +88,7 @@ def _build_under_locks(targets: list[Target], toolchain: Toolchain, progress: Pr
             if pending:
                 pending = _compile(pending, toolchain, progress)
         if pending:
-            raise _failure(pending[0], toolchain)
+            raise pending[0].failure()
 
 
 def _compile(targets: list[Target], toolchain: Toolchain, progress: Progress) -> list[Target]:
@@ -97,7 +112,7 @@ def _compile(targets: list[Target], toolchain: Toolchain, progress: Progress) ->
         _refuse_exhaustion(target)
         at_fault = _adapters_at_fault(target)
         if not at_fault:
-            raise _failure(target, toolchain)
+            raise target.failure()
         progress(
             f"{len(at_fault)} of the adapters in {target.name} do not compile; leaving them out"
         )
@@ -165,7 +180,7 @@ def _escaped(words: Iterable[str]) -> str:
 
 def _refuse_exhaustion(target: Target) -> None:
     # Not in the lines of source that the compiler quotes.
-    said = (line for line in _log_of(target).splitlines() if not line.startswith(" "))
+    said = (line for line in target.log_text().splitlines() if not line.startswith(" "))
     lacking = next(filter(_EXHAUSTION.search, said), None)
     if lacking or shutil.disk_usage(target.folder).free < 2**20:  # Too full for a log, perhaps.
         raise ParityError(
@@ -180,7 +195,7 @@ def _adapters_at_fault(target: Target) -> dict[str, str]:
     here = re.compile(rf"{re.escape(target.source.name)}:(\d+):")
     at_fault: dict[str, str] = {}
     suspect, unblamed = None, None
-    for line in _log_of(target).splitlines():
+    for line in target.log_text().splitlines():
         place = here.search(line)
         key = adapter_at(source, int(place[1])) if place else None
         error = re.search(r"\berror: (.*)", line)
@@ -193,17 +208,3 @@ def _adapters_at_fault(target: Target) -> dict[str, str]:
         elif error:
             unblamed = error[1]
     return at_fault
-
-
-def _log_of(target: Target) -> str:
-    return target.log.read_text("utf-8", "replace") if target.log.exists() else ""
-
-
-def _failure(target: Target, toolchain: Toolchain) -> ParityError:
-    lines = _log_of(target).splitlines()
-    errors = [line for line in lines if "error" in line] or lines
-    return ParityError(
-        f"the compiler ({toolchain.version}) cannot build {target.name} against libtorch "
-        f"{toolchain.libtorch.version}; it needs C++20. From {target.log}:\n"
-        + "\n".join(errors[:12])
-    )

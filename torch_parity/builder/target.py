@@ -11,11 +11,12 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from torch_parity import cache, files
 from torch_parity.builder.toolchain import Toolchain
+from torch_parity.errors import ParityError
 from torch_parity.memo import content_digest
 
 RUNTIME = "runtime"
@@ -24,14 +25,21 @@ SCRATCH_PREFIX = "ninja-"
 
 class Target:
     def __init__(
-        self, name: str, emit: Callable[[Collection[str]], str], toolchain: Toolchain
+        self,
+        name: str,
+        emit: Callable[[Collection[str]], str],
+        toolchain: Toolchain,
+        link_flags: list[str] | None = None,
+        linked: Sequence[Path] = (),
     ) -> None:
+        """`linked` are the files among the flags, which no list of headers names."""
         self.name = name
         self.broken: dict[str, str] = {}
         """The compiler's message for each adapter that had to be left out."""
         self._emit = emit
         self._toolchain = toolchain
-        self.link_flags = toolchain.link_flags(is_program=name == RUNTIME)
+        self._linked = linked
+        self.link_flags = link_flags or toolchain.link_flags(is_program=name == RUNTIME)
         source = emit(())
         self._harness = _included(source)
         inputs = [source, self._harness, toolchain.command, toolchain.version]
@@ -39,7 +47,8 @@ class Target:
         digest = hashlib.sha256(recipe.encode()).hexdigest()[:20]
         self.folder = builds_folder() / f"{name}-{digest}"
         self.source = self.folder / f"{name}.cpp"
-        self.output = self.folder / ("harness" if name == RUNTIME else f"{name}.so")
+        suffix = ".o" if "-c" in self.link_flags else ".so"
+        self.output = self.folder / ("harness" if name == RUNTIME else f"{name}{suffix}")
         self.log = self.folder / "compiler.log"
         self._stamp = self.folder / "seal.json"
 
@@ -70,6 +79,7 @@ class Target:
         """Takes a finished output, and stamps it."""
         built.replace(self.output)
         headers = [path for path in _prerequisites(depfile) if path.startswith("/")]
+        headers += map(str, self._linked)
         stamp = {
             "headers": headers,
             "broken": self.broken,
@@ -79,6 +89,18 @@ class Target:
         changes = [path.stat().st_ctime_ns for path in (*map(Path, headers), *self._libraries())]
         if not any(started_ns <= changed <= time.time_ns() for changed in changes):
             files.write_atomically(self._stamp, json.dumps(stamp))
+
+    def log_text(self) -> str:
+        return self.log.read_text("utf-8", "replace") if self.log.exists() else ""
+
+    def failure(self) -> ParityError:
+        lines, toolchain = self.log_text().splitlines(), self._toolchain
+        errors = [line for line in lines if "error" in line] or lines
+        return ParityError(
+            f"the compiler ({toolchain.version}) cannot build {self.name} against libtorch "
+            f"{toolchain.libtorch.version}; it needs C++20. From {self.log}:\n"
+            + "\n".join(errors[:12])
+        )
 
     def _seal(self, headers: list[str], broken: dict[str, str]) -> str:
         """Breaks when an input changes, or the output or the stamp is damaged or misplaced."""

@@ -9,6 +9,8 @@ import torch
 
 from torch_parity.errors import Location
 from torch_parity.spec.model import Group, Snippets, Tolerance
+from torch_parity.spec.port import Port
+from torch_parity.surface.python_frontend import Kind, supported_apis
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +88,20 @@ class Case:
     snippets: Snippets | None = None
     before: Snippets | None = None
 
+    port: Port | None = None
+    checkpoint: str | None = None
+
     is_written: bool = False
     """Somebody wrote it and meant it to return, unless it says that it `raises`."""
     expect: Any = None
     raises: bool | str = False
+
+    @property
+    def kind(self) -> Kind | None:
+        """None for a pair of snippets."""
+        if self.port:
+            return "module" if self.port.is_module else "function"
+        return None if self.snippets else supported_apis()[self.api]
 
     @cached_property
     def operands(self) -> dict[Operand, str]:

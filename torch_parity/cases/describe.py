@@ -18,7 +18,7 @@ _MOST_LITERAL_ELEMENTS = 8
 
 
 def describe(case: Case) -> str:
-    kind = supported_apis().get(case.api)
+    kind = case.kind if case.port else supported_apis().get(case.api)
     if case.snippets:
         text = f"snippets of {case.api} on ({_arguments(case.inputs, case.options)})"
     elif kind == "module":

@@ -195,7 +195,7 @@ def _circumstances(case: Case, kind: Kind | None) -> Iterator[Case]:
         yield case.variant(other_mode, mode=other_mode)
         yield case.variant("eval,no-grad", mode="eval", no_grad=True)
         yield case.variant("repeated", calls=case.calls + 2)
-    if kind is not None:
+    if kind is not None and not case.port:
         yield case.variant("meta", meta=True)
 
 

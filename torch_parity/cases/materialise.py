@@ -26,7 +26,7 @@ _TORCH_NAMES = {name for names in values.NAMES_BY_OPTION.values() for name in na
 _DEFAULT_INTEGER_RANGE = (0, 10)
 _COPIED_KEYS = (
     "seed", "no_grad", "calls", "tolerance", "mode", "method", "constructor", "steps",
-    "metrics", "rates", "before", "expect", "raises",
+    "metrics", "rates", "before", "checkpoint", "expect", "raises",
 )  # fmt: skip
 
 
@@ -46,6 +46,7 @@ def materialise(written: WrittenCase) -> Case:
         ],
         snippets=Snippets(python=model.python or "", cpp=model.cpp or "") if has_snippets else None,
         source=written.place,
+        port=written.spec.port,
         is_written=True,
         **{key: getattr(model, key) for key in _COPIED_KEYS},
     )

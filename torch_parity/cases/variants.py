@@ -26,12 +26,14 @@ _WITH_EACH_SETTING = ("unbatched", "float64")
 def derive(
     written: WrittenCase, case: Case, traits: Traits, cpp_can_express: Callable[[Case], bool]
 ) -> list[Case]:
-    kind = None if case.snippets else supported_apis()[case.api]
+    kind = case.kind
     is_swept = written.is_first or written.model.domains is not None
     with warnings.catch_warnings(action="ignore"):
         variants = list(input_variants(case, kind, traits.batch_dim, thorough=is_swept))
         variants += training_variants(case, kind)
-        if is_swept:
+        if is_swept and case.port:
+            variants += _port_sweep(written, case)
+        elif is_swept:
             options = options_of(written, case, traits)
             variants += single_variants(case, options)
             variants += unset_variants(case, options, cpp_can_express)
@@ -43,6 +45,15 @@ def derive(
             variants += _settings_in_other_circumstances(case, settings, traits, kind == "module")
             variants += training_sweep(case, kind, options, settings)
     return list({variant.id: variant for variant in variants if variant.gradients_fit}.values())
+
+
+def _port_sweep(written: WrittenCase, case: Case) -> Iterator[Case]:
+    """Stated values alone: a port need not refuse nonsense as its Python does."""
+    make = Materialiser(case.seed + 1).value
+    for name, values in (written.spec.model.domains | (written.model.domains or {})).items():
+        option = Option(name, "options", None, make(values))
+        for setting in usual_settings(case, [option]):
+            yield with_settings(case, setting)
 
 
 def options_of(written: WrittenCase, case: Case, traits: Traits) -> list[Option]:

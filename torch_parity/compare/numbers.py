@@ -29,8 +29,10 @@ _MOST_SHOWN_ELEMENTS = 12
 
 @dataclass(frozen=True)
 class Verdict:
+    largest: float
+    """The largest error, as a share of its tolerance."""
     largest_within: float
-    """The largest error within tolerance, as a share of it."""
+    """The same of the errors that are within it."""
     worst: WorstElement | None = None
     picture: list[str] | None = None
 
@@ -64,7 +66,7 @@ def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Verdi
     outside = share > 1
     largest_within = float(share[~outside].max(initial=0.0))
     if not outside.any():
-        return Verdict(largest_within)
+        return Verdict(largest_within, largest_within)
     position = (
         int(np.lexsort((np.nan_to_num(error, nan=np.inf), share))[-1])
         if np.isinf(share).any()
@@ -82,7 +84,8 @@ def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Verdi
         total=python.size,
         relative_error=float(f"{relative:.3g}") if math.isfinite(relative) else None,
     )
-    return Verdict(largest_within, worst, _picture(share.reshape(-1, shape[-1] if shape else 1)))
+    picture = _picture(share.reshape(-1, shape[-1] if shape else 1))
+    return Verdict(float(share[position]), largest_within, worst, picture)
 
 
 def number_text(number: Any, digits: int = 6) -> str:

@@ -1,5 +1,6 @@
 """Compares two snapshots of one value: a tensor, a number, or a structure of them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -83,6 +84,8 @@ class Comparison:
         self.differences: list[Difference] = []
         self.compared: list[Aspect] = []
         self.largest_error = 0.0
+        self.largest_shares: dict[Aspect, float] = defaultdict(float)
+        """Of the tolerance, within it or not."""
 
     def add(
         self, aspect: Aspect, where: str, what: str, python: object, cpp: object, **more: Any
@@ -177,6 +180,7 @@ class Comparison:
             bounds = (self._tolerance.rtol, self._tolerance.atol)
         verdict = compare_arrays(python, cpp, *bounds)
         self.largest_error = max(self.largest_error, verdict.largest_within)
+        self.largest_shares[aspect] = max(self.largest_shares[aspect], verdict.largest)
         if verdict.worst is None:
             return
         shown = (values_text(python), values_text(cpp))

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import yaml
@@ -15,6 +15,7 @@ from torch_parity.surface.catalog import USER_UNIT, Catalog
 from torch_parity.surface.signature import TENSOR_OPTIONS, OptionsStruct, Parameter, Signature
 
 SNIPPET_UNIT = "snippets"
+LAYER_UNIT = "layers"
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ def snippet_unit(case: WrittenCase) -> str:
 
 def emit_unit(name: str, catalog: Catalog, cases: Iterable[WrittenCase]) -> Unit:
     adapters = [_adapter(s) for s in catalog.all_signatures() if s.unit == name]
+    adapters += _layer_adapters(catalog) if name == LAYER_UNIT else []
     for case in cases:
         if case.model.cpp is not None and snippet_unit(case) == name:
             codes = [case.model.cpp, *([case.model.before.cpp] if case.model.before else [])]
@@ -64,6 +66,28 @@ def emit_unit(name: str, catalog: Catalog, cases: Iterable[WrittenCase]) -> Unit
     origin = "the specs' snippets" if has_snippets else "libtorch's headers"
     distinct = {adapter.key: adapter for adapter in adapters}.values()
     return Unit(name, origin, row["includes"], row["namespaces"], _named(distinct))
+
+
+def describer_keys(catalog: Catalog) -> dict[str, str]:
+    """By a built-in layer's C++ type, the adapter that reads its options."""
+    return {a.owner: a.key for a in _describers(catalog)}
+
+
+def _describers(catalog: Catalog) -> Iterator[Adapter]:
+    for signature in catalog.all_signatures():
+        if signature.form == "module" and signature.options and "::from_" not in signature.name:
+            fields = tuple(field.name for field in signature.options.fields)
+            owner = f"{signature.name}Impl"
+            yield Adapter(f"options of {signature.name}", "describer", "", owner, fields)
+
+
+def _layer_adapters(catalog: Catalog) -> list[Adapter]:
+    """A port's own C++ builds its layers, so these only call and describe them."""
+    methods = (s for s in catalog.all_signatures() if s.form == "module_method")
+    return [
+        *(_adapter(s) for s in methods if s.callee.startswith("forward")),
+        *_describers(catalog),
+    ]
 
 
 def runtime_source() -> str:

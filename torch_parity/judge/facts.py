@@ -9,7 +9,7 @@ from torch_parity.cases.case import Case, FunctionArgument, ModuleArgument, Oper
 from torch_parity.cases.describe import name_of
 from torch_parity.spec.condition import Facts
 from torch_parity.spec.model import Group
-from torch_parity.surface.python_frontend import parameters_of, supported_apis
+from torch_parity.surface.python_frontend import parameters_of
 
 
 def _entries(tensor: torch.Tensor) -> torch.Tensor:
@@ -88,7 +88,7 @@ def facts_of(case: Case) -> dict[str, object]:
 
 def _arguments(case: Case) -> tuple[dict[str, Any], dict[str, Any]]:
     """By Python name, however they were passed; and Python's defaults."""
-    kind = None if case.snippets else supported_apis()[case.api]
+    kind = None if case.port else case.kind
     own = (kind and parameters_of(case.api, case.constructor or "")) or ()
     called = (parameters_of(case.api, case.method) or ()) if kind == "module" else own
     positional = dict(zip((p.name for p in called if p.positional), case.inputs, strict=False))

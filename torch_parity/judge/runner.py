@@ -17,8 +17,8 @@ from torch_parity.observe.sides import Pair, Sides
 from torch_parity.results import CaseResult, Incident, Side, Source, Status
 
 # Float32 gradients can leave the tolerance by rounding alone, by up to this share of the largest.
-_ROUNDING_SHARE = 1e-4
-_COMPARABLE = {"returned", "raised"}
+ROUNDING_SHARE = 1e-4
+COMPARABLE = {"returned", "raised"}
 
 
 def bare_result(case: Case, status: Status, reason: str = "") -> CaseResult:
@@ -53,28 +53,20 @@ class Runner:
             pair = self._observe(case, False, cpp_case)
             if pair.outcomes != {"raised"}:
                 notes.append("both sides refuse to differentiate this call, so it ran without")
-        if not pair.outcomes <= _COMPARABLE:
-            return _without_comparison(case, pair)
+        if not pair.outcomes <= COMPARABLE:
+            return without_comparison(case, pair)
         comparison = compare(case, pair)
         if cpp_case is None and self._is_rounding(case, pair, comparison):
             comparison.differences = [d for d in comparison.differences if d.aspect != "gradients"]
             notes.append("float32 gradients differ by rounding alone: they agree in float64")
-
-        result = _compared(case, comparison)
-        result.notes = notes
-        if pair.outcomes == {"raised"}:
-            result.status = "refused"
-            result.reason = f"Python {outcome_text(pair.python)}\nC++ {outcome_text(pair.cpp)}"
-        if not comparison.differences and (fault := _against_the_spec(case, pair)):
-            result.status, result.reason = "error", "\n".join(filter(None, [fault, result.reason]))
-        return result
+        return judged(case, pair, comparison, notes)
 
     def _is_rounding(self, case: Case, pair: Pair, comparison: Comparison) -> bool:
         gradients = [d for d in comparison.differences if d.aspect == "gradients"]
         singles = [o for o in case.operands if o.tensor.dtype == torch.float32]
         if not gradients or not singles or pair.python["is_random"]:
             return False
-        if not all(difference.is_within(_ROUNDING_SHARE) for difference in gradients):
+        if not all(difference.is_within(ROUNDING_SHARE) for difference in gradients):
             return False
         widen = converter(torch.float64)
         wider = case.with_operands({o: replace(o, tensor=widen(o.tensor)) for o in singles})
@@ -89,8 +81,8 @@ class Runner:
     def _inference(self, case: Case) -> CaseResult:
         constants = case.with_operands({o: replace(o, requires_grad=False) for o in case.operands})
         real = self._observe(constants, differentiate=False)
-        if not real.outcomes <= _COMPARABLE:
-            return _without_comparison(case, real)
+        if not real.outcomes <= COMPARABLE:
+            return without_comparison(case, real)
         if real.outcomes != {"returned"}:
             return bare_result(case, "skip", "the real call does not return on both sides")
         if not all(operand.is_strided for operand in case.operands):
@@ -102,8 +94,8 @@ class Runner:
         predicted = self.sides.observe(constants, differentiate=False, device="meta")
         if predicted.cpp["outcome"] == "missing":
             return bare_result(case, "skip", "C++ cannot be asked for this call on the meta device")
-        if not predicted.outcomes <= _COMPARABLE:
-            return _without_comparison(case, predicted)
+        if not predicted.outcomes <= COMPARABLE:
+            return without_comparison(case, predicted)
         if not any(snapshots_in(real.python["result"])):
             return bare_result(case, "skip", "the call returns no tensor to predict")
         comparison = compare_inference(real, predicted)
@@ -123,6 +115,17 @@ def may_be_refused_for_grad(case: Case, pair: Pair) -> bool:
     return (by_default and not any(s.startswith("step") for s in stages)) or "backward" in stages
 
 
+def judged(case: Case, pair: Pair, comparison: Comparison, notes: list[str]) -> CaseResult:
+    result = _compared(case, comparison)
+    result.notes = notes
+    if pair.outcomes == {"raised"}:
+        result.status = "refused"
+        result.reason = f"Python {outcome_text(pair.python)}\nC++ {outcome_text(pair.cpp)}"
+    if not comparison.differences and (fault := _against_the_spec(case, pair)):
+        result.status, result.reason = "error", "\n".join(filter(None, [fault, result.reason]))
+    return result
+
+
 def _compared(case: Case, comparison: Comparison) -> CaseResult:
     result = bare_result(case, "diverge" if comparison.differences else "match")
     result.compared, result.differences = comparison.compared, comparison.differences
@@ -130,7 +133,7 @@ def _compared(case: Case, comparison: Comparison) -> CaseResult:
     return result
 
 
-def _without_comparison(case: Case, pair: Pair) -> CaseResult:
+def without_comparison(case: Case, pair: Pair) -> CaseResult:
     incidents, faults, others = [], [], []
     names: dict[Side, str] = {"cpp": "C++", "python": "Python"}
     for side, name in names.items():

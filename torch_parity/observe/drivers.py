@@ -8,6 +8,8 @@ from typing import Any
 
 import torch
 
+from torch_parity.observe.port_driver import PORT_DRIVERS
+from torch_parity.observe.port_model import BadPort
 from torch_parity.observe.snapshot import Unobservable, snapshot
 from torch_parity.observe.training import drive_optimizer, drive_scheduler
 from torch_parity.observe.trial import Trial
@@ -21,7 +23,8 @@ def observe(request: dict[str, Any]) -> dict[str, Any]:
     try:
         _DRIVERS[request["kind"]](trial)
     except Unobservable as fault:
-        return {"outcome": "error", "message": str(fault)}
+        is_bad_port = isinstance(fault, BadPort)
+        return {"outcome": "error", "message": str(fault), "is_bad_port": is_bad_port}
     except Exception as error:
         message = f"{type(error).__name__}: {error}"
         return trial.observation | {"outcome": "raised", "stage": trial.stage, "message": message}
@@ -85,4 +88,5 @@ _DRIVERS: dict[str, Callable[[Trial], None]] = {
     "module": _drive_module,
     "optimizer": drive_optimizer,
     "scheduler": drive_scheduler,
+    **PORT_DRIVERS,
 }

@@ -109,6 +109,8 @@ class Encoder:
 
 
 def written_operands(case: Case) -> set[Operand]:
+    if case.port:  # Nothing says whether it writes to them.
+        return set(case.operands)
     if case.snippets or _WRITES_TO_LEAVES.fullmatch(case.api):
         return set()
     in_place = _IN_PLACE.fullmatch(case.api) or case.options.get("inplace")

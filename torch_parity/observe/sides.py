@@ -26,12 +26,19 @@ class Pair:
 
 
 class Sides:
-    def __init__(self, catalog: Catalog, harness: Harness, device: str, timeout: float) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        harness: Harness,
+        device: str,
+        timeout: float,
+        python_server: type[PythonServer] = PythonServer,
+    ) -> None:
         self.catalog = catalog
         self.device = device
         self._broken = harness.broken
         self._cpp = CppServer(harness.program, harness.units.values(), timeout)
-        self._python = PythonServer(timeout)
+        self._python = python_server(timeout)
         try:
             self._cpp.wait_until_ready()
         except BaseException:

@@ -130,7 +130,8 @@ class Parity:
         if new := [case for case in failures if not checks.excuses.case(case)]:
             remote = checks.remote
             flags = remote.rerun_flags if remote else checks.suite.settings.rerun_flags()
-            pytest.fail(failure_text(new, flags), pytrace=False)
+            causes = {entry: checks.suite.known.cause(entry) for c in new for entry in c.causes}
+            pytest.fail(failure_text(new, flags, causes), pytrace=False)
         if failures:
             pytest.xfail(_EXCUSED)
         return delivery.cases

@@ -11,12 +11,13 @@ import jinja2
 from torch_parity.changes import standing
 from torch_parity.files import GENERATORS
 from torch_parity.findings import label, labels
+from torch_parity.reports.layers import share, types
 from torch_parity.reports.verdict import Section, Verdict, covered_apis, outcome_of, tally
-from torch_parity.reports.wording import as_run, conclusion, count, versions
-from torch_parity.results import ASPECTS, CaseResult, Results
+from torch_parity.reports.wording import as_run, conclusion, count, pointer, versions
+from torch_parity.results import ASPECTS, CaseResult, Layer, Results
 
 TEMPLATES = GENERATORS / "report"
-SCRIPTS = ("elements.js", "case.js", "overview.js", "map.js", "search.js", "main.js")
+SCRIPTS = ("elements.js", "layers.js", "case.js", "overview.js", "map.js", "search.js", "main.js")
 
 Json = dict[str, Any]
 
@@ -98,17 +99,29 @@ def _detail(case: CaseResult) -> Json:
     detail = {
         "outcome": outcome_of(case),
         "status": standing(case),
-        "summary": labels(case.findings) or case.reason.partition("\n")[0],
+        "summary": pointer(case) or labels(case.findings) or case.reason.partition("\n")[0],
         "compared": case.compared,
         "call": case.call,
         "reason": case.reason,
         "findings": findings,
-        "known": list(dict.fromkeys([*case.known, *(f.known for f in case.findings if f.known)])),
+        "known": case.causes,
+        "layers": list(map(_layer, case.layers)),
         "notes": case.notes,
         "source": f"{case.source.file}:{case.source.line}" if case.source else "",
         "largestError": f"{case.largest_error:.0%}" if case.largest_error >= 0.005 else "",
     }
     return {key: value for key, value in detail.items() if value}
+
+
+def _layer(layer: Layer) -> Json:
+    return {
+        "name": layer.name,
+        "types": types(layer),
+        "forward": share(layer.forward),
+        "backward": share(layer.backward),
+        "verdict": layer.verdict,
+        "detail": " ".join([layer.detail, *(f"[{entry}]" for entry in layer.known)]),
+    }
 
 
 def _api_states(results: Results) -> dict[str, str]:

@@ -3,25 +3,29 @@
 import re
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
+from torch_parity.reports import layers
 from torch_parity.reports.wording import count, finding_lines, one_line, printable, versions
-from torch_parity.results import STATUSES, CaseResult, Incident, Results
+from torch_parity.results import STATUSES, CaseResult, Cause, Incident, Results
 
 _MOST_FINDINGS = 8
+_MOST_PORT_FINDINGS = 3
 _MOST_GROUPS = 12
 _MOST_SIBLINGS = 10
 _MOST_ROWS = 40
 
 
-def failure_text(cases: list[CaseResult], rerun_flags: list[str]) -> str:
+def failure_text(
+    cases: list[CaseResult], rerun_flags: list[str], causes: Mapping[str, Cause] | None = None
+) -> str:
     """One case in full for each way of failing, and the names of the others."""
     groups: dict[object, list[CaseResult]] = defaultdict(list)
     for case in cases:
         groups[_way_of_failing(case)].append(case)
     blocks = []
     for first, *others in list(groups.values())[:_MOST_GROUPS]:
-        lines = list(_case_lines(first, rerun_flags))
+        lines = list(_case_lines(first, rerun_flags, causes or {}))
         if others:
             names = [case.id.partition("/")[2] for case in others[:_MOST_SIBLINGS]]
             more = ", ..." if len(others) > _MOST_SIBLINGS else ""
@@ -36,6 +40,8 @@ def _way_of_failing(case: CaseResult) -> object:
     def wording(text: str) -> str:
         return re.sub(r"[-\d.]+|\[.*?\]", "", text)[:90] if not text.startswith("returned") else ""
 
+    if layer := case.first_wrong_layer:
+        return layer.name
     return wording(case.reason), frozenset(
         (f.kind, f.option, wording(f.message)[:30])
         if isinstance(f, Incident)
@@ -45,21 +51,27 @@ def _way_of_failing(case: CaseResult) -> object:
     )
 
 
-def _case_lines(case: CaseResult, rerun_flags: list[str]) -> Iterator[str]:
+def _case_lines(
+    case: CaseResult, rerun_flags: list[str], causes: Mapping[str, Cause]
+) -> Iterator[str]:
     yield f"{case.status.upper()} {case.id}"
     yield f"  call:  {case.call}"
     new_first = sorted(case.findings, key=lambda finding: finding.known is not None)
-    details = [line for finding in new_first[:_MOST_FINDINGS] for line in finding_lines(finding)]
-    if hidden := new_first[_MOST_FINDINGS:]:
+    most = _MOST_PORT_FINDINGS if case.layers else _MOST_FINDINGS
+    details = [line for finding in new_first[:most] for line in finding_lines(finding)]
+    if hidden := new_first[most:]:
         aspects = dict.fromkeys(f.kind if isinstance(f, Incident) else f.aspect for f in hidden)
         details.append(f"and {count(len(hidden), 'more difference')} in {', '.join(aspects)}")
-    yield from (f"  {line}" for line in (*case.reason.splitlines(), *details, *case.notes))
+    if case.layers:  # The end of a long failure is what stays on the screen.
+        details += ["", *layers.table_lines(case.layers), "", *layers.pointer_lines(case, causes)]
+    yield from (f"  {line}".rstrip() for line in (*case.reason.splitlines(), *details, *case.notes))
     if case.source:
         yield f"  spec:  {case.source.file}:{case.source.line}"
     yield f"  rerun: {shlex.join(['torch-parity', 'run', case.id, *rerun_flags])}"
 
 
-def summary_lines(results: Results) -> Iterator[str]:
+def summary_lines(results: Results, with_tables: bool = True) -> Iterator[str]:
+    yield from map(printable, _port_lines(results, with_tables))
     yield from _table(results)
     for problem in results.problems:
         place = f"{problem.source.file}:{problem.source.line}: " if problem.source else ""
@@ -74,6 +86,22 @@ def summary_lines(results: Results) -> Iterator[str]:
         f"{versions(results)}; {results.seconds:g} s"
     )
     yield _verdict(results)
+
+
+def _port_lines(results: Results, with_tables: bool) -> Iterator[str]:
+    """The table of each passing port's first case; a failure has shown its own."""
+    written = [case for case in results.cases if case.layers and not case.id.endswith("]")]
+    tabled = {case.api for case in results.failures()}
+    for case in written:
+        if with_tables and case.api not in tabled:
+            tabled.add(case.api)
+            yield from (case.id, *(f"  {line}" for line in layers.table_lines(case.layers)), "")
+    for case in written:
+        wrong = case.first_wrong_layer
+        ending = f"; first wrong: {wrong.name}" if wrong else ""
+        yield f"{case.id}: {layers.tally(case.layers)}{ending}"
+        yield from (f"  {note}" for note in case.notes if not case.fails_gate)
+    yield from [""] if written else []
 
 
 def _sample_lines(results: Results) -> Iterator[str]:

@@ -75,12 +75,18 @@ def finding_lines(finding: Finding) -> list[str]:
     return lines
 
 
+def pointer(case: CaseResult) -> str:
+    """Where to look first in a port."""
+    layer = case.first_wrong_layer
+    return f"first wrong: {layer.name}: {one_line(layer.detail, 400)}" if layer else ""
+
+
 def explanation(case: CaseResult, results: Results) -> str:
     """All that is on file about a case, as plain text."""
-    lines = [text for text in (case.call, case.reason) if text]
+    lines = [text for text in (case.call, case.reason, pointer(case)) if text]
     for finding in case.findings:
         lines += finding_lines(finding)
-    for entry in dict.fromkeys([*case.known, *(f.known for f in case.findings if f.known)]):
+    for entry in case.causes:
         if cause := results.causes.get(entry):
             lines.append(f"{entry}: {cause.title}")
             lines += [f"  Workaround: {cause.workaround}"] if cause.workaround else []

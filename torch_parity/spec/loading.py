@@ -17,6 +17,7 @@ from torch_parity.spec.families import members
 from torch_parity.spec.known import Divergence, Entry, Gap, KnownDocument
 from torch_parity.spec.located import Map, Seq, read_documents
 from torch_parity.spec.model import CaseModel, Expectation, Spec, SpecModel, WrittenCase
+from torch_parity.spec.port import read_port
 from torch_parity.spec.strict import validate
 from torch_parity.spec.values import SameTensor, TensorValue, forms_in_arguments
 
@@ -72,7 +73,7 @@ def _read_file(file: Path, shown_as: str, is_bundled: bool) -> Library:
         if "api" not in document and ("known" in document or "gaps" in document):
             _add_entries(library, document)
         else:
-            family = [_add_spec(library, member, is_bundled) for member in members(document)]
+            family = [_add_spec(library, member, file, is_bundled) for member in members(document)]
             _require_every_case_used(family)
     return library
 
@@ -108,8 +109,10 @@ def _add_entries(library: Library, document: Map) -> None:
             library.add_entry(validate(model, raw, place), place)
 
 
-def _add_spec(library: Library, raw: Map, is_bundled: bool) -> Spec:
-    spec = Spec(validate(SpecModel, raw, raw.start), raw, is_bundled, [])
+def _add_spec(library: Library, raw: Map, file: Path, is_bundled: bool) -> Spec:
+    stated = validate(SpecModel, raw, raw.start)
+    port = stated.port and read_port(stated.api, stated.port, raw, file)
+    spec = Spec(stated, raw, is_bundled, [], port)
     list(forms_in_arguments(raw))
     for template, place in _items(raw["cases"]):
         for member in members(template) if isinstance(template, Map) else [template]:

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
 
 from torch_parity.errors import Location
 from torch_parity.spec.located import Map
+from torch_parity.spec.port import Port, PortModel
 from torch_parity.spec.strict import Strict, Versioned
 from torch_parity.spec.values import Dtype, Layout
 
@@ -75,6 +76,7 @@ class CaseModel(Versioned):
     mode: Literal["train", "eval"] = "train"
     method: Literal["forward", "log_prob", "predict"] = "forward"
     constructor: Literal["from_pretrained"] | None = None
+    checkpoint: Annotated[str, Field(min_length=1)] | None = None
     steps: Count = 5
     groups: list[Group] = []
     gradients: list[list[Any]] = []
@@ -116,6 +118,7 @@ class Traits(Strict):
 
 class SpecModel(Traits, Versioned):
     api: str
+    port: PortModel | None = None
     cases: Annotated[list[Any], Field(min_length=1)]
 
 
@@ -142,6 +145,7 @@ class Spec:
     raw: Map
     is_bundled: bool
     cases: list[WrittenCase]
+    port: Port | None = None
 
     @property
     def api(self) -> str:

@@ -9,7 +9,9 @@ from torch_parity.cases.materialise import materialise
 from torch_parity.cases.variants import derive
 from torch_parity.errors import ParityError, did_you_mean
 from torch_parity.judge.runner import Runner, bare_result
+from torch_parity.observe.processes import PythonServer
 from torch_parity.observe.sides import Sides
+from torch_parity.ports.runner import PortRunner
 from torch_parity.results import CaseResult
 from torch_parity.samples.store import load_cases
 from torch_parity.spec.model import WrittenCase
@@ -19,22 +21,26 @@ _ILL_TYPED = "Python refuses this error input, and C++ has no type that could ex
 
 
 class Execution:
-    def __init__(self, suite: Suite, harness: Harness) -> None:
+    def __init__(
+        self, suite: Suite, harness: Harness, python_server: type[PythonServer] = PythonServer
+    ) -> None:
         self.suite = suite
-        settings = suite.settings
-        self.runner = Runner(
-            Sides(suite.catalog, harness, settings.device, settings.timeout), suite.known
-        )
+        catalog, settings = suite.catalog, suite.settings
+        sides = Sides(catalog, harness, settings.device, settings.timeout, python_server)
+        self.runner = Runner(sides, suite.known)
+        self._ports = PortRunner(catalog, harness, suite.known, settings, python_server)
 
     def close(self) -> None:
+        self._ports.close()
         self.runner.sides.close()
 
     def run(self, case: Case) -> CaseResult:
         try:
-            return self.runner.run(case)
+            return self._ports.run(case, case.port) if case.port else self.runner.run(case)
         except ParityError:
             raise
         except Exception:
+            self._ports.close()
             self.runner.sides.restart()
             return bare_result(case, "error", f"a fault in torch-parity:\n{traceback.format_exc()}")
 

@@ -13,7 +13,7 @@ from torch_parity.builder.build import Harness, Progress, build_harness
 from torch_parity.builder.toolchain import find_toolchain
 from torch_parity.cases.materialise import Materialiser, materialise
 from torch_parity.errors import ParityError
-from torch_parity.generate.adapters import emit_unit, snippet_unit
+from torch_parity.generate.adapters import LAYER_UNIT, emit_unit, snippet_unit
 from torch_parity.judge.known import KnownList
 from torch_parity.results import Environment
 from torch_parity.samples.store import list_samples
@@ -21,6 +21,7 @@ from torch_parity.settings import Settings
 from torch_parity.spec import values
 from torch_parity.spec.loading import Library, load_library
 from torch_parity.spec.model import WrittenCase
+from torch_parity.spec.port import Port
 from torch_parity.suite.selection import choose
 from torch_parity.suite.validation import check_entries, check_spec
 from torch_parity.surface.catalog import Catalog
@@ -60,19 +61,22 @@ class Suite:
         return None
 
     def build(self, cases: Iterable[WrittenCase], progress: Progress) -> Harness:
-        runnable = (case for case in cases if self.skip_reason(case) is None)
+        runnable = [case for case in cases if self.skip_reason(case) is None]
+        ports = dict.fromkeys(case.spec.port for case in runnable if case.spec.port)
         units = {unit for case in runnable for unit in self._units_of(case)}
         samples = (s for its in self.chosen.samples.values() for s in its if not s.skip)
         sampled = {api for sample in samples for api in (sample.api, *sample.functions.split())}
-        return self.build_units(units.union(self._units_of_apis(sampled)), progress)
+        return self.build_units(units.union(self._units_of_apis(sampled)), progress, ports)
 
-    def build_units(self, names: Iterable[str], progress: Progress) -> Harness:
+    def build_units(
+        self, names: Iterable[str], progress: Progress, ports: Iterable[Port] = ()
+    ) -> Harness:
         cases = [*self.bundled.cases.values(), *self.library.cases.values()]
         runnable = [case for case in cases if case.model.cpp and self.skip_reason(case) is None]
         # The slowest first, so that the cores finish together.
         ordered = sorted(names, key=lambda name: (name not in ("modules", "snippets"), name))
         return build_harness(
-            [emit_unit(n, self.catalog, runnable) for n in ordered], self.toolchain, progress
+            [emit_unit(n, self.catalog, runnable) for n in ordered], self.toolchain, progress, ports
         )
 
     def is_original(self, case_id: str) -> bool:
@@ -95,6 +99,9 @@ class Suite:
         return found
 
     def _units_of(self, case: WrittenCase) -> Iterator[str]:
+        if case.spec.port:
+            yield from [LAYER_UNIT] if case.spec.port.is_module else []
+            return
         if case.model.cpp is not None:
             yield snippet_unit(case)
             return

@@ -13,6 +13,7 @@ from torch_parity.spec.known import Divergence
 from torch_parity.spec.loading import Library
 from torch_parity.spec.located import Map
 from torch_parity.spec.model import Spec, WrittenCase
+from torch_parity.spec.port import Port
 from torch_parity.surface.catalog import Catalog
 from torch_parity.surface.python_frontend import Kind, parameters_of, resolve, supported_apis
 from torch_parity.surface.signature import TENSOR_OPTIONS
@@ -25,11 +26,22 @@ _KEYS_OF_KINDS: dict[str, tuple[Kind, ...]] = {
     "steps": ("optimizer", "scheduler"),
     "inputs": ("module", "function", "optimizer"),
 }
+_PORT_KEYS = (
+    "name", "options", "inputs", "expect", "raises", "seed", "no_grad", "calls", "tolerance",
+    "domains", "only", "python_torch", "libtorch",
+)  # fmt: skip
+_MODULE_PORT_KEYS = ("call", "mode", "checkpoint")
 _SNIPPET_KEYS = ("inputs", "no_grad", "calls")
 
 
 def check_spec(spec: Spec, cases: Iterable[WrittenCase], catalog: Catalog) -> None:
+    if spec.port:
+        _check_port(spec.port, cases, catalog)
+        _check_nested(spec.raw, catalog)
+        return
     for case in cases:
+        if case.model.checkpoint:
+            raise ParityError("`checkpoint` is for a port of a module", case.raw.at("checkpoint"))
         if case.model.python is None or resolve(spec.api) is None:
             require_supported(spec.api, spec.raw.at("api"))
         _check_case(case, catalog)
@@ -66,7 +78,24 @@ def require_supported(api: str, place: Location | None, kind: Kind | None = None
         raise ParityError(f"{api} is not an API that a case can call; write it as snippets", place)
     by_last_part = [name for name in apis if fnmatchcase(name, f"*.{api.removeprefix('F.')}")]
     suggestion = f"; did you mean '{by_last_part[0]}'?" if by_last_part else did_you_mean(api, apis)
+    if kind is None and not suggestion and not api.startswith("torch."):
+        suggestion = "; a spec of your own code needs a `port`"
     raise ParityError(f"unknown {kind or 'API'} '{api}'{suggestion}", place)
+
+
+def _check_port(port: Port, cases: Iterable[WrittenCase], catalog: Catalog) -> None:
+    port.require_files()
+    keys = (*_PORT_KEYS, *(_MODULE_PORT_KEYS if port.is_module else ()))
+    for case in cases:
+        for key in (key for key in case.raw if key not in keys):
+            kind = "a port of a module" if port.is_module else "a port of a function"
+            raise ParityError(f"`{key}` is not for {kind}", case.raw.at(key))
+        if case.model.checkpoint:
+            port.require_file(case.model.checkpoint, case.raw.at("checkpoint"))
+        for form, raw in values.forms_in_arguments(case.raw):
+            if isinstance(form, values.ModuleValue | values.FunctionValue | values.GeneratorValue):
+                raise ParityError("a port takes tensors and plain values only", raw.start)
+        _check_nested(case.raw, catalog)
 
 
 def _check_case(case: WrittenCase, catalog: Catalog) -> None:

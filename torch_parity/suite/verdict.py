@@ -18,7 +18,9 @@ def conclude(
     cases = sorted(cases, key=lambda case: case.id)
     examples = {getattr(entry, "example", "") for entry in suite.known.entries.values()}
     ran = {case.id: case for case in cases if case.id in examples and suite.is_original(case.id)}
-    used = {finding.known for case in cases for finding in case.findings if finding.known}
+    used = {
+        entry for case in cases if case.status != "match" or case.layers for entry in case.causes
+    }
     results = Results(
         complete=complete,
         passed=False,

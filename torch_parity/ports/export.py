@@ -1,0 +1,52 @@
+"""Writes a checkpoint in the form that cpp_harness/load_weights.h reads."""
+
+from pathlib import Path
+
+import safetensors.torch
+import torch
+
+from torch_parity import files
+from torch_parity.cases.describe import name_of
+from torch_parity.checkpoints import read_state_dict
+from torch_parity.errors import ParityError
+from torch_parity.ports.names import renamed
+from torch_parity.spec.loading import load_library
+
+# Those that the loader knows.
+_DTYPES = (
+    "bool", "uint8", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64",
+    "complex64",
+)  # fmt: skip
+
+
+def export(checkpoint: Path, output: Path, spec: Path | None) -> int:
+    """Returns how many tensors it wrote."""
+    renames = _renames_in(spec) if spec else {}
+    tensors: dict[str, torch.Tensor] = {}
+    for name, tensor in read_state_dict(checkpoint).items():
+        dtype, cpp_name = name_of(tensor.dtype), renamed(name, renames)
+        if dtype not in _DTYPES or tensor.layout != torch.strided or tensor.is_meta:
+            form = f"{dtype}, {name_of(tensor.layout)}, on {tensor.device}"
+            raise ParityError(f"{checkpoint}: {name} ({form}) cannot be exported")
+        if cpp_name in tensors:
+            raise ParityError(f"{spec}: `rename` gives two tensors the name {cpp_name}")
+        # A copy each, since the format has no strides and no tied weights.
+        plain = tensor.detach().resolve_conj().resolve_neg()
+        tensors[cpp_name] = plain.clone(memory_format=torch.contiguous_format)
+    files.write_atomically(output, safetensors.torch.save(tensors))
+    return len(tensors)
+
+
+def write_loader(path: Path) -> None:
+    loader = (files.CPP_HARNESS / "load_weights.h").read_bytes()
+    if path.is_file() and path.read_bytes().splitlines()[:1] != loader.splitlines()[:1]:
+        raise ParityError(f"{path} is some other file, and would be overwritten; name a new one")
+    files.write_atomically(path, loader)
+
+
+def _renames_in(spec: Path) -> dict[str, str]:
+    ports = [found.port for found in load_library([spec]).specs if found.port]
+    if not ports or any(port.model.rename != ports[0].model.rename for port in ports):
+        found = "ports with different renames" if ports else "no port"
+        raise ParityError(f"{spec} has {found}; name a file with one")
+    return ports[0].model.rename

@@ -1,0 +1,61 @@
+"""Dotted names of layers and tensors, and the renames that take Python's to C++'s."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+WHOLE = ""
+
+
+def joined(*parts: str) -> str:
+    return ".".join(filter(None, parts))
+
+
+def owner_of(name: str) -> str:
+    return name.rpartition(".")[0]
+
+
+def is_below(name: str, block: str) -> bool:
+    return name != block and (block == WHOLE or name.startswith(f"{block}."))
+
+
+def relative(name: str, block: str) -> str:
+    return name.removeprefix(f"{block}.") if block else name
+
+
+def shown(layer: str) -> str:
+    return layer or "(model)"
+
+
+def renamed(name: str, renames: Mapping[str, str]) -> str:
+    """By the longest rule that fits the start of the name, and the most exact of those."""
+    parts = name.split(".")
+    fitting = [rule for rule in renames if name and fits(rule, name)]
+    if not fitting:
+        return name
+    rule = max(fitting, key=lambda rule: (rule.count("."), -rule.count("*"))).split(".")
+    starred = (part for part, wanted in zip(parts, rule, strict=False) if wanted == "*")
+    start = (next(starred) if p == "*" else p for p in renames[".".join(rule)].split("."))
+    return joined(*start, *parts[len(rule) :])
+
+
+def fits(rule: str, name: str) -> bool:
+    wanted, parts = rule.split("."), name.split(".")
+    return len(wanted) <= len(parts) and all(
+        w in ("*", part) for w, part in zip(wanted, parts, strict=False)
+    )
+
+
+def shortenings(python: str, cpp: str) -> Iterator[tuple[str, str]]:
+    """The rule that renames most, by leaving out a shared end, down to the names themselves."""
+    ours, theirs = python.split("."), cpp.split(".")
+    shared = shared_parts(reversed(ours[1:]), reversed(theirs[1:]))
+    for cut in range(shared, -1, -1):
+        yield ".".join(ours[: len(ours) - cut]), ".".join(theirs[: len(theirs) - cut])
+
+
+def shared_parts(first: Iterable[str], second: Iterable[str]) -> int:
+    count = 0
+    for ours, theirs in zip(first, second, strict=False):
+        if ours != theirs:
+            break
+        count += 1
+    return count

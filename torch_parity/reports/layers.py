@@ -1,0 +1,55 @@
+"""A port's layers as text: the table, and where to look first."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import get_args
+
+from torch_parity.reports.wording import count, one_line, pointer
+from torch_parity.results import CaseResult, Cause, Layer, LayerVerdict
+
+_HEADINGS = ("layer", "type", "forward", "backward", "verdict")
+
+
+def table_lines(layers: list[Layer]) -> Iterator[str]:
+    rows = [
+        (layer.name, types(layer), share(layer.forward), share(layer.backward), _verdict(layer))
+        for layer in layers
+    ]
+    name, kind, forward, backward = (max(len(r[n]) for r in (_HEADINGS, *rows)) for n in range(4))
+    for row in (_HEADINGS, *rows):
+        errors = f"{row[2]:>{forward}}  {row[3]:>{backward}}"
+        yield f"{row[0]:<{name}}  {row[1]:<{kind}}  {errors}  {row[4]}"
+    yield "forward, backward: the largest error, in tolerances (1 is the limit)"
+
+
+def share(of_tolerance: float | None) -> str:
+    if of_tolerance is None:
+        return "-"
+    if of_tolerance >= 1e9:
+        return ">1e9"
+    return f"{of_tolerance:,.0f}" if of_tolerance >= 10 else f"{of_tolerance:.2g}"
+
+
+def tally(layers: list[Layer]) -> str:
+    verdicts = Counter(layer.verdict for layer in layers)
+    parts = (f"{verdicts[name]} {name}" for name in get_args(LayerVerdict) if verdicts[name])
+    return f"{count(len(layers), 'layer')}: {', '.join(parts)}"
+
+
+def pointer_lines(case: CaseResult, causes: Mapping[str, Cause]) -> Iterator[str]:
+    if layer := case.first_wrong_layer:
+        yield pointer(case)
+        for entry in filter(causes.__contains__, layer.known):
+            yield f"  {entry}: {causes[entry].title}"
+            if causes[entry].workaround:
+                yield f"  workaround: {one_line(causes[entry].workaround, 600)}"
+
+
+def types(layer: Layer) -> str:
+    return layer.python if layer.cpp in ("", layer.python) else f"{layer.python}/{layer.cpp}"
+
+
+def _verdict(layer: Layer) -> str:
+    verdict = "WRONG" if layer.verdict == "wrong" else layer.verdict
+    detail = f": {one_line(layer.detail, 160)}" if layer.detail else ""
+    return verdict + detail + "".join(f" [{entry}]" for entry in layer.known)

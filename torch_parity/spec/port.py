@@ -1,0 +1,98 @@
+"""The `port` of a spec: a user's own Python and its C++ twin. docs/ports.md explains each key."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from torch_parity.errors import Location, ParityError
+from torch_parity.spec.located import Map
+from torch_parity.spec.strict import Strict
+
+_DOTTED = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)+")
+
+
+def _cpp_name(name: str) -> str:
+    if not re.fullmatch(r"(::)?[A-Za-z_][\w:]*(<[-\w:<>, ]*>)?", name):
+        raise ValueError("expected a C++ name, such as models::ResNet18")
+    return name
+
+
+def _renames(renames: dict[str, str]) -> dict[str, str]:
+    for python, cpp in renames.items():
+        parts = (python.split("."), cpp.split("."))
+        if not all(part == "*" or (part and "*" not in part) for side in parts for part in side):
+            raise ValueError(f"in '{python}: {cpp}', each part between dots is a name or `*`")
+        if parts[0].count("*") != parts[1].count("*"):
+            raise ValueError(f"'{python}' and '{cpp}' need the same number of `*`")
+    return renames
+
+
+CppName = Annotated[str, AfterValidator(_cpp_name)]
+Text = Annotated[str, Field(min_length=1)]
+
+
+class PortModel(Strict):
+    header: Text
+    type: CppName | None = None
+    function: CppName | None = None
+    sources: list[Text] = []
+    flags: list[Text] = []
+    constructor: Text | None = None
+    blocks: list[CppName] = []
+    rename: Annotated[dict[str, str], AfterValidator(_renames)] = {}
+    unchecked: dict[str, Text] = {}
+    python_path: list[Text] = ["."]
+
+    @model_validator(mode="after")
+    def _names_one_twin(self) -> Self:
+        if (self.type is None) == (self.function is None):
+            raise ValueError("a port has either a `type` (a module) or a `function`")
+        if self.function and (self.constructor or self.blocks or self.rename or self.unchecked):
+            raise ValueError("`constructor`, `blocks`, `rename` and `unchecked` are for a `type`")
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Port:
+    api: str
+    model: PortModel
+    raw: Map
+    folder: Path
+    """The spec's own, which its paths are relative to."""
+
+    @property
+    def is_module(self) -> bool:
+        return self.model.type is not None
+
+    def path(self, written: str) -> Path:
+        return (self.folder / Path(written).expanduser()).resolve()
+
+    @property
+    def header(self) -> Path:
+        return self.path(self.model.header)
+
+    @property
+    def sources(self) -> list[Path]:
+        return list(dict.fromkeys(map(self.path, self.model.sources)))
+
+    def require_files(self) -> None:
+        self.require_file(self.model.header, self.raw.at("header"))
+        for source in self.model.sources:
+            self.require_file(source, self.raw.at("sources"))
+
+    def require_file(self, written: str, place: Location) -> None:
+        if not self.path(written).is_file():
+            raise ParityError(f"no such file: {self.path(written)}", place)
+
+
+def read_port(api: str, model: PortModel, spec: Map, file: Path) -> Port:
+    if not _DOTTED.fullmatch(api) or api.startswith("torch."):
+        message = f"the `api` of a port is your own module.Name, such as models.Net, not '{api}'"
+        raise ParityError(message, spec.at("api"))
+    for key in ("cpp", "uninitialised", "inert"):
+        if key in spec:
+            raise ParityError(f"`{key}` is for torch's own APIs, and this is a port", spec.at(key))
+    return Port(api, model, spec["port"], file.resolve().parent)
