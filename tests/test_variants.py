@@ -67,3 +67,16 @@ def test_variants_are_the_same_every_time_and_only_on_request(run_spec):
     assert {f"plain[{label}]" for label in wanted.split()} <= first.keys()
     assert first["plain[meta]"].compared == ["inference"] or first["plain[meta]"].status == "skip"
     assert "gradients" not in first["plain[no-grad]"].compared
+
+
+def test_a_sparse_gradient_changes_with_its_dense_tensor(run_spec):
+    spec = """
+    api: torch.tanh
+    cases:
+      - name: held
+        inputs: [{shape: [2, 2], grad: {data: [[3.0, 0.0], [0.0, 4.0]], layout: sparse_coo}}]
+        no_grad: true
+    """
+    results = run_spec(spec, variants=True)
+    for label in ("unbatched", "empty-batch", "0-d", "transposed", "nan", "float64"):
+        assert results[f"held[{label}]"].status == "match", results[f"held[{label}]"]

@@ -45,8 +45,15 @@ def _changed_operand(operand: Operand, change: Change) -> Operand:
         operand,
         tensor=tensor,
         requires_grad=operand.requires_grad if can_have_grad else None,
-        grad=None if operand.grad is None or not can_have_grad else change(operand.grad),
+        grad=None
+        if operand.grad is None or not can_have_grad
+        else _changed_grad(operand.grad, change),
     )
+
+
+def _changed_grad(grad: torch.Tensor, change: Change) -> torch.Tensor:
+    """A dense tensor may have a sparse gradient, which cannot be sliced or reshaped as it is."""
+    return change(grad.to_dense()).to_sparse() if grad.is_sparse else change(grad)
 
 
 def converter(dtype: torch.dtype) -> Change:
