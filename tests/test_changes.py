@@ -194,6 +194,15 @@ def test_diff_groups_by_api_and_cause(tmp_path, capsys):
     assert all(id in text for id in ids)
 
 
+def test_cases_that_one_check_refuses_share_a_group():
+    sizes = {"torch.nn.Fold/zero": "0x0", "torch.nn.Fold/negative": "-1x-1"}
+    reason = "Python raised in call: ValueError: the size must be positive, but got {}\nC++ raised"
+    old = results(*(case(id=id) for id in sizes))
+    new = results(*(case("refused", id=id, reason=reason.format(sizes[id])) for id in sizes))
+    (group,) = compare_runs(old, new).sections()[Kind.LOST]
+    assert group.cause == "refused by both sides: ValueError: the size must be positive"
+
+
 def test_messages_cannot_drive_the_terminal():
     text = render_changes(results(MATCH), results(case("crash", incident(message="\x1b[2J\n::x"))))
     assert "\\x1b[2J ::x" in text

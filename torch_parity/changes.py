@@ -1,5 +1,6 @@
 """What changed between two runs, case by case, and which changes fail the gate."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
@@ -12,6 +13,8 @@ GREW_BY = 2.0
 GREW_TO = 0.1
 
 _UNCOMPARED = ("skip", "refused")
+# Without them, the cases that one check refuses share their cause.
+_PARTICULARS = re.compile(r"^Python raised in [\w ]+: |, (but )?got .*")
 
 
 class Kind(Enum):
@@ -181,7 +184,8 @@ def _classify(old: CaseResult, new: CaseResult) -> tuple[Kind, str] | None:
     fresh = [finding for finding in new.findings if not shows(old, finding)]
     if fresh or (new.known and not _is_divergent(old)):
         if _is_divergent(old) and all(finding.known in _entries(old) for finding in fresh):
-            return _lost(old, new) or (Kind.CHANGED, f"{_names(fresh)} shows differently")
+            cause = f"{_names(fresh)} shows differently ({labels(fresh)})"
+            return _lost(old, new) or (Kind.CHANGED, cause)
         return Kind.NOW_KNOWN, _names(fresh) or ", ".join(new.known)
 
     return _lost(old, new) or _harmless(old, new)
@@ -194,7 +198,7 @@ def _lost(old: CaseResult, new: CaseResult) -> tuple[Kind, str] | None:
         compared = old.status in ("match", "diverge") or "result" in old.compared
         if compared or (old.status, new.status) == ("refused", "skip"):
             verb = "skipped" if new.status == "skip" else "refused by both sides"
-            reason = new.reason.partition("\n")[0]
+            reason = _PARTICULARS.sub("", new.reason.partition("\n")[0])
             return Kind.LOST, f"{verb}: {reason}" if reason else verb
         return None
     lost = [aspect for aspect in old.compared if aspect not in new.compared]
