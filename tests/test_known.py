@@ -51,6 +51,14 @@ def test_an_item_covers_only_where_its_own_condition_holds(run_spec):
     assert [found.known for found in results["matrix"].differences] == ["wrong-twin", None]
 
 
+@pytest.mark.parametrize("side", ["python_torch", "libtorch"])
+def test_an_item_covers_only_in_its_own_versions(run_spec, side):
+    spec = SPEC.replace("result, what: values", f"result, what: values, {side}: '>=2'").replace(
+        "gradients, what: values", f"gradients, what: values, {side}: '<2'"
+    )
+    assert [found.known for found in run_spec(spec)["vector"].differences] == ["wrong-twin", None]
+
+
 def test_an_entry_for_rounding_covers_no_larger_error(run_spec):
     near = SPEC.replace("torch::cos", "torch::sinh").replace(
         "{shape: [3]}", "{data: [0.1], requires_grad: false}"

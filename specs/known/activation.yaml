@@ -22,6 +22,7 @@ known:
     shows:
       - {aspect: raises, cpp: max_val must be greater than min_val}
     example: torch.nn.Hardtanh/nan-bound
+    python_torch: ">=2.11"
 
   - id: activation-integer-options-are-doubles
     title: Hardtanh and Threshold turn integer options into doubles

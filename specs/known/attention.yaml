@@ -216,13 +216,16 @@ known:
 
   - id: attention-zero-heads
     title: Attention with no heads kills the process
-    reason: C++ divides embed_dim by num_heads before any check, and the integer division traps.
+    reason: >
+      C++ divides embed_dim by num_heads before any check, and the integer division traps. From 2.14
+      the modules check first, and only the functional does not.
     workaround: Check that num_heads is positive.
     apis: *attention
     when: args.num_heads == 0 or args.nhead == 0
     shows:
-      - {aspect: crash, cpp: SIGFPE}
-    example: torch.nn.MultiheadAttention/zero-heads
+      - {aspect: crash, cpp: SIGFPE, when: "'functional' in api"}
+      - {aspect: crash, cpp: SIGFPE, libtorch: "<2.14"}
+    example: torch.nn.functional.multi_head_attention_forward/packed-projections[num_heads=0]
     platform: x86_64
 
 gaps:

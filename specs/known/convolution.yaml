@@ -29,6 +29,7 @@ known:
     shows:
       - {aspect: result, what: shape}
     example: torch.nn.Conv2d/stride-set-after-a-braced-padding
+    libtorch: ">=2.10"
 
   - id: conv-zero-channels
     title: Convolution modules refuse zero channels

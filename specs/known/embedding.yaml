@@ -80,6 +80,24 @@ known:
       - {aspect: raises, cpp: number of offset should be at least 1, when: "inputs[0].shape[0] == 0"}
       - {aspect: crash, cpp: SIGSEGV|SIGABRT|SIGBUS, when: "inputs[0].shape[0] == 1"}
     example: torch.nn.functional.embedding_bag/rows-with-include-last-offset
+    python_torch: ">=2.10"
+
+  - id: embedding-bag-single-row-crashes
+    title: EmbeddingBag of a single row with include_last_offset can crash, in Python too
+    reason: >
+      Before 2.10 Python also leaves include_last_offset on for a 2-D input. Both sides then give the
+      kernel indices but no bag to put them in.
+    workaround: Leave include_last_offset off for a 2-D input.
+    apis: [torch.nn.EmbeddingBag, torch.nn.functional.embedding_bag]
+    when: >
+      args.include_last_offset and inputs[0].ndim == 2 and inputs[0].shape[0] == 1
+      and args.embeddings is None
+    shows:
+      - {aspect: crash, cpp: SIGSEGV|SIGABRT|SIGBUS}
+      - {aspect: crash, python: SIGSEGV|SIGABRT|SIGBUS}
+    unstable: true
+    example: torch.nn.functional.embedding_bag/one-row-with-include-last-offset
+    python_torch: "<2.10"
 
   - id: embedding-bag-narrow-indices
     title: EmbeddingBag accepts 2-D indices of any integer or boolean dtype

@@ -51,6 +51,8 @@ known:
     when: args.device == 'meta' or inputs[0][0] == []
     shows:
       - {aspect: raises, cpp: "Expected all sub-lists to have sizes|without overflow|no pinned memory allocator"}
+      # What a CUDA build says of pinning on a machine without a GPU.
+      - {aspect: raises, cpp: Found no NVIDIA driver, when: args.pin_memory}
     example: torch.tensor/ragged-after-an-empty-row
 
   - id: literal-from-a-tensor

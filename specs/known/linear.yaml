@@ -6,6 +6,7 @@ known:
       `F::linear` does that for a 2-D input only, and otherwise uses `matmul` and `+=`. So it rounds
       the product before it adds the bias, which shows in half precision. It also takes a vector for
       a weight and a bias of another dtype, and refuses a bias with more dims than the input.
+      Before 2.10 the operator flattens a 3-D input whatever the bias, so one per position fails.
     workaround: Call `torch::linear(input, weight, bias)`.
     apis: [torch.nn.Linear, torch.nn.functional.linear, torch.nn.functional.multi_head_attention_forward]
     when: >
@@ -21,6 +22,10 @@ known:
         when: "'attention' in api or tensors[2].dtype != inputs[0].dtype"
       - {aspect: raises, python: mat2 must be a matrix, when: "tensors[1].ndim == 1"}
       - {aspect: raises, cpp: "doesn't match the broadcast shape", when: "tensors[2].ndim > inputs[0].ndim"}
+      - aspect: raises
+        python: The expanded size of the tensor
+        when: inputs[0].ndim == 3 and tensors[2].ndim == 2
+        python_torch: "<2.10"
     example: torch.nn.functional.linear/bias-cancels-the-product-in-float16
 
   - id: linear-no-input-features

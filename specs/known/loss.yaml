@@ -29,7 +29,7 @@ known:
     reason: >
       Python calls `l1_loss` when beta is 0, whose gradient is 0 where the error is zero or NaN. C++
       keeps the `smooth_l1_loss` kernel, which gives a full-sized gradient at zero and NaN at NaN,
-      and refuses integer and complex tensors.
+      and refuses integer and complex tensors. Before 2.10 it has no gradient in float16 either.
     workaround: Use `L1Loss` when beta is 0.
     apis: [torch.nn.SmoothL1Loss, torch.nn.functional.smooth_l1_loss]
     when: args.beta == 0
@@ -44,6 +44,7 @@ known:
       - aspect: raises
         cpp: '"smooth_l1_\w+" not implemented for'
         when: not (args.input.is_floating and args.target.is_floating)
+      - {aspect: raises, cpp: "smooth_l1_backward.* not implemented for 'Half'", libtorch: "<2.10"}
     example: torch.nn.SmoothL1Loss/zero-beta-at-zero-error
 
   - id: triplet-loss-margin-unchecked
@@ -74,7 +75,8 @@ known:
     title: TripletMarginWithDistanceLoss rounds differently when distances dwarf the margin
     reason: >
       Python adds the margin to the positive distance and then subtracts the negative one, which
-      rounds the margin away when the distances are large. C++ adds the margin last.
+      rounds the margin away when the distances are large. C++ adds the margin last. From 2.14
+      `clamp_min` has no gradient at its bound, so a loss that Python rounds to 0 loses that too.
     workaround: Compute in float64, where the two agree. C++'s order is the more accurate.
     apis: *with_distance
     when: >
@@ -84,6 +86,12 @@ known:
     shows:
       - {aspect: result, what: values, within: 5.0e-7}
       - {aspect: result, what: values, within: 0.02, when: "args.anchor.dtype in ('float16', 'bfloat16')"}
+      - aspect: gradients
+        what: values
+        when: >
+          any(abs(positive) == abs(negative) > 1e7 * args.margin
+              for positive, negative in zip(args.positive.values, args.negative.values))
+        python_torch: ">=2.14"
     example: torch.nn.TripletMarginWithDistanceLoss/margin-far-below-the-distances
 
   - id: triplet-with-distance-module

@@ -10,6 +10,7 @@ known:
     shows:
       - {aspect: raises, python: batch_norm eps must be (positive|non-negative)}
     example: torch.nn.BatchNorm1d/zero-eps-in-training
+    python_torch: ">=2.10"
 
   - id: batch-norm-tracking-switched-off
     title: BatchNorm treats its statistics differently once track_running_stats is switched off
@@ -103,6 +104,7 @@ known:
     shows:
       - aspect: raises
         cpp: cannot reshape tensor of 0 elements|avg_pool|optional 0 dim batch size|Output size is too small
+      - {aspect: raises, cpp: "The input size 0, plus negative padding 0", libtorch: "<2.10"}
       - {aspect: effects, what: aliasing, python: is input 0}
       - {aspect: result, what: dtype, python: ^u?int, cpp: ^float32$}
       - {aspect: result, what: requires_grad, python: "True", when: no_grad}

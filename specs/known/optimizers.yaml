@@ -32,6 +32,37 @@ known:
       - {aspect: result, what: values}
       - {aspect: state, what: [values, names, structure]}
     example: torch.optim.SGD/group-turns-weight-decay-off
+    libtorch: ">=2.12"
+
+  - id: optimizer-group-inherits-nothing
+    title: A parameter group that sets one option loses all of the optimizer's others
+    reason: >
+      Python fills in from the optimizer whatever a group leaves unset. Before 2.12, C++ uses a
+      group's options as they are, so each field that it did not set is at its default.
+    workaround: Make the group's options from a copy of the optimizer's.
+    apis: *optimizers
+    when: >
+      any(any(own is not None for name, own in its) and any(own is None and name in given for name, own in its)
+          for group in groups for its in [[
+              ('lr', group.options.lr), ('weight_decay', group.options.weight_decay),
+              ('eps', group.options.eps), ('momentum', group.options.momentum),
+              ('dampening', group.options.dampening), ('nesterov', group.options.nesterov),
+              ('betas', group.options.betas), ('amsgrad', group.options.amsgrad),
+              ('lr_decay', group.options.lr_decay),
+              ('initial_accumulator_value', group.options.initial_accumulator_value),
+              ('alpha', group.options.alpha), ('centered', group.options.centered),
+              ('max_iter', group.options.max_iter), ('max_eval', group.options.max_eval),
+              ('tolerance_grad', group.options.tolerance_grad),
+              ('tolerance_change', group.options.tolerance_change),
+              ('history_size', group.options.history_size),
+              ('line_search_fn', group.options.line_search_fn)]])
+    shows:
+      - {aspect: result, what: values}
+      - {aspect: state, what: [values, names, structure]}
+      # At its default rate LBFGS is done before it replaces the integer 1 that H_diag starts as.
+      - {aspect: state, what: dtype, where: H_diag$, cpp: ^int64$}
+    example: torch.optim.Adam/adapts-its-steps[group:eps=0.1]
+    libtorch: "<2.12"
 
   - id: optimizer-parameter-in-two-groups
     title: A parameter in two groups is accepted, and updated twice
@@ -161,6 +192,7 @@ known:
     shows:
       - {aspect: raises, cpp: '!= nullptr INTERNAL ASSERT FAILED'}
     example: torch.optim.Adagrad/group-added-after-construction
+    python_torch: ">=2.12"
 
   - id: lbfgs-zero-history-size
     title: LBFGS crashes with a history_size of 0
@@ -211,6 +243,18 @@ known:
       - {aspect: result, what: values, where: parameters}
       - {aspect: state, what: [values, names, structure]}
     example: torch.optim.LBFGS/line-search-with-few-evaluations
+    python_torch: ">=2.10"
+
+  - id: lbfgs-line-search-extra-evaluation
+    title: The line search of LBFGS can evaluate the loss once more
+    reason: >
+      The search ends when its bracket is tiny. Python tests that before each evaluation, and C++
+      after it. A bracket that starts out tiny comes of gradients that do not belong to the loss.
+    apis: [torch.optim.LBFGS]
+    when: args.line_search_fn == 'strong_wolfe' and len(gradients) > 0
+    shows:
+      - {aspect: state, what: values, where: func_evals$, within: 0.15}
+    example: torch.optim.LBFGS/line-search-from-a-tiny-bracket
 
   - id: lbfgs-group-max-eval-is-overwritten
     title: LBFGS overwrites the max_eval of its parameter group
@@ -264,6 +308,14 @@ gaps:
     apis: &first-order
       [torch.optim.SGD, torch.optim.Adam, torch.optim.AdamW, torch.optim.Adagrad, torch.optim.RMSprop]
     options: [maximize]
+
+  - id: lbfgs-maximize
+    title: LBFGS has no maximize
+    reason: The option was added to Python only.
+    workaround: Negate the loss in the closure.
+    apis: [torch.optim.LBFGS]
+    options: [maximize]
+    python_torch: ">=2.14"
 
   - id: optimizer-implementations
     title: Optimizers have no foreach, fused or capturable form

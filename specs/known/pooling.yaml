@@ -33,17 +33,19 @@ known:
       - {aspect: raises, python: "(abs|max_pool).* not implemented for '(Bool|Long)'"}
       - {aspect: raises, cpp: "avg_pool.* not implemented for 'Complex"}
     example: torch.nn.LPPool1d/infinite-norm
+    python_torch: ">=2.13"
 
   - id: lp-pool-zero-norm
     title: LPPool accepts a norm of 0
     reason: >
-      Both sides raise the sum to the power 1 / norm_type. That division is an error in Python, and
-      infinity in C++.
+      Both sides raise the sum to the power 1 / norm_type. That division is an error in Python, which
+      from 2.14 checks for it first, and infinity in C++.
     workaround: Check that the norm is not 0.
     apis: *lp
     when: args.norm_type == 0
     shows:
-      - {aspect: raises, python: ZeroDivisionError}
+      - {aspect: raises, python: ZeroDivisionError, python_torch: "<2.14"}
+      - {aspect: raises, python: norm_type must be a non-zero value, python_torch: ">=2.14"}
     example: torch.nn.LPPool1d/zero-norm
 
   - id: lp-pool-integer-input
@@ -113,8 +115,9 @@ known:
     apis: [torch.nn.FractionalMaxPool3d]
     when: min(listed(args.kernel_size)) <= 0
     shows:
-      - {aspect: raises, python: kernel_size must be greater than 0}
+      - {aspect: raises, python: kernel_size must (be )?greater than 0}
     example: torch.nn.FractionalMaxPool3d/empty-kernel
+    libtorch: "<2.14"
 
 gaps:
   - id: pool-with-indices-return-indices

@@ -21,6 +21,7 @@ known:
     shows:
       - {aspect: raises, python: input_size must be greater than zero}
     example: torch.nn.LSTM/no-input-features
+    python_torch: ">=2.11"
 
   - id: lstm-packed-input-state-checked
     title: LSTM refuses a packed input's misshapen state, which Python broadcasts

@@ -27,6 +27,22 @@ known:
     shows:
       - {aspect: raises, python: "linalg_vector_norm' with arguments from the 'Sparse"}
     example: torch.nn.utils.clip_grad_norm_/sparse-gradient
+    python_torch: "<2.14"
+
+  - id: clip-grad-norm-leaves-sparse-gradient
+    title: clip_grad_norm_ does not clip a sparse gradient
+    reason: >
+      C++ scales `grad().data()`. That is a shallow copy, and a sparse `mul_` gives the copy new
+      values, so the gradient keeps its own. Python scales the gradient itself; before 2.14 it
+      refuses a sparse one.
+    workaround: Work out the factor from the norm that is returned, and call `p.mutable_grad().mul_`.
+    apis: [torch.nn.utils.clip_grad_norm_]
+    when: any(t.grad and t.grad.layout == 'sparse_coo' for t in tensors)
+    shows:
+      - {aspect: effects, what: values, where: grad values$}
+      - {aspect: effects, what: coalesced, where: grad$, cpp: "True"}
+    example: torch.nn.utils.clip_grad_norm_/sparse-gradient
+    python_torch: ">=2.14"
 
   - id: clip-grad-value-no-gradients
     title: clip_grad_value_ accepts parameters of which none has a gradient

@@ -14,3 +14,12 @@ gaps:
       - torch.Tensor.rename
       - torch.Tensor.rename_
     python_torch: "<2.13"
+
+  - id: absent-cholesky-and-qr
+    title: cholesky and qr are gone
+    reason: >
+      2.14 removes these deprecated operators. An older Python still has them, and a newer one keeps
+      the methods only to raise an error that says what replaced them.
+    workaround: Use `torch::linalg_cholesky` and `torch::linalg_qr`.
+    apis: [torch.Tensor.cholesky, torch.Tensor.qr, torch.cholesky, torch.qr]
+    libtorch: ">=2.14"

@@ -171,11 +171,16 @@ cases:
     only: [torch.nn.Hardtanh]
     options: {min_val: 1.0, max_val: 1.0}
     inputs: [{shape: [3]}]
-    raises: must be greater than min_val
+    raises: 'must be greater than min_val|^AssertionError:\s*$'  # No message before 2.11.
 
-  - name: nan-bound
+  - &nan-bound
+    name: nan-bound
+    only: [torch.nn.functional.hardtanh]
     options: {max_val: nan}
     inputs: [{data: [-2.0, 0.0, 2.0]}]
+
+  # Older modules refuse it on both sides.
+  - {<<: *nan-bound, only: [torch.nn.Hardtanh], python_torch: ">=2.11"}
 
   - name: integer-bound-beyond-a-double
     options: {max_val: 9007199254740993}

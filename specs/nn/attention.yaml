@@ -75,6 +75,7 @@ cases:
   - name: zero-heads
     options: {embed_dim: 4, num_heads: 0}
     inputs: *qkv
+    raises: must be greater than 0
 
   - name: no-queries
     options: {embed_dim: 1, num_heads: 1, add_zero_attn: true}
@@ -152,7 +153,7 @@ cases:
   - name: key-bias-alone
     inputs: *qkv
     options: {<<: *packed, bias_k: *added}
-    raises: bias_k is set but bias_v is None
+    raises: 'bias_k is set but bias_v is None|^AssertionError:\s*$'  # No message before 2.11.
 
   - name: features-of-another-size
     inputs: *qkv

@@ -37,6 +37,7 @@ cases:
     only: [torch.nn.FractionalMaxPool3d]
     options: {kernel_size: 0, output_size: 2}
     inputs: *input
+    raises: kernel_size must (be )?greater than 0
 
   - name: samples-of-another-dtype
     only: [torch.nn.FractionalMaxPool2d]

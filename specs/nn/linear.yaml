@@ -71,6 +71,7 @@ cases:
 
   - name: vector-with-a-row-of-biases
     inputs: [{shape: [4]}, {shape: [3, 4]}, {shape: [1, 3]}]
+    python_torch: ">=2.10"  # Before, both sides refuse it.
 
   - name: bias-per-position
     inputs: [{shape: [2, 5, 4]}, {shape: [3, 4]}, {shape: [5, 3]}]

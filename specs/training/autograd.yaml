@@ -33,7 +33,7 @@ cases:
 
   - name: refuses-no-inputs
     inputs: [[{data: 3.0, requires_grad: true}], []]
-    raises: cannot be empty
+    raises: cannot be empty|requires non-empty inputs
 
   - name: differentiates-twice
     options: {retain_graph: true, create_graph: false}

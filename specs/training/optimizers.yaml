@@ -112,6 +112,7 @@ cases:
   - name: group-added-after-construction
     inputs: *parameters
     groups: [{params: [0]}, {params: [1], added_after: 0}]
+    python_torch: ">=2.12"  # Before, both sides refuse it.
 ---
 api: torch.optim.RMSprop
 domains:
@@ -156,6 +157,13 @@ cases:
   - name: line-search-with-few-evaluations
     options: {lr: 1e-4, max_iter: 2, max_eval: 2, line_search_fn: strong_wolfe}
     inputs: [{data: [1.0, -2.0], dtype: float64}]
+    steps: 1
+
+  # A max_eval of 26 leaves the search the same 25 evaluations on both sides.
+  - name: line-search-from-a-tiny-bracket
+    options: {lr: 1e-4, max_iter: 1, max_eval: 26, line_search_fn: strong_wolfe}
+    inputs: [{data: [1.0, -2.0], dtype: float64}]
+    gradients: [[{data: [0.5, -0.4], dtype: float64}]]
     steps: 1
 
   - name: zero-history-size

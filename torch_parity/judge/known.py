@@ -28,7 +28,11 @@ class KnownList:
     def __init__(
         self, entries: Mapping[str, Entry], places: Mapping[str, Location], environment: Environment
     ) -> None:
-        self.entries = {name: e for name, e in entries.items() if _applies(e, environment)}
+        self.entries = {
+            name: _as_it_shows_in(entry, environment)
+            for name, entry in entries.items()
+            if _applies(entry, environment)
+        }
         self._places = places
         self.for_api = functools.cache(self._for_api)
 
@@ -97,6 +101,13 @@ def _applies(entry: Entry, environment: Environment) -> bool:
     machine = platform.machine().lower()
     platforms = (None, sys.platform, _MACHINES.get(machine, machine))
     return entry.platform in platforms and entry.device in (None, environment.device.split(":")[0])
+
+
+def _as_it_shows_in(entry: Entry, environment: Environment) -> Entry:
+    if not isinstance(entry, Divergence):
+        return entry
+    versions = (environment.python_torch, environment.libtorch)
+    return entry.model_copy(update={"shows": [s for s in entry.shows if s.holds_for(*versions)]})
 
 
 def _covers(entry: Entry, finding: Difference | Incident, facts: Mapping[str, object]) -> bool:

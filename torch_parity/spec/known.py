@@ -47,7 +47,7 @@ Prose = Annotated[str, AfterValidator(_written_out)]
 Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
 
-class Symptom(Strict):
+class Symptom(Versioned):
     aspect: Aspect | Literal["missing", "crash", "timeout"]
     what: Names = []
     within: Annotated[float, Field(gt=0, lt=1)] | None = None
