@@ -1,15 +1,11 @@
 """`torch-parity run` and bare pytest, as a user sees them."""
 
 import json
-import os
 import shlex
 import shutil
-import signal
 import subprocess
 import sys
-import time
 
-import psutil
 import pytest
 
 from torch_parity import files
@@ -127,35 +123,3 @@ def test_bare_pytest_in_a_checkout(tmp_path):
     done = run_pytest()
     assert done.returncode == 2
     assert "bad.yaml:2" in done.stdout + done.stderr
-
-
-@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_keeps_its_results_and_leaves_no_process(twins, tmp_path, interruption):
-    ids = [twins.cases[name].id for name in ("faithful", "hangs")]
-    specs = twins.execution.suite.settings.specs
-    command = [
-        sys.executable,
-        "-m",
-        "torch_parity",
-        "run",
-        *ids,
-        "--specs",
-        *specs,
-        "--timeout",
-        "600",
-    ]
-    with subprocess.Popen(
-        [*command, "--json", tmp_path / "out.json"], cwd=files.ROOT, stdout=subprocess.PIPE
-    ) as run:
-        assert run.stdout.read(1) == b".", "the first case is done"
-        time.sleep(0.3)
-        assert json.loads((tmp_path / "out.json").read_text())["passed"] is False, "were it killed"
-        children = psutil.Process(run.pid).children(recursive=True)
-        os.kill(run.pid, interruption)
-        run.communicate()
-    assert run.returncode == 1
-    results = json.loads((tmp_path / "out.json").read_text())
-    assert (results["complete"], results["passed"]) == (False, False)
-    assert [case["id"] for case in results["cases"]] == ids[:1]
-    assert len(children) == 3
-    assert psutil.wait_procs(children, timeout=30)[1] == []

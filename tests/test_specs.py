@@ -38,6 +38,10 @@ BOMB = "".join(
         (POOL + "    mode:\xa0eval\n    seed: 1", 5, "no-break space"),
         (POOL + "  - name: a[0]", 4, "without brackets"),
         (POOL + "    libtorch: 2.10", 4, "quoted version range"),
+        (POOL + "    libtorch: >=2.10", 4, "a version range needs quotes"),
+        (POOL + "    seed: !!str 1", 4, "is not supported"),
+        (POOL + "    <<: {seed: 1}\n    <<: {seed: 2}", 5, "`<<` is already set"),
+        (POOL + "    for: [{k: name}]\n    $k: b", 5, "'name' is already set on line 3"),
         (POOL + "    only: [torch.nn.MaxPool3d]", 4, "`only` names no API"),
         (POOL + "    tolerance: {rtol: 0.1, atol: 0.1}", 4, "'reason' is missing"),
         (TANH + "    inputs: [{shape: [2], dtype: flaot32}]", 4, "did you mean 'float32'?"),
@@ -108,6 +112,19 @@ def test_files_as_editors_save_them(tmp_path, encoding, newline):
     (tmp_path / "my spec.yml").write_text(text, encoding=encoding, newline=newline)
     case = only_case(tmp_path)
     assert (case.id, case.inputs[0].tensor.tolist()) == ("torch.tanh/größe", [1.5])
+
+
+def test_a_tab_is_named_in_utf_16_too(tmp_path):
+    (tmp_path / "spec.yml").write_text(POOL + "\tmode: eval", "utf-16", newline="\r\n")
+    with pytest.raises(ParityError, match=r"spec\.yml:4: .*has a tab"):
+        load_library([tmp_path])
+
+
+def test_anchors_and_merge_keys(spec_file):
+    text = TANH + "    <<: [&a {seed: 1, calls: 2}, {seed: 3, no_grad: true}]\n    calls: 4\n"
+    first, second = load_library([spec_file(text + "  - {<<: *a, name: b}")]).cases.values()
+    assert (first.model.seed, first.model.calls, first.model.no_grad) == (1, 4, True)
+    assert (second.model.seed, second.model.calls, second.model.no_grad) == (1, 2, False)
 
 
 def test_random_tensors_are_seeded_independent_and_in_range(spec_file):

@@ -9,6 +9,7 @@ import torch
 
 from torch_parity import files
 from torch_parity.cases.materialise import Materialiser, materialise
+from torch_parity.cases.variants import refuse_too_many_variants
 from torch_parity.errors import ParityError
 from torch_parity.spec.loading import Library, load_library, spec_files
 from torch_parity.suite.validation import check_entries, check_spec
@@ -48,7 +49,7 @@ def lint(paths: list[Path], libtorch: Libtorch) -> Linted:
             if case.model.holds_for(*versions):
                 with linted.recording():
                     check_spec(spec, [case], catalog)
-                    materialise(case)
+                    refuse_too_many_variants(case, materialise(case), catalog.api(case.api).traits)
                     Materialiser(0).value(list(spec.model.domains.values()))
     # An entry's example may be in a file that could not be read.
     if not has_unread_files:

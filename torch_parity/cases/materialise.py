@@ -1,5 +1,6 @@
 """Makes a written case's values real."""
 
+import math
 import warnings
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import PackedSequence
 
+from torch_parity import memory
 from torch_parity.cases.case import (
     Case,
     FunctionArgument,
@@ -20,7 +22,7 @@ from torch_parity.errors import ParityError
 from torch_parity.spec import values
 from torch_parity.spec.located import Map
 from torch_parity.spec.model import Snippets, WrittenCase
-from torch_parity.surface.python_frontend import resolve
+from torch_parity.surface.python_frontend import Kind, resolve, supported_apis
 
 _TORCH_NAMES = {name for names in values.NAMES_BY_OPTION.values() for name in names}
 _DEFAULT_INTEGER_RANGE = (0, 10)
@@ -63,14 +65,20 @@ class Materialiser:
         self._random = np.random.RandomState(seed)
         self._named: dict[str, Operand] = {}
         self._derived: list[tuple[values.Derivation, Any]] = []
+        self._elements = 0
 
     def value(self, raw: Any) -> Any:
         if isinstance(raw, Map):
             try:
-                with warnings.catch_warnings(action="ignore"):
+                with warnings.catch_warnings(action="ignore"), memory.within_share():
                     return self._form(values.form_of(raw))
-            except (RuntimeError, TypeError, ValueError, LookupError, OverflowError) as error:
-                cause = str(error).partition("\n")[0]
+            except ParityError:
+                raise
+            except Exception as error:  # `from` may raise anything.
+                cause = (
+                    memory.exhaustion(f"{type(error).__name__}: {error}")
+                    or str(error).partition("\n")[0]
+                )
                 raise ParityError(f"cannot make this value: {cause}", raw.start) from None
         if isinstance(raw, list):
             return [self.value(item) for item in raw]
@@ -85,9 +93,13 @@ class Materialiser:
             case values.SameTensor():
                 return self._named[form.same]
             case values.ModuleValue():
-                return ModuleArgument(form.module, self._options(form.options))
+                return ModuleArgument(
+                    _supported(form.module, "module"), self._options(form.options)
+                )
             case values.FunctionValue():
-                return FunctionArgument(form.function, form.takes, self._options(form.options))
+                return FunctionArgument(
+                    _supported(form.function, "function"), form.takes, self._options(form.options)
+                )
             case values.SliceValue():
                 return slice(*form.slice)
             case values.TupleValue():
@@ -96,12 +108,13 @@ class Materialiser:
                 return GeneratorArgument(form.generator)
         source = self._source(form)
         if isinstance(source, PackedSequence):
+            self._count(source.data.numel())
             return Packed([None if part is None else self._part(part, form) for part in source])
         gradient = None if form.grad is None else self.value(form.grad)
         if gradient is not None and not isinstance(gradient, Operand):
             raise TypeError("`grad` must be a tensor")
         operand = Operand(
-            _arranged(source, form),
+            self._arranged(source, form),
             form.requires_grad,
             form.leaf,
             gradient.tensor if gradient else None,
@@ -143,6 +156,7 @@ class Materialiser:
     def _drawn(
         self, shape: list[int], dtype: torch.dtype, bounds: list[float] | None
     ) -> torch.Tensor:
+        self._require_room(math.prod(shape))
         if not dtype.is_floating_point and not dtype.is_complex:
             low, high = bounds or ((0, 2) if dtype == torch.bool else _DEFAULT_INTEGER_RANGE)
             if low != int(low) or high != int(high):
@@ -177,20 +191,47 @@ class Materialiser:
         inputs, options = map_operands(arguments, lambda operand: operand.tensor.clone())
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(self._seed)
-            result = resolve(derivation.api)(*inputs, **options)
+            result = resolve(_supported(derivation.api, "function"))(*inputs, **options)
         self._derived.append((derivation, result))
         return result
 
+    def _arranged(self, source: torch.Tensor, form: values.TensorValue) -> torch.Tensor:
+        tensor = source
+        if form.memory_format:
+            tensor = tensor.clone(memory_format=getattr(torch, form.memory_format))
+        for step in form.view:
+            for method, arguments in step.items():
+                tensor = getattr(tensor, method)(*arguments)
+        # An expanded view costs nothing here, but each side copies it out in full.
+        self._count(max(map(_elements_of, (source, tensor))))
+        if form.layout in (None, "strided") or tensor.is_sparse:
+            return tensor
+        dense_dim = None if form.sparse_dim is None else tensor.dim() - form.sparse_dim
+        has_blocks = form.layout in ("sparse_bsr", "sparse_bsc")
+        blocksize = form.blocksize or ([1, 1] if has_blocks else None)
+        layout = getattr(torch, form.layout or "")
+        return tensor.to_sparse(layout=layout, blocksize=blocksize, dense_dim=dense_dim)
 
-def _arranged(tensor: torch.Tensor, form: values.TensorValue) -> torch.Tensor:
-    if form.memory_format:
-        tensor = tensor.clone(memory_format=getattr(torch, form.memory_format))
-    for step in form.view:
-        for method, arguments in step.items():
-            tensor = getattr(tensor, method)(*arguments)
-    if form.layout in (None, "strided") or tensor.is_sparse:
-        return tensor
-    dense_dim = None if form.sparse_dim is None else tensor.dim() - form.sparse_dim
-    blocksize = form.blocksize or ([1, 1] if form.layout in ("sparse_bsr", "sparse_bsc") else None)
-    layout = getattr(torch, form.layout or "")
-    return tensor.to_sparse(layout=layout, blocksize=blocksize, dense_dim=dense_dim)
+    def _count(self, elements: int) -> None:
+        self._require_room(elements)
+        self._elements += elements
+
+    def _require_room(self, elements: int) -> None:
+        if (total := self._elements + elements) > values.MAX_ELEMENTS:
+            raise ValueError(
+                f"with it the case's tensors have {total:,} elements, "
+                f"and the limit is {values.MAX_ELEMENTS:,}"
+            )
+
+
+def _elements_of(tensor: torch.Tensor) -> int:
+    if tensor.layout == torch.strided:
+        return tensor.numel()
+    return (tensor._values() if tensor.is_sparse else tensor.values()).numel()
+
+
+def _supported(api: str, kind: Kind) -> str:
+    """Checked here, where a name becomes a call, so that no path around validation can run code."""
+    if supported_apis().get(api) != kind:
+        raise ValueError(f"unknown {kind} '{api}'")
+    return api

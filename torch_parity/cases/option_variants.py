@@ -4,6 +4,7 @@ import inspect
 import itertools
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -101,8 +102,10 @@ def single_variants(case: Case, options: list[Option]) -> Iterator[Case]:
 
 
 def pair_variants(case: Case, settings: list[Setting]) -> Iterator[Case]:
-    pairs = [(a, b) for a, b in itertools.combinations(settings, 2) if a.option is not b.option]
-    for pair in pairs[:: math.ceil(len(pairs) / MOST_PAIRS) or 1]:
+    alike = Counter(id(setting.option) for setting in settings).values()
+    count = math.comb(len(settings), 2) - sum(math.comb(size, 2) for size in alike)
+    pairs = ((a, b) for a, b in itertools.combinations(settings, 2) if a.option is not b.option)
+    for pair in itertools.islice(pairs, 0, None, math.ceil(count / MOST_PAIRS) or 1):
         yield with_settings(case, *pair)
 
 

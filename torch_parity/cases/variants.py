@@ -1,9 +1,12 @@
 """All the variants of one written case. The same spec always gives the same ones."""
 
+import itertools
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
+from torch_parity import memory
 from torch_parity.cases.case import Case
 from torch_parity.cases.input_variants import dtype_variants, input_variants, shape_variants
 from torch_parity.cases.materialise import Materialiser
@@ -17,34 +20,78 @@ from torch_parity.cases.option_variants import (
     with_settings,
 )
 from torch_parity.cases.training_variants import training_sweep, training_variants
+from torch_parity.errors import ParityError
 from torch_parity.spec.model import Traits, WrittenCase
 from torch_parity.surface.python_frontend import PythonParameter, parameters_of, supported_apis
 
+MAX_VARIANTS = 5_000
+"""Of one written case."""
+
+_LEAST_PER_TENSOR = 4  # Each alone in another dtype.
 _WITH_EACH_SETTING = ("unbatched", "float64")
 
 
 def derive(
     written: WrittenCase, case: Case, traits: Traits, cpp_can_express: Callable[[Case], bool]
 ) -> list[Case]:
-    kind = case.kind
-    is_swept = written.is_first or written.model.domains is not None
-    with warnings.catch_warnings(action="ignore"):
-        variants = list(input_variants(case, kind, traits.batch_dim, thorough=is_swept))
-        variants += training_variants(case, kind)
-        if is_swept and case.port:
-            variants += _port_sweep(written, case)
-        elif is_swept:
-            options = options_of(written, case, traits)
-            variants += single_variants(case, options)
-            variants += unset_variants(case, options, cpp_can_express)
-            # A setting that C++ lacks makes every pair `missing`, which says nothing new.
-            settings = [
-                s for s in usual_settings(case, options) if cpp_can_express(s.applied(case))
-            ]
-            variants += pair_variants(case, settings)
-            variants += _settings_in_other_circumstances(case, settings, traits, kind == "module")
-            variants += training_sweep(case, kind, options, settings)
+    refuse_too_many_variants(written, case, traits)
+    made = _variants(written, case, traits, cpp_can_express)
+    try:
+        with warnings.catch_warnings(action="ignore"), memory.within_share():
+            variants = list(itertools.islice(made, MAX_VARIANTS + 1))
+    except (MemoryError, RuntimeError) as error:
+        if not (lack := memory.exhaustion(f"{type(error).__name__}: {error}")):
+            raise
+        message = f"deriving the variants of {written.id} {lack}; use smaller tensors"
+        raise ParityError(message, written.place) from None
+    if len(variants) > MAX_VARIANTS:
+        raise _too_many(written)
     return list({variant.id: variant for variant in variants if variant.gradients_fit}.values())
+
+
+def refuse_too_many_variants(written: WrittenCase, case: Case, traits: Traits) -> None:
+    """What can be told without deriving any."""
+    if _is_swept(written):
+        domains = _stated_domains(written, case, traits).values()
+        tensors = len(case.operands) * _LEAST_PER_TENSOR
+        if sum(map(len, domains)) + tensors > MAX_VARIANTS:
+            raise _too_many(written)
+
+
+def _too_many(written: WrittenCase) -> ParityError:
+    return ParityError(
+        f"{written.id} has more variants than the limit of {MAX_VARIANTS:,}; "
+        "give it shorter `domains` or fewer tensors",
+        written.place,
+    )
+
+
+def _is_swept(written: WrittenCase) -> bool:
+    return written.is_first or written.model.domains is not None
+
+
+def _variants(
+    written: WrittenCase, case: Case, traits: Traits, cpp_can_express: Callable[[Case], bool]
+) -> Iterator[Case]:
+    kind = case.kind
+    yield from input_variants(case, kind, traits.batch_dim, thorough=_is_swept(written))
+    yield from training_variants(case, kind)
+    if _is_swept(written) and case.port:
+        yield from _port_sweep(written, case)
+    elif _is_swept(written):
+        options = options_of(written, case, traits)
+        yield from single_variants(case, options)
+        yield from unset_variants(case, options, cpp_can_express)
+        # A setting that C++ lacks makes every pair `missing`, which says nothing new.
+        settings = [s for s in usual_settings(case, options) if cpp_can_express(s.applied(case))]
+        yield from pair_variants(case, settings)
+        yield from _settings_in_other_circumstances(case, settings, traits, kind == "module")
+        yield from training_sweep(case, kind, options, settings)
+
+
+def _stated_domains(written: WrittenCase, case: Case, traits: Traits) -> dict[str, list[Any]]:
+    has_its_own_options = case.snippets or case.constructor or case.method != "forward"
+    return ({} if has_its_own_options else traits.domains) | (written.model.domains or {})
 
 
 def _port_sweep(written: WrittenCase, case: Case) -> Iterator[Case]:
@@ -59,9 +106,7 @@ def _port_sweep(written: WrittenCase, case: Case) -> Iterator[Case]:
 def options_of(written: WrittenCase, case: Case, traits: Traits) -> list[Option]:
     """Every option that the case can set, with its domain."""
     make = Materialiser(case.seed + 1).value
-    stated = ({} if case.snippets else traits.domains) | (written.model.domains or {})
-    if case.constructor or case.method != "forward":
-        stated = written.model.domains or {}
+    stated = _stated_domains(written, case, traits)
     domains = {name: make(values) for name, values in stated.items()}
     if case.snippets:
         return [

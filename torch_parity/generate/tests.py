@@ -11,6 +11,7 @@ from torch_parity import files
 from torch_parity.generate.templates import render
 
 _PREFIX = "test_spec_"
+_LONGEST_NAME = 160
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def _identifiers(names: Iterable[str]) -> list[str]:
     """Distinct even where the names differ only in punctuation: a clash would drop a test."""
     identifiers: dict[str, None] = {}
     for name in names:
-        stem = re.sub(r"[^A-Za-z0-9_]+", "_", name.removeprefix("torch."))
+        stem = re.sub(r"[^A-Za-z0-9_]+", "_", name.removeprefix("torch."))[:_LONGEST_NAME]
         numbered = (f"{stem}_{number}" for number in itertools.count(2))
         identifiers[next(n for n in itertools.chain([stem], numbered) if n not in identifiers)] = (
             None

@@ -9,10 +9,13 @@ from torch_parity.cases.case import Case, FunctionArgument, ModuleArgument, Oper
 from torch_parity.cases.describe import name_of
 from torch_parity.spec.condition import Facts
 from torch_parity.spec.model import Group
+from torch_parity.spec.values import MAX_ELEMENTS
 from torch_parity.surface.python_frontend import parameters_of
 
 
 def _entries(tensor: torch.Tensor) -> torch.Tensor:
+    if tensor.numel() > MAX_ELEMENTS:
+        raise ValueError("a sparse tensor may be too large to have a dense form")
     return (tensor if tensor.layout == torch.strided else tensor.to_dense()).flatten()
 
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Mapping
 
 from torch_parity.cases.case import Case
-from torch_parity.errors import Location
+from torch_parity.errors import Location, ParityError
 from torch_parity.judge.facts import facts_of
 from torch_parity.results import (
     CaseResult,
@@ -18,7 +18,7 @@ from torch_parity.results import (
     Problem,
     Source,
 )
-from torch_parity.spec.condition import holds
+from torch_parity.spec.condition import TooCostly, holds
 from torch_parity.spec.known import Divergence, Entry, Gap, Symptom
 
 _MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
@@ -53,12 +53,16 @@ class KnownList:
     def covering(self, case: Case, result: CaseResult) -> list[list[Entry]]:
         """For each finding, the entries that cover it."""
         facts = facts_of(case)
-        candidates = [
-            entry
-            for entry in self.for_api(case.api)
-            if not isinstance(entry, Divergence) or entry.when is None or holds(entry.when, facts)
-        ]
-        return [[e for e in candidates if _covers(e, found, facts)] for found in result.findings]
+        covering: list[list[Entry]] = [[] for _ in result.findings]
+        for entry in self.for_api(case.api):
+            try:
+                if not isinstance(entry, Divergence) or not entry.when or holds(entry.when, facts):
+                    for found, entries in zip(result.findings, covering, strict=True):
+                        entries += [entry] if _covers(entry, found, facts) else []
+            except TooCostly as error:
+                message = f"a `when` of {entry.id} cannot judge {case.id}: {error}"
+                raise ParityError(message, self._places[entry.id]) from None
+        return covering
 
     def stale(self, examples: Mapping[str, CaseResult]) -> Iterator[Problem]:
         for entry in self.entries.values():

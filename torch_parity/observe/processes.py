@@ -12,14 +12,16 @@ import sys
 import tempfile
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
 import torch
 
+from torch_parity import memory
 from torch_parity.errors import ParityError
+from torch_parity.lifetime import tie_to
 from torch_parity.observe import drivers, wire
 
 Observation = dict[str, Any]
@@ -44,7 +46,12 @@ class Server(ABC):
         was_fresh = self._connection is None
         observation = self._ask(request)
         if observation["outcome"] == "crash" and not was_fresh:
-            return self._ask(request)  # An earlier case may have damaged the heap.
+            observation = self._ask(request)  # An earlier case may have damaged the heap.
+        # That says something of this machine, so it must not pass as a refusal or a known crash.
+        message = observation.get("message")
+        if message and (lack := memory.exhaustion(message)):
+            self.restart()
+            return {"outcome": "error", "message": f"{lack}: {message}"}
         return observation
 
     def restart(self) -> int:
@@ -111,17 +118,20 @@ class PythonServer(Server):
         return super().observe(request)
 
     def _start(self, their_end: socket.socket) -> None:
+        tie = tie_to(os.getpid())
         with warnings.catch_warnings(action="ignore"):  # The child uses none of our threads.
             self._pid = os.fork()
         if self._pid == 0:
-            self._serve(their_end)
+            self._serve(their_end, tie)
 
     def _end(self) -> int:
         os.kill(self._pid, signal.SIGKILL)
         return os.waitpid(self._pid, 0)[1]
 
-    def _serve(self, connection: socket.socket) -> NoReturn:
+    def _serve(self, connection: socket.socket, tie: Callable[[], None]) -> NoReturn:
         try:
+            tie()
+            memory.confine(os.getpid())
             self._detach(keep=connection.fileno())
             torch.set_num_threads(1)
             while True:
@@ -129,6 +139,8 @@ class PythonServer(Server):
                 signal.alarm(int(self._timeout) + 10)  # Ends a hang that outlives the parent.
                 wire.send(connection, drivers.observe(request))
                 signal.alarm(0)
+        except MemoryError:
+            print("MemoryError")
         finally:
             os._exit(1)
 
@@ -173,23 +185,37 @@ class CppServer(Server):
                 raise ParityError(f"cannot start {program}: {error.strerror}") from None
 
     def wait_until_ready(self) -> None:
+        if self._is_ready:
+            return
         try:
-            self._is_ready = (
-                self._is_ready or wire.receive(self._control, _STARTUP_SECONDS) == "ready"
-            )
+            self._is_ready = wire.receive(self._control, _STARTUP_SECONDS) == "ready"
         except (wire.BrokenFrame, OSError):
             raise ParityError(f"the C++ harness does not start: {self._last_words()}") from None
+        memory.confine(self._harness.pid)  # Its servers inherit that.
 
     def _start(self, their_end: socket.socket) -> None:
         self.wait_until_ready()
-        socket.send_fds(self._control, [b"+"], [their_end.fileno()])
+        with self._talking_to_the_harness():
+            socket.send_fds(self._control, [b"+"], [their_end.fileno()])
 
     def _end(self) -> int:
-        self._control.sendall(b"-")
-        return int(wire.receive(self._control, _STARTUP_SECONDS))
+        with self._talking_to_the_harness():
+            self._control.sendall(b"-")
+            return int(wire.receive(self._control, _STARTUP_SECONDS))
+
+    @contextmanager
+    def _talking_to_the_harness(self) -> Iterator[None]:
+        try:
+            yield
+        except (wire.BrokenFrame, OSError):
+            raise ParityError("the C++ harness was killed; run again") from None
 
     def close(self) -> None:
-        with suppress(OSError, wire.BrokenFrame):
-            super().close()
+        with suppress(ParityError):
+            self.restart()
+        self._log.close()
         self._control.close()
-        self._harness.wait()
+        if self._harness.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._harness.pid, signal.SIGKILL)  # A server may have outlived it.
+            self._harness.wait()

@@ -62,6 +62,8 @@ class Checks:
     ) -> None:
         self.excuses = Excuses(baseline)
         self.remote = remote
+        self.interrupted: list[CaseResult] = []
+        """What a test had found when Ctrl-C ended it. pytest makes no report of that test."""
         self._load = load
         self._progress = progress
         self._execution: Execution | None = None
@@ -138,7 +140,7 @@ class Parity:
 
     @contextmanager
     def _delivering(self) -> Iterator[Delivery]:
-        """What was found is sent also if the test is interrupted."""
+        """What was found is kept also if the test ends early."""
         delivery, remote = Delivery(), self._checks.remote
         try:
             yield delivery
@@ -146,6 +148,9 @@ class Parity:
             delivery.compiler = self._checks.suite.environment.compiler if remote else ""
         except ParityError as error:
             delivery.refusal = f"the worker on {remote.host}: {error}" if remote else str(error)
+        except KeyboardInterrupt:
+            self._checks.interrupted = delivery.cases
+            raise
         finally:
             if remote:
                 remote.rename_files(delivery)

@@ -1,7 +1,9 @@
 """Emits the tests, builds before any worker starts, gathers the results and closes the gate."""
 
 import sys
+import time
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -26,6 +28,9 @@ from torch_parity.suite.suite import Suite
 from torch_parity.suite.verdict import conclude
 from torch_parity.versions import untested_notice
 
+# A checkpoint waits this many times as long as the last one took.
+_CHECKPOINT_SPACING = 100
+
 
 class Controller:
     def __init__(self, settings: Settings, folder: Path) -> None:
@@ -49,6 +54,7 @@ class Controller:
         self._refusal: str | None = None
         self._results: Results | None = None
         self._session: pytest.Session | None = None
+        self._next_checkpoint = 0.0
 
     def _tests(self) -> Iterator[EmittedTest]:
         chosen = self.suite.chosen
@@ -83,7 +89,7 @@ class Controller:
         )
         if runs_here and not option.collectonly:
             try:
-                self._void_earlier_results()
+                self._write_incomplete_results()
                 self.suite.build(self.suite.chosen.sources(), show_progress)
             except ParityError as error:
                 stop(error)
@@ -94,11 +100,21 @@ class Controller:
                 raise
             stop(_no_worker(error))
 
-    def _void_earlier_results(self) -> None:
-        """A run that is killed must not leave the last run's pass behind as its own."""
+    def _write_incomplete_results(self) -> None:
+        """A run that is killed leaves what it has found, and not the last run's pass."""
         path, baseline = self._settings.results_file, self._settings.baseline
         if path and not is_stream(path) and not (baseline and baseline.resolve() == path.resolve()):
-            conclude(self.suite, [], [], False, self._started, None).write(path)
+            conclude(self.suite, self._cases, self._problems, False, self._started, None).write(
+                path
+            )
+
+    def _checkpoint(self) -> None:
+        if time.monotonic() >= self._next_checkpoint:
+            before = time.process_time()
+            with suppress(ParityError):  # The last write, at the end, reports it.
+                self._write_incomplete_results()
+            cost = time.process_time() - before
+            self._next_checkpoint = time.monotonic() + cost * _CHECKPOINT_SPACING
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
@@ -134,11 +150,13 @@ class Controller:
                 self._finished.add(report.nodeid)
             if delivery.refusal and self._session:
                 self._refusal = self._session.shouldstop = delivery.refusal
+        self._checkpoint()
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         if session.config.option.collectonly:
             return
+        self._cases += self.checks.interrupted
         ours = {n for n in self._expected if "test_spec_" in n or "test_surface" in n}
         ended_well = exitstatus in (0, 1, pytest.ExitCode.NO_TESTS_COLLECTED)
         complete = ended_well and ours <= self._finished

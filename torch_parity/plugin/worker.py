@@ -1,5 +1,6 @@
 """Starts the checks in an xdist worker, on this machine or another."""
 
+import os
 import socket
 import tempfile
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from pydantic import BaseModel
 
+from torch_parity.lifetime import tie_to
 from torch_parity.plugin.checks import Checks, Remote
 from torch_parity.plugin.shipment import Shipment
 from torch_parity.results import Results
@@ -25,6 +27,7 @@ def worker_checks(config: pytest.Config, sent: str) -> Checks:
     orders = Orders.model_validate_json(sent)
     settings, shipment = orders.settings, orders.shipment
     if shipment is None:
+        tie_to(os.getppid())()
         return Checks(lambda: Suite(settings), lambda _: None, orders.baseline)
 
     folder = tempfile.TemporaryDirectory(prefix="torch-parity-")

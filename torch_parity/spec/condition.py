@@ -5,9 +5,16 @@ import functools
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from torch_parity.errors import did_you_mean
+from torch_parity.spec.located import MAX_DEPTH
+
+MAX_CHARACTERS = 10_000
+MAX_STEPS = 1_000_000
+"""Per case. A step is an operation, or an element that one reads or makes."""
+_STEPS_PER_TENSOR_VALUE = 100
 
 CASE_FACTS = (
     "api", "args", "inputs", "tensors", "given", "mode", "no_grad", "calls", "method", "meta",
@@ -26,6 +33,48 @@ class Facts:
 
     def fact(self, name: str) -> object:
         raise NotImplementedError
+
+
+class TooCostly(Exception):
+    def __init__(self) -> None:
+        super().__init__(f"it takes more than the limit of {MAX_STEPS:,} steps")
+
+
+class _Meter:
+    """Is told of work before it is done."""
+
+    def __init__(self) -> None:
+        self.allowed, self._spent = MAX_STEPS, 0
+
+    def spend(self, steps: int) -> None:
+        self._spent += steps
+        if self._spent > self.allowed:
+            raise TooCostly
+
+    def apply(self, function: Callable[..., Any], *operands: Any) -> Any:
+        weights = [self._read(operand) for operand in operands]
+        if function is operator.mul:
+            for times, other, weight in zip(operands, operands[::-1], weights[::-1], strict=True):
+                if isinstance(times, int) and isinstance(other, str | list | tuple):
+                    self.spend(max(times, 0) * weight)
+        elif function is operator.mod and isinstance(operands[0], str):
+            raise TypeError  # Formatting can make text of any length.
+        elif function is sum and len(operands) > 1 and isinstance(operands[1], list):
+            self.spend(weights[0] ** 2)
+        result = function(*operands)
+        return list(result) if isinstance(result, zip) else result
+
+    def _read(self, value: object) -> int:
+        before = self._spent
+        if isinstance(value, str | range):
+            self.spend(len(value[: self.allowed + 1]))
+        elif isinstance(value, int):
+            self.spend((value.bit_length() // 64) ** 2)
+        elif isinstance(value, list | tuple | set):
+            self.spend(len(value))
+            for item in value:
+                self._read(item)
+        return self._spent - before
 
 
 def _listed(value: object) -> list[object]:
@@ -51,20 +100,28 @@ _SYNTAX = (
     ast.BoolOp, ast.And, ast.Or, ast.BinOp, ast.UnaryOp, ast.Compare, ast.IfExp, ast.GeneratorExp,
     ast.ListComp, ast.comprehension, ast.Load, ast.Store, *_OPERATORS,
 )  # fmt: skip
+_SENSELESS = (TypeError, ValueError, LookupError, ArithmeticError)
 
 
 @functools.cache
 def parse_condition(text: str) -> ast.expr:
+    if len(text) > MAX_CHARACTERS:
+        raise ValueError(f"longer than the limit of {MAX_CHARACTERS:,} characters")
     try:
         tree = ast.parse(f"({text}\n)", mode="eval").body
+        _limit_depth(tree, MAX_DEPTH)
     except SyntaxError as error:
         raise ValueError(f"not a Python expression: {error.msg}") from None
+    except (MemoryError, RecursionError):
+        raise ValueError(f"nested deeper than the limit of {MAX_DEPTH}") from None
     nodes = list(ast.walk(tree))
     bound = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     names = (*CASE_FACTS, *_BUILTINS, *bound)
     for node in nodes:
         if not isinstance(node, _SYNTAX):
             raise ValueError(f"a condition cannot use {type(node).__name__}")
+        if isinstance(node, ast.Constant) and isinstance(node.value, bytes):
+            raise ValueError("a condition cannot use bytes")
         if isinstance(node, ast.Name) and node.id not in names:
             raise ValueError(f"unknown name '{node.id}'{did_you_mean(node.id, names)}")
         if isinstance(node, ast.Call) and getattr(node.func, "id", None) not in _BUILTINS:
@@ -75,18 +132,43 @@ def parse_condition(text: str) -> ast.expr:
                 raise ValueError(
                     f"unknown fact '{node.attr}'{did_you_mean(node.attr, TENSOR_FACTS)}"
                 )
+    _try_constant_parts(nodes)
     return tree
 
 
+def _limit_depth(node: ast.AST, levels: int) -> None:
+    if levels <= 0:
+        raise RecursionError
+    loops = len(getattr(node, "generators", ()))  # Each is inside the one before it.
+    for child in ast.iter_child_nodes(node):
+        _limit_depth(child, levels - 1 - loops)
+
+
+def _try_constant_parts(nodes: list[ast.AST]) -> None:
+    """What is too costly for every case is refused when it is read."""
+    meter = _Meter()
+    for node in nodes:
+        if isinstance(node, ast.Call | ast.BinOp | ast.ListComp | ast.GeneratorExp):
+            try:
+                with suppress(*_SENSELESS):
+                    meter.apply(bool, _evaluate(node, _BUILTINS, meter))
+            except TooCostly as error:
+                raise ValueError(str(error)) from None
+
+
 def holds(text: str, facts: Mapping[str, object]) -> bool:
-    """False also where it makes no sense for this case, as `len(None)` does."""
+    """False also where it makes no sense for this case, as `len(None)` does. Raises TooCostly."""
     try:
-        return bool(_evaluate(parse_condition(text), {**_BUILTINS, **facts}))
-    except (TypeError, ValueError, LookupError, ArithmeticError):
+        return bool(_evaluate(parse_condition(text), {**_BUILTINS, **facts}, _Meter()))
+    except _SENSELESS:
         return False
 
 
-def _evaluate(node: ast.expr | None, names: dict[str, Any]) -> Any:
+def _evaluate(node: ast.expr | None, names: dict[str, Any], meter: _Meter) -> Any:
+    def value_of(part: ast.expr | None) -> Any:
+        return _evaluate(part, names, meter)
+
+    meter.spend(1)
     match node:
         case None:
             return None
@@ -95,49 +177,55 @@ def _evaluate(node: ast.expr | None, names: dict[str, Any]) -> Any:
         case ast.Name(name):
             return names[name]
         case ast.Attribute(owner, name):
-            if not isinstance(facts := _evaluate(owner, names), Facts):
+            if not isinstance(facts := value_of(owner), Facts):
                 raise TypeError
-            return facts.fact(name)
+            fact = facts.fact(name)
+            if name == "values" and isinstance(fact, list):  # A large tensor is no fault of ours.
+                meter.allowed = max(meter.allowed, MAX_STEPS + len(fact) * _STEPS_PER_TENSOR_VALUE)
+                meter.spend(len(fact))
+            return fact
         case ast.Subscript(owner, index):
-            return _evaluate(owner, names)[_evaluate(index, names)]
+            whole, key = value_of(owner), value_of(index)
+            return meter.apply(operator.getitem, whole, key) if type(key) is slice else whole[key]
         case ast.Slice(lower, upper, step):
-            return slice(*(_evaluate(part, names) for part in (lower, upper, step)))
+            return slice(*map(value_of, (lower, upper, step)))
         case ast.List(items) | ast.Tuple(items):
-            return [_evaluate(item, names) for item in items]
+            return [value_of(item) for item in items]
         case ast.Call(function, arguments):
-            return _evaluate(function, names)(*(_evaluate(a, names) for a in arguments))
+            return meter.apply(value_of(function), *map(value_of, arguments))
         case ast.BoolOp(kind, operands):
             for operand in operands:
-                result = _evaluate(operand, names)
+                result = value_of(operand)
                 if bool(result) == isinstance(kind, ast.Or):
                     break
             return result
         case ast.BinOp(left, binary, right):
-            return _OPERATORS[type(binary)](_evaluate(left, names), _evaluate(right, names))
+            return meter.apply(_OPERATORS[type(binary)], value_of(left), value_of(right))
         case ast.UnaryOp(unary, operand):
-            return _OPERATORS[type(unary)](_evaluate(operand, names))
+            return _OPERATORS[type(unary)](value_of(operand))
         case ast.Compare(left, comparisons, rights):
-            values = [_evaluate(part, names) for part in (left, *rights)]
+            values = [value_of(part) for part in (left, *rights)]
             pairs = zip(comparisons, values, values[1:], strict=False)
-            return all(_OPERATORS[type(comparison)](a, b) for comparison, a, b in pairs)
+            return all(meter.apply(_OPERATORS[type(op)], a, b) for op, a, b in pairs)
         case ast.IfExp(test, body, otherwise):
-            return _evaluate(body if _evaluate(test, names) else otherwise, names)
+            return value_of(body if value_of(test) else otherwise)
         case ast.GeneratorExp(item, loops) | ast.ListComp(item, loops):
-            return [_evaluate(item, scope) for scope in _scopes(loops, names)]
+            return [_evaluate(item, scope, meter) for scope in _scopes(loops, names, meter)]
     raise TypeError
 
 
-def _scopes(loops: list[ast.comprehension], names: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _scopes(
+    loops: list[ast.comprehension], names: dict[str, Any], meter: _Meter
+) -> Iterator[dict[str, Any]]:
     if not loops:
         yield names
         return
     target = loops[0].target
-    for item in _evaluate(loops[0].iter, names):
-        pairs = (
-            zip(target.elts, item, strict=True)
-            if isinstance(target, ast.Tuple)
-            else [(target, item)]
-        )
-        scope = names | {ast.unparse(name): value for name, value in pairs}
-        if all(_evaluate(test, scope) for test in loops[0].ifs):
-            yield from _scopes(loops[1:], scope)
+    is_tuple = isinstance(target, ast.Tuple)
+    bound = [
+        ast.unparse(name) for name in (target.elts if isinstance(target, ast.Tuple) else [target])
+    ]
+    for item in meter.apply(list, _evaluate(loops[0].iter, names, meter)):
+        scope = names | dict(zip(bound, item if is_tuple else [item], strict=True))
+        if all(_evaluate(test, scope, meter) for test in loops[0].ifs):
+            yield from _scopes(loops[1:], scope, meter)

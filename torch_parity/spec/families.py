@@ -3,13 +3,16 @@
 import itertools
 import math
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from torch_parity.errors import ParityError
-from torch_parity.spec.located import Map, Seq
+from torch_parity.errors import Location, ParityError
+from torch_parity.spec.located import MAX_VALUES, Map, Seq, size_of_text
 
 MAX_MEMBERS = 10_000
+MAX_CASES = 50_000
+"""In a file, once families are expanded."""
 
 _WHOLE = re.compile(r"\$(\w+)(\.\.\.)?")
 _IN_TEXT = re.compile(r"\$\{(\w+)\}")
@@ -20,28 +23,92 @@ def members(template: Map) -> Iterator[Map]:
     if "for" not in template:
         yield template
         return
+    body = _body(template)
     for row in _rows(template):
-        member = _substituted(template, row)
-        del member["for"]
-        yield member
+        yield _substituted(body, row)
+
+
+def within_limits(documents: Iterable[Map]) -> list[Map]:
+    """Measures what a file's families would expand to, so that a refusal is quick."""
+    listed, values, cases = list(documents), 0, 0
+
+    def require(count: int, limit: int, what: str, template: Map) -> None:
+        if count > limit:
+            message = f"the file expands to more than the limit of {limit:,} {what}"
+            raise ParityError(message, template.at("for"))
+
+    for document in listed:
+        if "for" in document:
+            values += _expansion(document)[1]
+            require(values, MAX_VALUES, "values", document)
+        for spec in members(document):
+            written = spec.get("cases")
+            for case in written if isinstance(written, Seq) else ():
+                if isinstance(case, Map):
+                    count, size = _expansion(case) if "for" in case else (1, 0)
+                    values, cases = values + size, cases + count
+                    require(cases, MAX_CASES, "cases", case)
+                    require(values, MAX_VALUES, "values", case)
+    return listed
+
+
+def _expansion(template: Map) -> tuple[int, int]:
+    """How many members it has, and how many values are in them all."""
+    uses: Counter[str] = Counter()
+    rows, size = _rows(template), _size(_body(template), uses)
+    sizes: dict[int, int] = {}
+    total = size * len(rows)
+    for row in rows:
+        for name in row.keys() & uses.keys():
+            if id(row[name]) not in sizes:
+                sizes[id(row[name])] = _size(row[name], Counter())
+            total += uses[name] * sizes[id(row[name])]
+    return len(rows), total
+
+
+def _size(value: object, uses: Counter[str]) -> int:
+    """Also counts how often each variable is used."""
+    if isinstance(value, str):
+        if "$" in value:
+            uses.update(re.findall(r"\$\{?(\w+)", value))
+        return size_of_text(value)
+    if isinstance(value, Map):
+        return 1 + sum(_size(part, uses) for item in value.items() for part in item)
+    return 1 + sum(_size(item, uses) for item in value) if isinstance(value, Seq) else 1
+
+
+def _body(template: Map) -> Map:
+    body = Map(template.start)
+    for key, value in template.items():
+        if key != "for":
+            body.put(key, value, template.at(key))
+    return body
 
 
 def _rows(template: Map) -> list[dict[str, Any]]:
     table, place = template["for"], template.at("for")
     if isinstance(table, Seq) and table and all(isinstance(row, Map) for row in table):
+        _limit_members(len(table), place)
         return list(table)
     if isinstance(table, Map) and table and all(isinstance(v, Seq) and v for v in table.values()):
-        if math.prod(map(len, table.values())) > MAX_MEMBERS:
-            raise ParityError(f"`for` has more combinations than the limit of {MAX_MEMBERS}", place)
+        _limit_members(math.prod(map(len, table.values())), place)
         return [dict(zip(table, row, strict=True)) for row in itertools.product(*table.values())]
     raise ParityError("`for` takes a list of mappings, or a mapping of names to lists", place)
+
+
+def _limit_members(count: int, place: Location) -> None:
+    if count > MAX_MEMBERS:
+        raise ParityError(f"`for` has more members than the limit of {MAX_MEMBERS:,}", place)
 
 
 def _substituted(value: Any, row: dict[str, Any]) -> Any:
     if isinstance(value, Map):
         mapping = Map(value.start)
         for key, item in value.items():
-            mapping.put(str(_substituted(key, row)), _substituted(item, row), value.at(key))
+            if (name := str(_substituted(key, row))) in mapping:
+                message = f"'{name}' is already set on line {mapping.at(name).line}"
+                raise ParityError(message, value.at(key))
+            mapping.put(name, _substituted(item, row), value.at(key))
         return mapping
     if isinstance(value, Seq):
         items = Seq(value.start)

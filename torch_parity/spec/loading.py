@@ -13,7 +13,7 @@ import pydantic
 from torch_parity import files
 from torch_parity.errors import Location, ParityError, did_you_mean
 from torch_parity.memo import code_digest, memoised
-from torch_parity.spec.families import members
+from torch_parity.spec.families import members, within_limits
 from torch_parity.spec.known import Divergence, Entry, Gap, KnownDocument
 from torch_parity.spec.located import Map, Seq, read_documents
 from torch_parity.spec.model import CaseModel, Expectation, Spec, SpecModel, WrittenCase
@@ -69,7 +69,7 @@ def load_library(paths: Iterable[Path]) -> Library:
 
 def _read_file(file: Path, shown_as: str, is_bundled: bool) -> Library:
     library = Library()
-    for document in read_documents(file, shown_as):
+    for document in within_limits(read_documents(file, shown_as)):
         if "api" not in document and ("known" in document or "gaps" in document):
             _add_entries(library, document)
         else:
@@ -171,3 +171,5 @@ def _check_snippet(case: Map) -> None:
         except SyntaxError as error:
             message = f"line {error.lineno} of the Python snippet: {error.msg}"
             raise ParityError(message, holder.at("python")) from None
+        except (MemoryError, RecursionError, ValueError):
+            raise ParityError("Python cannot parse this snippet", holder.at("python")) from None

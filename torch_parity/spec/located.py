@@ -1,7 +1,9 @@
 """YAML as plain values that remember their file and line."""
 
+import codecs
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +14,11 @@ from torch_parity.errors import Location, ParityError
 MAX_FILE_BYTES = 16 * 2**20
 MAX_DEPTH = 64
 MAX_VALUES = 2_000_000
-"""Per document, once aliases are expanded."""
+"""In a file, once aliases and families are expanded."""
+_CHARACTERS_PER_VALUE = 64
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_REAL = r"(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\.?(?i:inf|nan)"
+_REAL = r"(?:\d[\d_]*+\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?|\.?(?i:inf|nan)"
 _INTEGER = re.compile(r"[-+]?\d[\d_]*")
 _FLOAT = re.compile(rf"[-+]?(?:{_REAL})")
 _COMPLEX = re.compile(rf"(?:[-+]?(?:{_REAL}) ?(?=[-+]))?[-+]? ?(?:{_REAL})j")
@@ -51,10 +54,11 @@ class Seq(list[Any]):
 
 def read_documents(path: Path, shown_as: str) -> Iterator[Map]:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
+        with path.open("rb") as file:  # A pipe or a device has no size to ask for.
+            content = file.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
             raise ParityError(f"{shown_as} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
-        content = path.read_bytes()
-        _refuse_deep_nesting(content, shown_as)
+        _screen(content, shown_as)
         nodes = list(yaml.compose_all(content, _Loader))
     except OSError as error:
         raise ParityError(f"cannot read {shown_as}: {error.strerror}") from None
@@ -64,9 +68,10 @@ def read_documents(path: Path, shown_as: str) -> Iterator[Map]:
         line = content[: error.position].count(b"\n") + 1
         message = f"{error.reason}; save the file as UTF-8"
         raise ParityError(message, Location(shown_as, line)) from None
+    reader, size = _Reader(shown_as), 0
     for node in nodes:
-        reader = _Reader(shown_as)
-        reader.expanded_size(node)
+        reader.limit_size(size := size + reader.expanded_size(node), node)
+    for node in nodes:
         document = reader.value(node, depth=0)
         if isinstance(document, Map):
             yield document
@@ -74,15 +79,28 @@ def read_documents(path: Path, shown_as: str) -> Iterator[Map]:
             raise ParityError("expected a mapping with `api` and `cases`", reader.place(node))
 
 
-def _refuse_deep_nesting(content: bytes, file: str) -> None:
-    """libyaml composes recursively, and would overflow the stack before we could count."""
-    depth = 0
+def size_of_text(text: str) -> int:
+    return 1 + len(text) // _CHARACTERS_PER_VALUE
+
+
+def _screen(content: bytes, file: str) -> None:
+    """Before composing, which is slow, and in libyaml would overflow the stack."""
+    depth = count = 0
     for event in yaml.parse(content, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH and event.start_mark:
-            place = Location(file, event.start_mark.line + 1)
-            raise ParityError(f"nested deeper than the limit of {MAX_DEPTH}", place)
+        count += isinstance(event, yaml.NodeEvent)
+        if depth > MAX_DEPTH:
+            fault = f"nested deeper than the limit of {MAX_DEPTH}"
+        elif count > MAX_VALUES:
+            fault = f"more values than the limit of {MAX_VALUES:,}"
+        elif tag := getattr(event, "tag", None):
+            fault = f"the tag {tag} is not supported; what is in quotes is text"
+        else:
+            continue
+        raise ParityError(
+            fault, Location(file, event.start_mark.line + 1 if event.start_mark else 1)
+        )
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: str) -> ParityError:
@@ -90,10 +108,15 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: str) -> Par
     message = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark:
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
-    if any(b"\t" in text for text in content.splitlines()[line : line + 1]):
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    lines = content.decode("utf-16" if is_utf16 else "utf-8", "replace").splitlines()
+    here, above = "".join(lines[line : line + 1]), "".join(lines[max(line - 1, 0) : line])
+    if "\t" in here:
         message += "; this line has a tab, and YAML is indented with spaces"
-    if any("\xa0".encode() in text for text in content.splitlines()[max(line - 1, 0) : line + 1]):
+    if "\xa0" in above + here:
         message += "; there is a no-break space on this line or the one above"
+    if re.search(r": +>=?\d", here):
+        message += "; a version range needs quotes"
     return ParityError(message, Location(file, line + 1))
 
 
@@ -110,14 +133,18 @@ class _Reader:
     def expanded_size(self, node: yaml.Node, depth: int = 0) -> int:
         """Counts without expanding, so that a refusal is quick."""
         if isinstance(node, yaml.ScalarNode):
-            return 1
+            return size_of_text(node.value)
         if id(node) not in self._sizes:
             self._limit_depth(node, depth)
-            children = (item[1] if isinstance(item, tuple) else item for item in node.value)
+            children = chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value
             self._sizes[id(node)] = 1 + sum(self.expanded_size(c, depth + 1) for c in children)
-        if self._sizes[id(node)] > MAX_VALUES:
-            raise ParityError(f"aliases expand to more than {MAX_VALUES} values", self.place(node))
+        self.limit_size(self._sizes[id(node)], node)
         return self._sizes[id(node)]
+
+    def limit_size(self, size: int, node: yaml.Node) -> None:
+        if size > MAX_VALUES:
+            message = f"aliases expand to more than the limit of {MAX_VALUES:,} values"
+            raise ParityError(message, self.place(node))
 
     def _limit_depth(self, node: yaml.Node, depth: int) -> None:
         if depth > MAX_DEPTH:
@@ -125,8 +152,6 @@ class _Reader:
 
     def value(self, node: yaml.Node, depth: int) -> object:
         self._limit_depth(node, depth)
-        if not node.tag.startswith("tag:yaml.org,2002:") or "python/" in node.tag:
-            raise ParityError(f"the tag {node.tag} is not supported", self.place(node))
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, depth + 1)
         if isinstance(node, yaml.SequenceNode):
@@ -171,6 +196,8 @@ class _Reader:
             if not isinstance(key, str):
                 raise ParityError("a key must be a name", place)
             value = self.value(self._whole_tuple(value_node, (k for k, _ in pairs)), depth)
+            if key == "<<" and merged:
+                raise ParityError("`<<` is already set; merge several as `<<: [*a, *b]`", place)
             if key == "<<":
                 for base in reversed(value) if isinstance(value, Seq) else [value]:
                     if not isinstance(base, Map):

@@ -22,6 +22,15 @@ def _usable_in_an_id(name: str) -> str:
     return name
 
 
+def _cpp_name(name: str) -> str:
+    if not re.fullmatch(r"\w+(::\w+)*", name, re.ASCII):
+        raise ValueError("expected a C++ name, such as `lambda` or `torch::nn::Linear`")
+    return name
+
+
+CppName = Annotated[str, AfterValidator(_cpp_name)]
+
+
 class Expectation(Strict):
     data: Any = None
     shape: list[int] | None = None
@@ -98,10 +107,10 @@ class CaseModel(Versioned):
 class CppMapping(Strict):
     """How an irregular API maps onto C++."""
 
-    name: str | None = None
-    overloads: list[str] = []
-    rename: dict[str, str] = {}
-    switch: dict[str, str] = {}
+    name: CppName | None = None
+    overloads: list[CppName] = []
+    rename: dict[str, CppName] = {}
+    switch: dict[str, CppName] = {}
     convert: dict[str, Literal["per_spatial_dim", "tensor", "subscript"]] = {}
     calls: dict[str, str] = {}
 

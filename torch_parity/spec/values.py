@@ -12,6 +12,7 @@ from torch_parity.spec.located import Map, Seq
 from torch_parity.spec.strict import Strict, shown, validate
 
 MAX_ELEMENTS = 2**28
+"""In all the tensors of a case."""
 
 _Dtype = Literal[
     "bool", "uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64",
@@ -166,6 +167,8 @@ def forms_in_arguments(holder: dict[str, Any]) -> Iterator[tuple[Form, Map]]:
     for key in ("options", "call", "domains"):
         if isinstance(named := holder.get(key), Map):
             for option, value in named.items():
+                if option.startswith("$"):  # The key `$` also has a meaning in a request.
+                    raise ParityError(f"{option} is not set by a `for`", named.at(option))
                 yield from forms_in(value, named.at(option), option)
     if isinstance(groups := holder.get("groups"), Seq):
         for group in groups:

@@ -12,6 +12,7 @@ from torch_parity import __version__, files
 from torch_parity.builder.build import Harness, Progress, build_harness
 from torch_parity.builder.toolchain import find_toolchain
 from torch_parity.cases.materialise import Materialiser, materialise
+from torch_parity.cases.variants import refuse_too_many_variants
 from torch_parity.errors import ParityError
 from torch_parity.generate.adapters import LAYER_UNIT, emit_unit, snippet_unit
 from torch_parity.judge.known import KnownList
@@ -125,7 +126,9 @@ class Suite:
             check_spec(spec, (case for case in runnable if case.spec is spec), self.catalog)
             Materialiser(0).value(list(spec.model.domains.values()))
         for case in runnable:
-            materialise(case)
+            made = materialise(case)
+            if case.id in self.chosen.varied:
+                refuse_too_many_variants(case, made, self.catalog.api(case.api).traits)
 
     def _known_list(self, libraries: list[Library]) -> KnownList:
         """A later entry with the same id replaces an earlier one."""

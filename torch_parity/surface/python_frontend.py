@@ -55,8 +55,14 @@ def resolve(api: str) -> Any:
     root, *parts = api.split(".")
     target = torch if root == "torch" else None
     for part in parts:
-        target = getattr(target, part, None) if target is not None else None
+        # Nothing is below `torch` merely because torch imports it, as it does `os`.
+        if target is None or _is_foreign(target := getattr(target, part, None)):
+            return None
     return target
+
+
+def _is_foreign(value: object) -> bool:
+    return inspect.ismodule(value) and value.__name__.partition(".")[0] != "torch"
 
 
 @functools.cache

@@ -1,0 +1,104 @@
+"""However a run ends, it leaves no process, and results that say how far it got."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import psutil
+import pytest
+from watching import survivors, until
+
+from torch_parity import files
+from torch_parity.errors import ParityError
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs a parent-death signal")
+
+slow = pytest.mark.slow
+
+
+@pytest.fixture
+def stuck_run(twins, tmp_path):
+    """A run that has finished one case and hangs in another."""
+
+    # The same C++, and so the same build, with Python that says when the hang begins.
+    begun = tmp_path / "begun"
+    text = twins.execution.suite.settings.specs[0].read_text()
+    text = re.sub(r"(hangs\n +python: )", rf"\1open('{begun}', 'w'); ", text)
+    (tmp_path / "twins.yaml").write_text(text)
+
+    def results():
+        return json.loads((tmp_path / "out.json").read_text())
+
+    def has_a_result():
+        with suppress(FileNotFoundError):
+            return results()["cases"]
+
+    @contextmanager
+    def start(hanging, *options):
+        ids = [twins.cases[name].id for name in ("faithful", hanging)]
+        command = [sys.executable, "-m", "torch_parity", "run", *ids, "--timeout", "600", *options]
+        command += ["--specs", tmp_path / "twins.yaml"]
+        with subprocess.Popen(
+            [*command, "--json", tmp_path / "out.json"], cwd=files.ROOT, start_new_session=True
+        ) as run:
+            try:
+                assert until(lambda: begun.exists() and has_a_result(), 120)
+                time.sleep(0.3)
+                children = psutil.Process(run.pid).children(recursive=True)
+                assert len(children) >= 2 + bool(options), "the harness and the servers"
+                yield run
+                run.wait(120)
+            finally:
+                run.kill()
+        assert survivors(children) == []
+        assert (results()["complete"], results()["passed"]) == (False, False)
+        assert [case["id"] for case in results()["cases"]] == ids[:1]
+
+    return start
+
+
+@pytest.mark.parametrize(
+    ("ending", "hanging", "options", "status"),
+    [
+        (signal.SIGTERM, "hangs", [], 1),
+        pytest.param(signal.SIGINT, "hangs", [], 1, marks=slow),
+        (signal.SIGKILL, "python-hangs", [], -9),
+        (signal.SIGINT, "python-hangs", [], 1),
+        pytest.param(signal.SIGKILL, "hangs", [], -9, marks=slow),
+        pytest.param(signal.SIGINT, "python-hangs", ["-n", "2"], 1, marks=slow),
+        pytest.param(signal.SIGTERM, "hangs", ["-n", "2"], 1, marks=slow),
+        pytest.param(signal.SIGKILL, "hangs", ["-n", "2"], -9, marks=slow),
+    ],
+    ids=str,
+)
+def test_a_run_that_is_stopped(stuck_run, ending, hanging, options, status):
+    with stuck_run(hanging, *options) as run:
+        # A terminal sends Ctrl-C to the whole group.
+        (os.killpg if ending == signal.SIGINT else os.kill)(run.pid, ending)
+    assert run.returncode == status
+
+
+@slow
+@pytest.mark.parametrize("hanging", ["python-hangs", "hangs"])
+def test_a_worker_that_is_killed(stuck_run, hanging):
+    with stuck_run(hanging, "-n", "2") as run:
+        for worker in psutil.Process(run.pid).children():
+            worker.kill()
+    assert run.returncode == 1
+
+
+def test_a_harness_that_is_killed_ends_the_run_and_leaves_no_server(twins, executing):
+    execution = executing(specs=twins.execution.suite.settings.specs, timeout=1)
+    assert execution.written(twins.cases["undefined-is-none"]).status == "match"
+    harness = psutil.Process(execution.runner.sides._cpp._harness.pid)
+    (server,) = harness.children()
+    harness.kill()
+    with pytest.raises(ParityError, match="harness was killed"):
+        execution.written(twins.cases["hangs"])
+    execution.close()
+    assert survivors([server]) == []

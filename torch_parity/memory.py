@@ -1,0 +1,62 @@
+"""Keeps a case that asks for too much memory from taking the machine down. Linux alone can."""
+
+import functools
+import re
+import resource
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+_EXHAUSTION = re.compile(
+    r"can't allocate memory: you tried to allocate (\d+)|std::bad_alloc|\bMemoryError\b"
+    r"|CUDA out of memory"
+)
+# No machine has this much, so asking for it is refused for the arguments and not for the machine.
+_ADDRESS_SPACE = 2**48
+
+
+@functools.cache
+def share() -> int:
+    """Half of the machine's memory, or of its container's."""
+    total = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):
+        total = min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return total // 2
+
+
+def confine(pid: int) -> None:
+    """For a server: it gets a share, and is the first to go if several shares are too many."""
+    _limit(pid)
+    with suppress(OSError):
+        Path(f"/proc/{pid}/oom_score_adj").write_text("1000")
+
+
+@contextmanager
+def within_share() -> Iterator[None]:
+    before = resource.getrlimit(resource.RLIMIT_DATA)
+    _limit(0)
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)
+
+
+def exhaustion(message: str) -> str | None:
+    """What to say, if `message` is that of an allocation that failed."""
+    found = _EXHAUSTION.search(message)
+    if not found or int(found[1] or 0) >= _ADDRESS_SPACE:
+        return None
+    return f"ran out of memory (the limit is {share() / 2**30:.1f} GiB, half of the machine's)"
+
+
+def _limit(pid: int) -> None:
+    if sys.platform == "linux":
+        with suppress(OSError):
+            pages = int(Path(f"/proc/{pid or 'self'}/statm").read_bytes().split()[5])
+            wanted = pages * resource.getpagesize() + share()
+            soft, hard = resource.prlimit(pid, resource.RLIMIT_DATA)
+            if soft == resource.RLIM_INFINITY or wanted < soft:
+                resource.prlimit(pid, resource.RLIMIT_DATA, (wanted, hard))
