@@ -50,5 +50,13 @@ cases:
     inputs: [{data: [1, 1, 1, 1]}, {data: [2, 3, 4]}, 1, [2], [1]]
     expect: {data: [3, 4], offset: 1}
 
+  - name: grows-the-other-storage
+    inputs: [{data: [1, 1, 1, 1]}, {data: [2]}, 0, [3], [1]]
+    expect: {data: [2, 0, 0]}
+
+  - name: keeps-all-of-a-larger-storage
+    inputs: [{data: [1]}, {data: [2, 3, 4]}]
+    expect: {data: [2, 3, 4]}
+
   - name: another-dtype
     inputs: [{data: [1], dtype: int32}, {data: [1.0], requires_grad: false}]

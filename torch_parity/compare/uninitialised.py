@@ -26,7 +26,8 @@ def blank_uninitialised(observation: Observation, case: Case, which: str | None)
     results = (snapshot for snapshot, _ in snapshots_in(observation["result"]))
     for result, aliases in zip(results, observation["aliases"], strict=True):
         for index in aliases["shares"]:
-            kept = sizes[index] if which == "grown" else 0
+            # After `set_`, the first input has the storage of a later one.
+            kept = sizes[aliases["shares"][-1]] if which == "grown" else 0
             _blank_from(result, kept)
             _blank_from(inputs[index], kept)
         if which == "result":
