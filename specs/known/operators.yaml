@@ -38,6 +38,18 @@ known:
       - {aspect: result, what: values, python: "inf"}
     example: torch.Tensor.__rtruediv__/divisor-whose-reciprocal-overflows
 
+  - id: reflected-division-by-complex-zero
+    title: number / complex zero is NaN in Python, where C++ has an infinite part
+    reason: >
+      Python multiplies the reciprocal, inf+nanj, by the number, and a complex product spreads the
+      NaN to both parts. C++ divides.
+    workaround: Write `x.reciprocal() * number` to get Python's result.
+    apis: [torch.Tensor.__rtruediv__]
+    when: inputs[0].is_complex and not is_tensor(inputs[1]) and 0 in inputs[0].values
+    shows:
+      - {aspect: result, what: values, python: 'nan\+nanj', cpp: 'inf\+nanj'}
+    example: torch.Tensor.__rtruediv__/complex-zero-divisor
+
   - id: reflected-remainder-derivative
     title: number % tensor can be differentiated only in C++
     reason: >

@@ -281,12 +281,14 @@ known:
     reason: >
       Python works out step lengths as tensors of the parameters' dtype, and C++ as doubles. The
       history is made of small differences, which magnify that: at once in half precision, and in
-      float32 over many short steps.
+      float32 over many short steps. On a quadratic loss, an lr of 0.1 also lands exactly on the
+      line search's curvature bound of 0.9, and rounding decides whether the step is taken.
     workaround: Use float64 parameters.
     apis: [torch.optim.LBFGS]
     when: >
       any(parameter.dtype in ('float16', 'bfloat16')
           or parameter.dtype == 'float32' and args.lr < 0.5 and args.max_iter * steps > 20
+          or parameter.dtype == 'float32' and args.lr == 0.1 and args.line_search_fn == 'strong_wolfe'
           for parameter in inputs)
     shows: *other-iterations
     example: torch.optim.LBFGS/short-steps[bfloat16]

@@ -22,7 +22,7 @@ known:
     reason: >
       Python has branches for `inf` and `-inf` that max-pool the magnitudes. C++ applies the general
       formula, whose last step is a power of 0: the result is 1, and the gradient NaN. The two paths
-      also accept different dtypes.
+      also accept different dtypes, and only Python's keeps a channels-last layout.
     workaround: Max-pool `input.abs()`; for `-inf`, max-pool `-input.abs()` and negate the result.
     apis: &lp ["torch.nn.LPPool?d", "torch.nn.functional.lp_pool?d"]
     when: abs(args.norm_type) == inf
@@ -30,6 +30,7 @@ known:
       - {aspect: result, what: values, cpp: '^[\[\]1, .]+$'}
       - {aspect: gradients, what: values, cpp: "nan"}
       - {aspect: result, what: dtype, python: int, cpp: float32}
+      - {aspect: result, what: strides, when: "not inputs[0].is_contiguous"}
       - {aspect: raises, python: "(abs|max_pool).* not implemented for '(Bool|Long)'"}
       - {aspect: raises, cpp: "avg_pool.* not implemented for 'Complex"}
     example: torch.nn.LPPool1d/infinite-norm

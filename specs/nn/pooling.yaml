@@ -129,6 +129,11 @@ cases:
     options: {norm_type: inf, kernel_size: 1}
     inputs: [{data: [[[[3]]]]}]
 
+  - name: infinite-norm-channels-last
+    only: [torch.nn.LPPool2d]
+    options: {norm_type: inf, kernel_size: 1}
+    inputs: [{shape: [1, 2, 2, 2], memory_format: channels_last}]
+
   - name: zero-norm
     only: [torch.nn.LPPool1d]
     options: {norm_type: 0, kernel_size: 2}

@@ -75,6 +75,9 @@ cases:
   - name: divisor-whose-reciprocal-overflows
     only: ["*.__rtruediv__"]
     inputs: [{data: 1e-5, dtype: float16, requires_grad: false}, 0.125]
+  - name: complex-zero-divisor
+    only: ["*.__rtruediv__"]
+    inputs: [{data: [0j], requires_grad: false}, 1.0]
   - name: sparse-tensor
     only: ["*.__rmul__"]
     inputs: [{data: [0, 2], layout: sparse_coo}, 7]

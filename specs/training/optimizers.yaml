@@ -166,6 +166,11 @@ cases:
     gradients: [[{data: [0.5, -0.4], dtype: float64}]]
     steps: 1
 
+  - name: step-on-the-curvature-bound
+    options: {lr: 0.1, max_iter: 4, max_eval: 20, line_search_fn: strong_wolfe}
+    inputs: [{data: [3.0]}]
+    steps: 1
+
   - name: zero-history-size
     options: {history_size: 0}
     inputs: [{data: [1.0, -2.0]}]
