@@ -134,6 +134,9 @@ def test_list_gives_apis_and_ids(spec_file):
     assert list(case_ids(shelf, {})) == ["torch.sin/a"]
     shelf.settings.variants = True
     assert {"torch.sin/a", "torch.sin/a[float64]"} <= set(case_ids(shelf, {}))
+    shelf.settings.selectors = ["torch.sin/a[float65]"]
+    with pytest.raises(ParityError, match=r"did you mean 'torch.sin/a\[float"):
+        list(case_ids(shelf, {}))
 
 
 def test_show_puts_the_frontends_side_by_side(shelf):

@@ -39,8 +39,9 @@ def lint(paths: list[Path], libtorch: Libtorch) -> Linted:
     has_unread_files = bool(linted.faults or bundled.faults)
     linted.faults += [fault for fault in bundled.faults if fault not in linted.faults]
     own = [spec for spec in linted.library.specs if not spec.is_bundled]
-    catalog = Catalog(read_frontend(libtorch), [*bundled.library.specs, *own])
     versions = (str(torch.__version__), libtorch.version)
+    specs = [spec for spec in (*bundled.library.specs, *own) if spec.model.holds_for(*versions)]
+    catalog = Catalog(read_frontend(libtorch), specs)
 
     for spec in linted.library.specs:
         if not spec.model.holds_for(*versions):

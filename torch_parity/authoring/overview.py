@@ -9,6 +9,7 @@ from torch_parity.cases.materialise import materialise
 from torch_parity.cases.variants import derive
 from torch_parity.coverage.surface import surface_of
 from torch_parity.coverage.text import aligned, option_row
+from torch_parity.errors import ParityError, did_you_mean
 from torch_parity.reports.wording import count
 from torch_parity.samples.store import StoredSample
 from torch_parity.spec.known import Divergence, Entry, Gap
@@ -44,7 +45,10 @@ def case_ids(shelf: Shelf, samples: dict[str, StoredSample]) -> Iterator[str]:
             check_spec(written.spec, [written], shelf.catalog)
             traits = shelf.catalog.api(written.api).traits
             variants = derive(written, materialise(written), traits, shelf.cpp_can_express)
-            yield from (variant.id for variant in variants if is_varied or variant.id in asked)
+            ids = [variant.id for variant in variants]
+            if name := min(asked.difference(ids), default=None):
+                raise ParityError(f"nothing selected by '{name}'{did_you_mean(name, ids)}")
+            yield from (name for name in ids if is_varied or name in asked)
     yield from (sample.id for its in chosen.samples.values() for sample in its)
 
 

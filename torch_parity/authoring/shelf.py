@@ -32,7 +32,8 @@ class Shelf:
     @cached_property
     def catalog(self) -> Catalog:
         own = [spec for spec in self._given.specs if not spec.is_bundled]
-        return Catalog(read_frontend(self.libtorch), [*self._bundled.specs, *own])
+        specs = [spec for spec in (*self._bundled.specs, *own) if self.applies(spec.model)]
+        return Catalog(read_frontend(self.libtorch), specs)
 
     def applies(self, limited: Versioned) -> bool:
         return limited.holds_for(str(torch.__version__), self.libtorch.version)
