@@ -17,6 +17,7 @@ from torch_parity import files
 from torch_parity.cases.case import Case, Operand
 from torch_parity.cases.materialise import materialise
 from torch_parity.cases.variants import options_of
+from torch_parity.errors import ParityError
 from torch_parity.explore.consistency import Oracle, consistent_forms
 from torch_parity.explore.failures import symptom_of
 from torch_parity.explore.mutations import Mutator
@@ -25,6 +26,7 @@ from torch_parity.explore.sizes import DIM, Slot, elements, with_size
 from torch_parity.explore.walk import MOST_ELEMENTS, Walk, Walker
 from torch_parity.explore.writing import load_case, spec_text
 from torch_parity.observe.requests import PythonSide
+from torch_parity.repro.observed import found_spec
 from torch_parity.spec.loading import load_library
 
 PLAIN = """
@@ -164,9 +166,27 @@ def test_walks_are_seeded_bounded_and_mostly_return(execution, monkeypatch):
     assert first[1] + other[1] > 1
 
 
+def test_no_option_is_dropped_for_a_large_default(execution):
+    def layer(**options):
+        api = "torch.nn.TransformerEncoderLayer"
+        return Case(api, api, [Operand(torch.ones(1, 1, 2))], {"d_model": 2, "nhead": 1, **options})
+
+    fits = Walker(execution)._is_fit
+    assert not fits(layer(dim_feedforward=2), layer(), MOST_ELEMENTS)
+    assert fits(layer(dim_feedforward=2, dropout=0.5), layer(dim_feedforward=2), MOST_ELEMENTS)
+
+
 def test_a_walk_ends_when_its_time_is_up(execution):
     walked = Walker(execution).walk(Walk("torch.nn.MaxUnpool2d", 0, 0, time.monotonic(), []))
     assert walked.tries == 1
+
+
+def test_a_fault_of_the_search_is_an_error_that_keeps_earlier_tries(execution, monkeypatch):
+    monkeypatch.setattr(Mutator, "mutated", lambda *_: 1 / 0)
+    walked = Walker(execution).walk(Walk("torch.nn.MaxUnpool2d", 0, 0, math.inf, []))
+    (passed,), (fault,) = walked.passing, walked.failing
+    assert (passed.status, fault.result.status) == ("match", "error")
+    assert "ZeroDivisionError" in fault.result.reason
 
 
 def test_the_output_is_a_spec_that_shows_each_finding_again(cli, spec_file, executing):
@@ -193,6 +213,14 @@ def test_the_output_is_a_spec_that_shows_each_finding_again(cli, spec_file, exec
     results = [again.written(case) for case in again.suite.chosen.written.values()]
     assert {result.id for result in results if result.fails_gate} == set(found)
 
+    (spec.parent / "out.json").rename(spec.parent / "search.json")
+    for flag, file in (("--from", "search.json"), ("--specs", "found.yaml")):
+        done = cli("repro", spatial["id"], flag, file, "--output", flag[2:])
+        assert f"{spatial['id']}: diverge" in done.output
+        assert "length of '0'" in (spec.parent / flag[2:] / "report.md").read_text()
+    with pytest.raises(ParityError, match="has no finding of `explore` named x"):
+        found_spec(spec.parent / "search.json", "x")
+
 
 def test_a_search_that_finds_nothing_passes(cli):
     done = cli("explore", "nn.Tanh", "--seconds", 0.5, "-n", 1, "--json", "out.json")
@@ -204,6 +232,11 @@ def test_a_search_with_nothing_to_start_from_does_not_pass(cli):
     done = cli("explore", "torch.nn.MaxUnpool2d/index-out-of-range", "--json", "out.json")
     assert (done.status, done.results["passed"]) == (2, False)
     assert "nothing was tried" in done.output
+
+
+def test_an_unwritable_results_file_is_refused_before_the_search(cli):
+    done = cli("explore", "nn.Tanh", "--json", ".")
+    assert (done.status, done.output) == (2, "error: cannot write .: Is a directory\n")
 
 
 @pytest.mark.parametrize("seconds", ["0", "nan", "inf", "soon"])

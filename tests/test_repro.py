@@ -1,9 +1,11 @@
 """Reproducers must print what the suite observed, on each side."""
 
-import contextlib
-import io
+import faulthandler
+import os
 import re
+import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +19,7 @@ from torch_parity.errors import ParityError
 from torch_parity.files import write_atomically
 from torch_parity.repro.folder import reproducer_files
 from torch_parity.repro.observed import chosen_cases, observe
+from torch_parity.spec.known import Divergence
 
 KINDS = Path(__file__).parent / "data/repro.yaml"
 VARIANTS = [
@@ -31,7 +34,31 @@ VARIANTS = [
     "torch.nn.Conv2d/module[repeated]",
 ]
 # Bundled, so that their C++ is in the bundled build.
-SNIPPETS = ["torch.nn.Sequential/*", "torch.nn.ModuleList/*"]
+SNIPPETS = ["torch.nn.Sequential/*", "torch.nn.ModuleList/*", "torch.load/*"]
+
+EACH_IN_A_FORK = """
+#include <ATen/CPUGeneratorImpl.h>
+#include <sys/wait.h>
+#include <torch/torch.h>
+#include <unistd.h>
+#include <fstream>
+#include <iostream>
+
+void in_a_fork(const std::string& folder, const std::function<int()>& program) {
+  if (fork() == 0) {
+    chdir(folder.c_str());
+    freopen("cpp.out", "w", stdout);
+    freopen("cpp.err", "w", stderr);
+    alarm(30);
+    const int status = program();
+    fflush(nullptr);
+    _exit(status);
+  }
+  int status = 0;
+  wait(&status);
+  std::ofstream(folder + "/cpp.status") << status;
+}
+"""
 
 
 def write_reproducers(execution, folder):
@@ -46,20 +73,17 @@ def write_reproducers(execution, folder):
 
 
 def compile_together(folders, toolchain, program):
-    """`program N` runs the N-th reproducer. The headers are most of a compile's cost."""
-    lines = [
-        "#include <ATen/CPUGeneratorImpl.h>",
-        "#include <torch/torch.h>",
-        "#include <fstream>",
-        "#include <iostream>",
-    ]
-    calls = []
+    """One program that runs each reproducer in a fork. The headers are most of a compile's cost."""
+    lines, calls = [EACH_IN_A_FORK], []
     for index, folder in enumerate(folders):
         source = (folder / "repro.cpp").read_text()
+        if "int main() {}" in source:
+            calls.append(f'if (argc == 1) in_a_fork("{folder}", [] {{ return 0; }});')
+            continue
         lines += [f"namespace case{index} {{", f'#include "{folder}/repro.cpp"', "}"]
-        arguments = "argc - 1, argv + 1" if "int argc" in source else ""
-        call = "0" if "int main() {}" in source else f"case{index}::main({arguments})"
-        calls.append(f"if (std::atoi(argv[1]) == {index}) return {call};")
+        condition, arguments = ("true", "argc, argv") if "int argc" in source else ("argc == 1", "")
+        call = f"[&] {{ return case{index}::main({arguments}); }}"
+        calls.append(f'if ({condition}) in_a_fork("{folder}", {call});')
     lines += ["int main(int argc, char** argv) {", *calls, "}"]
     program.with_suffix(".cpp").write_text("\n".join(lines))
     flags = [*toolchain.compile_flags, *toolchain.link_flags(is_program=True)]
@@ -68,14 +92,55 @@ def compile_together(folders, toolchain, program):
     )
 
 
-def run_python(folder):
-    output, error = io.StringIO(), ""
-    with contextlib.chdir(folder), contextlib.redirect_stdout(output), torch.random.fork_rng([]):
+def run_python(folder, *arguments):
+    """In a fork, since a program may crash or change torch's settings."""
+    if (child := os.fork()) == 0:
+        status = 1
         try:
-            exec(compile((folder / "repro.py").read_text(), "repro.py", "exec"), {})
+            os.chdir(folder)
+            faulthandler.disable()
+            signal.alarm(30)
+            sys.argv, sys.stdout = ["repro.py", *arguments], Path("python.out").open("w", 1)  # noqa: SIM115
+            Path("python.err").write_text("")
+            exec(compile(Path("repro.py").read_text(), "repro.py", "exec"), {})
+            status = 0
+        except SystemExit:
+            status = 0
         except Exception as raised:
-            error = f"{type(raised).__name__}: {raised}"
-    return output.getvalue(), error
+            Path("python.err").write_text(f"{type(raised).__name__}: {raised}")
+        finally:
+            os._exit(status)
+    (folder / "python.status").write_text(str(os.waitpid(child, 0)[1]))
+
+
+def ending_of(folder, side):
+    """The exit status, what was printed, and the error."""
+    status = os.waitstatus_to_exitcode(int((folder / f"{side}.status").read_text()))
+    output, error = ((folder / f"{side}.{end}").read_text() for end in ("out", "err"))
+    return status, output, error if status else ""
+
+
+def run_both(made, toolchain, program):
+    """In the order of the report's commands."""
+    compile_together([folder for _, folder in made], toolchain, program)
+    for observed, folder in made:
+        if observed.case.before:
+            run_python(folder, "before")
+    subprocess.run([program, "before"], check=True)
+    for _, folder in made:
+        run_python(folder)
+    subprocess.run([program], check=True)
+
+
+def assert_reproduces(observed, folder):
+    python, cpp = ending_of(folder, "python"), ending_of(folder, "cpp")
+    assert_prints(observed, "python", *python)
+    if observed.result.status == "missing":
+        assert "libtorch cannot express the call" in (folder / "repro.cpp").read_text()
+    else:
+        assert_prints(observed, "cpp", *cpp)
+    if observed.result.status == "diverge":
+        assert python[:2] != cpp[:2], "the programs show no difference"
 
 
 def leaves_of(value, label):
@@ -85,12 +150,15 @@ def leaves_of(value, label):
         yield from leaves_of(item, place)
 
 
-def assert_prints(observed, side, output, error):
+def assert_prints(observed, side, status, output, error):
     printed = dict(line.split(": ", 1) for line in output.splitlines() if ": " in line)
     for run in observed.runs:
         seen = getattr(run.pair, side)
         if seen["outcome"] == "raised":
-            assert seen["message"].splitlines()[0] in error
+            assert status == 1
+            assert seen["message"].splitlines()[0].replace("<folder>", ".") in error
+        if seen["outcome"] == "crash":
+            assert status < 0
         if "result" not in seen:
             continue
         labels = {f"#{index}": label for index, label in enumerate(run.case.operands.values())}
@@ -107,7 +175,7 @@ def assert_prints(observed, side, output, error):
                 assert label in printed, f"{label} is not printed: {error}"
                 assert_shows(printed[label], value)
     if all(getattr(run.pair, side)["outcome"] == "returned" for run in observed.runs):
-        assert error == ""
+        assert (status, error) == (0, "")
 
 
 def assert_shows(text, value):
@@ -144,8 +212,8 @@ def file_of(kinds, name, file):
 def test_each_python_program_prints_what_the_suite_saw(kinds):
     for observed, folder in kinds:
         assert observed.result.status != "error", observed.result.reason
-        if observed.result.status != "crash":
-            assert_prints(observed, "python", *run_python(folder))
+        run_python(folder)
+        assert_prints(observed, "python", *ending_of(folder, "python"))
 
 
 @pytest.mark.parametrize(
@@ -185,16 +253,23 @@ def test_the_command_wants_one_case_and_keeps_an_existing_folder(tmp_path):
 
 
 @pytest.mark.slow
-def test_each_cpp_program_prints_what_the_suite_saw(kinds, executing, tmp_path):
+def test_both_programs_print_what_the_suite_saw(kinds, executing, tmp_path):
+    """For each kind of API, for snippets and samples, and for the example of every known cause."""
     snippets = executing(selectors=SNIPPETS)
-    sampled = executing(selectors=["torch.nn.functional.avg_pool2d/sample-*"], samples=True)
-    others = write_reproducers(snippets, tmp_path / "snippets")
-    others += write_reproducers(sampled, tmp_path / "sampled")
-    for observed, folder in others:
-        assert_prints(observed, "python", *run_python(folder))
-    made, program = [*kinds, *others], tmp_path / "all"
-    compile_together([folder for _, folder in made], snippets.suite.toolchain, program)
-    for index, (observed, folder) in enumerate(made):
-        done = subprocess.run([program, str(index)], cwd=folder, capture_output=True, text=True)
-        assert (done.returncode < 0) == (observed.result.status == "crash")
-        assert_prints(observed, "cpp", done.stdout, done.stderr if done.returncode else "")
+    causes = [e for e in snippets.suite.known.entries.values() if isinstance(e, Divergence)]
+    examples = [cause.example for cause in causes if not cause.unstable]
+    sampled = "torch.nn.functional.avg_pool2d/sample-*"
+    others = executing(selectors=[*examples, sampled], samples=True)
+    made = [
+        *kinds,
+        *write_reproducers(snippets, tmp_path / "snippets"),
+        *write_reproducers(others, tmp_path / "others"),
+    ]
+    run_both(made, snippets.suite.toolchain, tmp_path / "all")
+    failures = {}
+    for observed, folder in made:
+        try:
+            assert_reproduces(observed, folder)
+        except AssertionError as error:
+            failures[observed.case.id] = f"{folder}: {error}"
+    assert failures == {}

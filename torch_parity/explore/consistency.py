@@ -1,6 +1,7 @@
 """Carries a change over to the arguments that depend on it. Only Python knows which those are."""
 
 import itertools
+import math
 from collections.abc import Iterator
 
 import torch
@@ -44,6 +45,12 @@ class Oracle:
         if seen["outcome"] != "returned":
             return None
         return [list(tensor["shape"]) for tensor, _ in snapshots_in(seen.get("result"))]
+
+    def weights(self, case: Case) -> int:
+        """How many elements a module has in its parameters and buffers."""
+        self.questions += 1
+        state = self._sides.python_alone(case, differentiate=False).get("initial")
+        return sum(math.prod(tensor["shape"]) for tensor, _ in snapshots_in(state))
 
     def natural_shape(self, case: Case, slot: Slot) -> list[int]:
         """The result's shape when the argument that asks for one is left out."""

@@ -64,7 +64,7 @@ def explore(
     suite: Suite, seconds: float, seed: int, workers: int, progress: Progress
 ) -> tuple[Search, Results]:
     started = datetime.now(UTC)
-    if (path := suite.settings.results_file) and not is_stream(path):
+    if (path := suite.settings.results_file) and (path.is_dir() or not is_stream(path)):
         # A search that is killed must not leave the last one's pass behind as its own.
         conclude(suite, [], [], False, started, None).write(path)
     harness = suite.build(suite.chosen.sources(), progress)

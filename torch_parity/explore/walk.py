@@ -3,6 +3,7 @@
 import itertools
 import math
 import time
+import traceback
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,7 @@ from torch_parity.judge.runner import bare_result
 from torch_parity.results import CaseResult
 from torch_parity.spec.model import WrittenCase
 from torch_parity.suite.execution import Execution
+from torch_parity.surface.python_frontend import supported_apis
 
 TRIES_PER_WALK = 20
 MOST_ELEMENTS = 4096
@@ -46,6 +48,10 @@ class Walk:
     found: list[Found]
     """What is shrunk already."""
 
+    @property
+    def name(self) -> str:
+        return f"{self.api}/try-{self.seed}-{self.number}"
+
 
 @dataclass
 class Walked:
@@ -69,12 +75,26 @@ class Walker:
 
     def walk(self, walk: Walk) -> Walked:
         """Its tries depend on the seed, the API and its number alone."""
-        random = Random(f"{walk.seed} {walk.api} {walk.number}")
         walked, asked = Walked(), self._oracle.questions
+        try:
+            self._make_tries(walk, walked)
+        except ParityError:
+            raise
+        except Exception:  # It fails the search, which keeps what it has found and goes on.
+            self._sides.restart()
+            reason = f"a fault in torch-parity:\n{traceback.format_exc()}"
+            fault = bare_result(Case(walk.name, walk.api), "error", reason)
+            fault.call = walk.name
+            walked.failing.append(Found(symptom_of(fault) or "", frozenset(), fault, "", 0))
+        walked.questions = self._oracle.questions - asked
+        return walked
+
+    def _make_tries(self, walk: Walk, walked: Walked) -> None:
+        random = Random(f"{walk.seed} {walk.api} {walk.number}")
         if not (starts := self._starts_of(walk.api)):
             reason = "no written case of it returns in Python and can be expressed in C++"
             walked.passing.append(bare_result(Case(f"{walk.api}/try", walk.api), "skip", reason))
-            return walked
+            return
         # The first case is the one on which every option has an effect.
         written, start = random.choice([starts[0], random.choice(starts)])
         traits = self._execution.suite.catalog.api(walk.api).traits
@@ -94,11 +114,9 @@ class Walker:
             if symptom := symptom_of(result):
                 walked.failing.append(self._found(case, result, symptom, walk, walked))
                 continue
-            result.id = f"{walk.api}/try-{walk.seed}-{walk.number}-{index}"
+            result.id = f"{walk.name}-{index}"
             walked.passing.append(result)
             reached += [case] if result.covers_api else []
-        walked.questions = self._oracle.questions - asked
-        return walked
 
     def _starts_of(self, api: str) -> list[tuple[WrittenCase, Case]]:
         if api not in self._starts:
@@ -142,7 +160,15 @@ class Walker:
             elements(changed) <= most_elements
             and packed_parts(changed) == packed_parts(case)
             and (_types(changed) == _types(case) or self._sides.cpp_can_express(changed))
+            and not self._swells(case, changed)
         )
+
+    def _swells(self, case: Case, changed: Case) -> bool:
+        """An option that is dropped may have a large default, as a Transformer's sizes do."""
+        if supported_apis().get(case.api) != "module" or set(case.options) <= set(changed.options):
+            return False
+        weights = self._oracle.weights(changed)
+        return weights > MOST_ELEMENTS and weights > self._oracle.weights(case)
 
     def _found(
         self, case: Case, result: CaseResult, symptom: str, walk: Walk, walked: Walked
@@ -155,8 +181,12 @@ class Walker:
         if len({found.conditions for found in earlier}) >= _MOST_FOUND_PER_SYMPTOM:
             return earlier[0]
 
+        first = case
+
         def fails_alike(other: Case) -> bool:
             nonlocal result
+            if self._swells(first, other):
+                return False
             again = self._execution.run(other)
             result = again if symptom_of(again) == symptom else result
             return result is again

@@ -23,6 +23,7 @@ from torch_parity.cases.case import (
     operands_in,
 )
 from torch_parity.cases.describe import name_of
+from torch_parity.cases.literals import shortest, storage_key
 from torch_parity.cases.materialise import materialise
 from torch_parity.spec.loading import load_library
 
@@ -112,7 +113,7 @@ class _Writer:
 
 
 def _storage(operand: Operand) -> int:
-    return int(operand.tensor.untyped_storage()._cdata) if operand.is_strided else id(operand)
+    return storage_key(operand.tensor) if operand.is_strided else id(operand)
 
 
 def _tensor(tensor: torch.Tensor) -> dict[str, Any]:
@@ -171,18 +172,9 @@ def _packed(packed: Packed) -> dict[str, Any]:
 def _numbers(tensor: torch.Tensor) -> Any:
     """Nested lists, each number with the fewest digits that give it back in this dtype."""
     if tensor.is_complex():
-        real, imaginary = map(_shortest, torch.view_as_real(tensor.resolve_conj()).unbind(-1))
+        real, imaginary = map(shortest, torch.view_as_real(tensor.resolve_conj()).unbind(-1))
         return torch.complex(real, imaginary).tolist()
-    return (_shortest(tensor) if tensor.is_floating_point() else tensor).tolist()
-
-
-def _shortest(tensor: torch.Tensor) -> torch.Tensor:
-    exact = best = tensor.double()
-    numbers = exact.flatten().tolist()
-    for digits in range(9, 0, -1):
-        rounded = exact.new_tensor([float(f"{n:.{digits}g}") for n in numbers]).view(exact.shape)
-        best = torch.where(rounded.to(tensor.dtype).double() == exact, rounded, best)
-    return best
+    return shortest(tensor).tolist()
 
 
 def _entry(key: str, value: Any) -> list[str]:

@@ -79,7 +79,7 @@ class Runner:
         )
 
     def _inference(self, case: Case) -> CaseResult:
-        constants = case.with_operands({o: replace(o, requires_grad=False) for o in case.operands})
+        constants, on_meta = inference_calls(case)
         real = self._observe(constants, differentiate=False)
         if not real.outcomes <= COMPARABLE:
             return without_comparison(case, real)
@@ -87,11 +87,7 @@ class Runner:
             return bare_result(case, "skip", "the real call does not return on both sides")
         if not all(operand.is_strided for operand in case.operands):
             return bare_result(case, "skip", "sparse tensors have no form on the meta device")
-        if not case.operands or "device" in case.options:
-            constants = replace(
-                constants, options=constants.options | {"device": torch.device("meta")}
-            )
-        predicted = self.sides.observe(constants, differentiate=False, device="meta")
+        predicted = self.sides.observe(on_meta, differentiate=False, device="meta")
         if predicted.cpp["outcome"] == "missing":
             return bare_result(case, "skip", "C++ cannot be asked for this call on the meta device")
         if not predicted.outcomes <= COMPARABLE:
@@ -107,6 +103,14 @@ class Runner:
             else ("C++", predicted.cpp)
         )
         return bare_result(case, "skip", f"no prediction: {side} {outcome_text(silent)[:160]}")
+
+
+def inference_calls(case: Case) -> tuple[Case, Case]:
+    """The real call of a `[meta]` case, and the one to make on the meta device."""
+    real = case.with_operands({o: replace(o, requires_grad=False) for o in case.operands})
+    if case.operands and "device" not in case.options:
+        return real, real
+    return real, replace(real, options=real.options | {"device": torch.device("meta")})
 
 
 def may_be_refused_for_grad(case: Case, pair: Pair) -> bool:

@@ -68,7 +68,7 @@ class Sides:
     ) -> Pair:
         """`cpp_case` is what C++ is given instead, to measure whether the difference shows."""
         device = device or self.device
-        case, cpp_case = self._made_on(device, case), cpp_case and self._made_on(device, cpp_case)
+        case, cpp_case = self.made_on(device, case), cpp_case and self.made_on(device, cpp_case)
         with tempfile.TemporaryDirectory() if case.snippets else nullcontext("") as folder:
             if case.before:
                 preparing = replace(case, snippets=case.before)
@@ -77,7 +77,7 @@ class Sides:
                     return Pair(*map(_failed_preparation, (prepared.python, prepared.cpp)))
             return self._both(case, cpp_case or case, device, differentiate, folder)
 
-    def _made_on(self, device: str, case: Case) -> Case:
+    def made_on(self, device: str, case: Case) -> Case:
         """A factory has no input to take the device from. A given generator is the CPU's."""
         if device == "cpu" or case.snippets or case.operands or case.options.get("generator"):
             return case

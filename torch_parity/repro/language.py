@@ -1,6 +1,6 @@
 """What spelling a case has in common in the two languages, tensors above all."""
 
-import math
+import keyword
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -10,6 +10,7 @@ from typing import Any
 import torch
 
 from torch_parity.cases.case import Case, GeneratorArgument, Operand
+from torch_parity.cases.literals import shortest, storage_key
 from torch_parity.observe.tensors import byte_tensor, raw_bytes, sparse_parts
 
 MOST_LITERAL_ELEMENTS = 256
@@ -18,10 +19,11 @@ _LITERAL_DTYPES = (
     torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64, torch.float16,
     torch.bfloat16, torch.float32, torch.float64, torch.complex64, torch.complex128,
 )  # fmt: skip
-# The programs' own variables, and the two languages' keywords that options are named like.
+# The programs' own variables, and the C++ keywords that options are named like.
 _TAKEN = re.compile(
     r"options|result|layer|outputs|gradients|parameters|optimizer|step|call|show|shown|snippet"
-    r"|inputs|torch|std|at|F|nan|inf|default|from|lambda|in|is|int|float|bool|signed|range|list"
+    r"|inputs|before|folder|leaves|cotangents|groups|group|loss|torch|std|at|nn|F|copy|sys|nan|inf"
+    r"|range|list|dict|type|sum|default|int|float|bool|signed|template|new"
 )
 
 
@@ -94,7 +96,7 @@ class Language(ABC):
 
     def fresh(self, label: str) -> str:
         stem = "_".join(re.findall(r"[A-Za-z0-9]+", label.replace("input ", "input")))
-        stem += "_" if _TAKEN.fullmatch(stem) else ""
+        stem += "_" if _TAKEN.fullmatch(stem) or keyword.iskeyword(stem) else ""
         self._used[stem] += 1
         return stem if self._used[stem] == 1 else f"{stem}_{self._used[stem]}"
 
@@ -107,12 +109,12 @@ class Language(ABC):
     def declare_inputs(self, roles: Sequence[str], device: str) -> list[str]:
         """The tensors as the suite makes them: strides, shared storage, leaves and all."""
         lines: list[str] = []
-        sharers = Counter(_storage_key(o.tensor) for o in self.case.operands if o.is_strided)
+        sharers = Counter(storage_key(o.tensor) for o in self.case.operands if o.is_strided)
         storages: dict[int, tuple[str, torch.dtype]] = {}
         for operand, role in zip(self.case.operands, roles, strict=True):
             name, tensor = self.names[operand], operand.tensor
             place = device if device == "meta" else operand.device or device
-            if operand.is_strided and sharers[key := _storage_key(tensor)] > 1:
+            if operand.is_strided and sharers[key := storage_key(tensor)] > 1:
                 if key not in storages:
                     storages[key] = (self.fresh("storage"), tensor.dtype)
                     lines.append(self.let(storages[key][0], self._dense(_whole(tensor), place)))
@@ -174,30 +176,14 @@ class Language(ABC):
             is_wide = tensor.dtype == torch.int64 and any(
                 abs(number) >= 2**31 for number in tensor.flatten().tolist()
             )
-            literal = self._nested(tensor.tolist(), tensor.dtype, is_wide)
+            literal = self._nested(shortest(tensor).tolist(), is_wide)
             made = f"{self.namespace}tensor({literal}, {dtype})"
         return made if device == "cpu" else f'{made}.to("{device}")'
 
-    def _nested(self, data: Any, dtype: torch.dtype, is_wide: bool) -> str:
+    def _nested(self, data: Any, is_wide: bool) -> str:
         if isinstance(data, list):
-            return self.items(self._nested(item, dtype, is_wide) for item in data)
-        return self.number(_shortest(data, dtype) if isinstance(data, float) else data, is_wide)
-
-
-def _shortest(number: float, dtype: torch.dtype) -> float:
-    """The fewest digits that round to the same value of the dtype."""
-    if dtype == torch.float64 or not math.isfinite(number):
-        return number
-    for digits in range(1, 10):
-        short = float(f"{number:.{digits}g}")
-        fits = abs(short) <= torch.finfo(dtype).max
-        if fits and torch.tensor(short, dtype=dtype).item() == number:
-            return short
-    return number
-
-
-def _storage_key(tensor: torch.Tensor) -> int:
-    return int(tensor.untyped_storage()._cdata)
+            return self.items(self._nested(item, is_wide) for item in data)
+        return self.number(data, is_wide)
 
 
 def _whole(tensor: torch.Tensor) -> torch.Tensor:

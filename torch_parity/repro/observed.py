@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-
-import torch
+from pathlib import Path
 
 from torch_parity.cases.case import Case
 from torch_parity.cases.materialise import materialise
-from torch_parity.cases.variants import derive
 from torch_parity.errors import ParityError, did_you_mean
-from torch_parity.judge.runner import may_be_refused_for_grad
+from torch_parity.judge.runner import inference_calls, may_be_refused_for_grad
 from torch_parity.observe.processes import Observation
-from torch_parity.observe.sides import Pair
-from torch_parity.results import CaseResult
+from torch_parity.observe.sides import Pair, Sides
+from torch_parity.results import CaseResult, read_results
 from torch_parity.samples.store import load_cases
 from torch_parity.suite.execution import Execution
 from torch_parity.suite.suite import Suite
@@ -39,6 +37,16 @@ class Observed:
     runs: list[Run]
 
 
+def found_spec(results_file: Path, case_id: str) -> str:
+    """`explore` keeps each finding's spec as its last note."""
+    cases = read_results(results_file).cases
+    found = {case.id: case.notes[-1] for case in cases if "/found-" in case.id and case.notes}
+    if not found.get(case_id, "").startswith("api: "):
+        suggestion = did_you_mean(case_id, found.keys() - {case_id})
+        raise ParityError(f"{results_file} has no finding of `explore` named {case_id}{suggestion}")
+    return found[case_id]
+
+
 def require_one_case(suite: Suite) -> None:
     chosen, (selector,) = suite.chosen, suite.settings.selectors
     samples = [sample for its in chosen.samples.values() for sample in its]
@@ -56,13 +64,7 @@ def chosen_cases(execution: Execution) -> Iterator[Case]:
     chosen = execution.suite.chosen
     runnable = (case for case in chosen.written.values() if not execution.suite.skip_reason(case))
     yield from map(materialise, runnable)
-    for name, written in chosen.single_variants.items():
-        traits = execution.suite.catalog.api(written.api).traits
-        can_express = execution.runner.sides.cpp_can_express
-        variants = {v.id: v for v in derive(written, materialise(written), traits, can_express)}
-        if name not in variants:
-            raise ParityError(f"nothing selected by '{name}'{did_you_mean(name, variants)}")
-        yield variants[name]
+    yield from map(execution.variant_named, chosen.single_variants)
     for samples in chosen.samples.values():
         yield from load_cases(sample for sample in samples if not sample.skip)
 
@@ -70,22 +72,24 @@ def chosen_cases(execution: Execution) -> Iterator[Case]:
 def observe(case: Case, execution: Execution) -> Observed:
     sides, result = execution.runner.sides, execution.run(case)
     if case.meta:
-        real = case.with_operands({o: replace(o, requires_grad=False) for o in case.operands})
-        predicted = real
-        if not case.operands or "device" in case.options:
-            predicted = replace(real, options=real.options | {"device": torch.device("meta")})
+        real, predicted = inference_calls(case)
         calls = ((real, sides.device, "real "), (predicted, "meta", "predicted "))
-        runs = [Run(c, sides.observe(c, False, on), on, False, prefix) for c, on, prefix in calls]
+        runs = [_run(sides, call, device, False, prefix) for call, device, prefix in calls]
         return Observed(case, result, runs)
-    run = Run(case, sides.observe(case, True), sides.device, True)
+    run = _run(sides, case, sides.device, True)
     if run.pair.outcomes == {"raised"} and may_be_refused_for_grad(case, run.pair):
-        run = Run(case, sides.observe(case, False), sides.device, False)
+        run = _run(sides, case, sides.device, False)
     if run.pair.outcomes & _DEATHS:
         # A meta case has no backward pass, and on a real device nothing else sets it apart.
         forward = sides.observe(replace(case, meta=True), run.differentiate)
         python, cpp = map(_located, (run.pair.python, run.pair.cpp), (forward.python, forward.cpp))
         run = replace(run, pair=Pair(python, cpp))
     return Observed(case, result, [run])
+
+
+def _run(sides: Sides, case: Case, device: str, differentiate: bool, prefix: str = "") -> Run:
+    pair = sides.observe(case, differentiate, device)
+    return Run(sides.made_on(device, case), pair, device, differentiate, prefix)
 
 
 def _located(whole: Observation, forward: Observation) -> Observation:

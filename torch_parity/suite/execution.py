@@ -75,10 +75,14 @@ class Execution:
         written = self.suite.chosen.single_variants[case_id]
         if reason := self.suite.skip_reason(written):
             return bare_result(Case(case_id, written.api, source=written.place), "skip", reason)
+        return self.run(self.variant_named(case_id))
+
+    def variant_named(self, case_id: str) -> Case:
+        written = self.suite.chosen.single_variants[case_id]
         variants = {variant.id: variant for variant in self._derived(written)}
         if case_id not in variants:
             raise ParityError(f"nothing selected by '{case_id}'{did_you_mean(case_id, variants)}")
-        return self.run(variants[case_id])
+        return variants[case_id]
 
     def samples(self, api: str) -> Iterator[CaseResult]:
         chosen = self.suite.chosen.samples.get(api, [])

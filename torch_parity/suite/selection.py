@@ -89,6 +89,8 @@ def in_shard(api: str, shard: Shard | None) -> bool:
 def _suggestion(selector: str, cases: dict[str, WrittenCase | StoredSample]) -> str:
     if "/sample-" in selector and not any(isinstance(c, StoredSample) for c in cases.values()):
         return "; PyTorch's samples need --samples"
+    if "/found-" in selector and not any("/found-" in name for name in cases):
+        return "; for a case that `explore` found, give its output as --specs"
     apis = {case.api for case in cases.values()}
     names = apis if "." in selector else {api.rpartition(".")[2] for api in apis}
     return did_you_mean(selector, cases if "/" in selector else names)
