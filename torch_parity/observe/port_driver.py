@@ -115,8 +115,9 @@ def _facts(layer: torch.nn.Module) -> dict[str, Any]:
     kind = type(layer)
     api = f"torch.nn.{kind.__name__}"
     is_built_in = api in supported_apis() and getattr(torch.nn, kind.__name__) is kind
+    is_private = kind.__module__.startswith("torch.nn.modules.") and not is_built_in
     return {
-        "type": kind.__name__,
+        "type": (kind.__mro__[1] if is_private else kind).__name__,
         "api": api if is_built_in else None,
         "options": _options(layer, api) if is_built_in else {},
         "parameters": _parameter_names(layer.forward),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from torch_parity import files
+from torch_parity.errors import ParityError
 
 _REPEATABLE = {
     "select": "an API, its last part, a case id or a glob",
@@ -38,25 +38,56 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    sent = getattr(config, "workerinput", {}).get("torch_parity")
-    if sent is not None:
+    if config.option.help or config.option.version:
+        return
+    try:
+        _register(config)
+    except ParityError as error:
+        config.pluginmanager.register(_Refusal(error))
+
+
+def _register(config: pytest.Config) -> None:
+    if sent := getattr(config, "workerinput", {}).get("torch_parity"):
         from torch_parity.plugin.worker import worker_checks
 
         config.pluginmanager.register(worker_checks(config, sent))
-    elif _asks_for_parity_tests(config) and not hasattr(config, "workerinput"):
+    elif _asks_for_the_bundled_tests(config):
         from torch_parity.plugin.options import register_from_options
 
         register_from_options(config)
+    else:
+        _register_project(config)
 
 
-def _asks_for_parity_tests(config: pytest.Config) -> bool:
-    if config.option.help or config.option.version:
-        return False
-    asked = [
-        (config.invocation_params.dir / arg.partition("::")[0]).resolve() for arg in config.args
-    ]
-    return any(_overlaps(path, files.PARITY_TESTS) for path in asked)
+def _register_project(config: pytest.Config) -> None:
+    file = config.rootpath / "pyproject.toml"
+    has_options = any(v for name, v in vars(config.option).items() if name.startswith("parity_"))
+    if not has_options and not (file.is_file() and b"torch-parity" in file.read_bytes()):
+        return
+    from torch_parity.plugin.project import Project
+    from torch_parity.plugin.project_settings import project_settings
+
+    if stated := project_settings(file, config.option, config.invocation_params.dir):
+        project = Project(config, stated)
+        project.add_to_arguments()
+        config.pluginmanager.register(project)
 
 
-def _overlaps(first: Path, second: Path) -> bool:
-    return first.is_relative_to(second) or first == second.parent
+def _asks_for_the_bundled_tests(config: pytest.Config) -> bool:
+    """Only in a checkout of torch-parity itself."""
+    checkout = Path(__file__).resolve().parents[2]
+    tests = checkout / "parity_tests"
+    asked = (config.invocation_params.dir / arg.partition("::")[0] for arg in config.args)
+    overlaps = (path == checkout or path.is_relative_to(tests) for path in map(Path.resolve, asked))
+    return not hasattr(config, "workerinput") and tests.is_dir() and any(overlaps)
+
+
+class _Refusal:
+    """Waits for the session, since pytest ignores an exit status that is asked for before it."""
+
+    def __init__(self, error: ParityError) -> None:
+        self._error = error
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self) -> None:
+        pytest.exit(f"error: {self._error}", returncode=2)

@@ -1,45 +1,28 @@
-"""Starts a run from pytest's own command line."""
+"""Starts a run of the bundled tests from pytest's own command line."""
 
 import pytest
 
 from torch_parity import files
-from torch_parity.errors import ParityError
-from torch_parity.plugin.checks import stop
 from torch_parity.plugin.controller import Controller
 from torch_parity.settings import DEFAULT_TIMEOUT, Settings, parse_shard
 
 
 def register_from_options(config: pytest.Config) -> None:
     option = config.option
-    try:
-        settings = Settings(
-            selectors=option.parity_select,
-            specs=option.parity_specs,
-            known=option.parity_known,
-            variants=option.parity_variants,
-            samples=option.parity_samples,
-            sample_dtypes=option.parity_sample_dtype,
-            libtorch=option.parity_libtorch,
-            device=option.parity_device or "cpu",
-            shard=parse_shard(option.parity_shard),
-            baseline=option.parity_baseline,
-            results_file=option.parity_json,
-            timeout=option.parity_timeout or DEFAULT_TIMEOUT,
-        )
-        controller = Controller(settings, files.PARITY_TESTS)
-    except ParityError as error:
-        config.pluginmanager.register(_Refusal(error))
-    else:
-        config.pluginmanager.register(controller)
-        config.pluginmanager.register(controller.checks)
-
-
-class _Refusal:
-    """Waits for the session, since pytest ignores an exit status that is asked for before it."""
-
-    def __init__(self, error: ParityError) -> None:
-        self._error = error
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionstart(self) -> None:
-        stop(self._error)
+    settings = Settings(
+        selectors=option.parity_select,
+        specs=option.parity_specs,
+        known=option.parity_known,
+        variants=option.parity_variants,
+        samples=option.parity_samples,
+        sample_dtypes=option.parity_sample_dtype,
+        libtorch=option.parity_libtorch,
+        device=option.parity_device or "cpu",
+        shard=parse_shard(option.parity_shard),
+        baseline=option.parity_baseline,
+        results_file=option.parity_json,
+        timeout=option.parity_timeout or DEFAULT_TIMEOUT,
+    )
+    controller = Controller(settings, files.PARITY_TESTS)
+    config.pluginmanager.register(controller)
+    config.pluginmanager.register(controller.checks)

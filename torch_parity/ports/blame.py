@@ -16,6 +16,7 @@ class Row:
 
     twin: Twin
     faults: list[Fault] = field(default_factory=list)
+    is_called: bool = True
     calls: int = 0
     """How many of its calls were compared."""
     forward: float | None = None
@@ -88,7 +89,8 @@ def unchecked_in(block: Row, rows: list[Row]) -> list[Row]:
     """The layers whose fault would pass for the block's own."""
     inside = below(block, rows)
     compared = {row.name for row in inside if row.calls}
-    return [row for row in inside if not row.calls and compared.isdisjoint(_owners(row.name))]
+    unchecked = (row for row in inside if row.is_called and not row.calls)
+    return [row for row in unchecked if compared.isdisjoint(_owners(row.name))]
 
 
 def _owners(name: str) -> Iterator[str]:

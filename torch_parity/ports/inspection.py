@@ -95,6 +95,7 @@ class Inspection:
 
     def _check_calls(self, row: Row, calls: list[LayerCall], untraced: str) -> None:
         if not calls:
+            row.is_called = bool(untraced)
             row.remarks.append(untraced or "Python does not call it")
         elif row.twin.cpp is None:
             row.remarks.append("C++ has no layer of this name")

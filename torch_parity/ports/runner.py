@@ -117,12 +117,13 @@ def _layers_differences(rows: list[Row]) -> list[Difference]:
     differences = [found.difference for row in rows for found in row.faults]
     for row in rows:
         if row.verdict == "wrong" and row.name != WHOLE:
-            places = (f"{row.name}: {d.where}" if d.where else row.name for d in row.differences)
-            differences += (
-                difference.model_copy(update={"where": place})
-                for difference, place in zip(row.differences, places, strict=True)
-            )
+            differences += (_of_layer(row.name, difference) for difference in row.differences)
     return differences
+
+
+def _of_layer(name: str, difference: Difference) -> Difference:
+    part = "" if difference.where == "result" else difference.where
+    return difference.model_copy(update={"where": f"layer {name} {part}".strip()})
 
 
 def _layer(row: Row, rows: list[Row]) -> Layer:
@@ -150,6 +151,8 @@ def _cause(row: Row, rows: list[Row]) -> str:
         return ""
     if row.known:
         return "a known divergence of libtorch"
+    if row.differing and row.differing.agrees_in_float64:
+        return "less precise than Python in float32, though the two agree in float64"
     first = row.differences[0]
     how = first.cpp[:200] if first.aspect == "raises" else labels([first])
     if not below(row, rows) or row.twin.shared_api:

@@ -47,7 +47,8 @@ def pair_tensors(python: Tensors, cpp: Tensors, stated: dict[str, str]) -> Pairi
     pairing = Pairing(stated | suggested, suggested)
     for ours, theirs in suggested.items():
         layer = owner_of(ours) if ours in python else ours
-        pairing.faults.append(fault(layer, ours, "name", ours, theirs, f"is {theirs} in C++"))
+        summary = f"{ours} seems to be {theirs} in C++"
+        pairing.faults.append(fault(layer, ours, "name", ours, theirs, summary))
     taken: set[str] = set()
     for name, tensor in python.items():
         twin = renamed(name, pairing.renames)

@@ -8,7 +8,8 @@ Zoo::Zoo(std::string planted, int64_t size) : fault(std::move(planted)) {
   first = fault == "subclass" ? std::make_shared<BentLinear>(options)
                               : std::make_shared<nn::LinearImpl>(options);
   register_module("first", first);
-  act = register_module("act", nn::LeakyReLU(nn::LeakyReLUOptions().negative_slope(SLOPE)));
+  const double slope = fault == "slope" ? 0.1 : SLOPE;
+  act = register_module("act", nn::LeakyReLU(nn::LeakyReLUOptions().negative_slope(slope)));
   const double momentum = fault == "momentum" ? 0.01 : 0.1;
   norm = register_module("norm", nn::BatchNorm1d(nn::BatchNorm1dOptions(3).momentum(momentum)));
   scale = register_module("scale", std::make_shared<Scale<4>>(fault));

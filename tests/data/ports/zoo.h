@@ -38,7 +38,8 @@ struct Scale : nn::Module {
   Tensor forward(const Tensor& x, int power = 1, std::optional<Tensor> shift = std::nullopt) {
     if (fault == "crash") std::raise(SIGSEGV);
     const Tensor scaled = x * (fault == "detached" ? gain.detach() : gain) + offset;
-    if (fault == "rounding") return (scaled + 300 - 300).pow(power);
+    if (fault == "rounding") return (scaled + 8 - 8).pow(power);
+    if (fault == "imprecise") return (scaled + 1e5 - 1e5).pow(power);
     return shift ? scaled.pow(power) + *shift : scaled.pow(power);
   }
 

@@ -13,7 +13,7 @@ cases:
       fault:
         [subclass, no-bias, extra, dtype, shape, untied, renamed-parameter, renamed-block, momentum,
          table, detached, rounding, crash, batch-first, no-residual, unchecked, writes-to-input,
-         refuses]
+         refuses, imprecise, slope]
     options: {fault: $fault}
     inputs: *inputs
   - name: momentum-in-eval-mode

@@ -1,0 +1,59 @@
+"""The suite behind a project's spec tests, loaded when the first of them is collected."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from torch_parity.files import refuse_to_overwrite
+from torch_parity.observe.spawned import SpawnedPythonServer
+from torch_parity.plugin.checks import Checks, Parity
+from torch_parity.plugin.controller import show_progress
+from torch_parity.plugin.gate import Gate
+from torch_parity.results import read_results
+from torch_parity.settings import Settings, parse_shard
+from torch_parity.spec.model import WrittenCase
+from torch_parity.suite.suite import Suite
+
+
+class ProjectRun:
+    def __init__(
+        self, config: pytest.Config, stated: dict[str, Any], is_ours: Callable[[str], bool]
+    ) -> None:
+        self._capture = config.pluginmanager.getplugin("capturemanager")
+        settings = Settings(**(stated | {"shard": parse_shard(stated.get("shard"))}))
+        if settings.results_file:
+            refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
+        baseline = read_results(settings.baseline) if settings.baseline else None
+        suite = Suite(settings)
+        self.checks = Checks(lambda: suite, self._progress, baseline)
+        self.checks.python_server = SpawnedPythonServer
+        self.gate = Gate(self.checks, baseline, is_ours)
+        # Now, since a test of the project's may have left for another folder by the time we run.
+        self._files = {
+            spec.raw.start.file: Path(spec.raw.start.file).resolve() for spec in suite.library.specs
+        }
+
+    def _progress(self, message: str) -> None:
+        """A build takes long enough to look like a hang, so this gets past pytest's capture."""
+        with self._capture.global_and_fixture_disabled() if self._capture else nullcontext():
+            show_progress(message)
+
+    def parity(self, item: pytest.Item) -> Parity:
+        return Parity(self.checks, item)
+
+    def tests_in(self, file: Path) -> dict[str, dict[str, Any]]:
+        chosen = self.checks.suite.chosen
+        first_varied = {case.api: case for case in reversed(chosen.varied.values())}
+        tests: list[tuple[str, str, str, WrittenCase]] = [
+            *((name, "check", name, case) for name, case in chosen.written.items()),
+            *((name, "check_variant", name, case) for name, case in chosen.single_variants.items()),
+            *((f"{api} variants", "check_variants", api, c) for api, c in first_varied.items()),
+        ]
+        return {
+            name: {"api": case.api, "check": check, "argument": argument, "line": case.place.line}
+            for name, check, argument, case in tests
+            if self._files[case.place.file] == file.resolve()
+        }
