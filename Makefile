@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 TORCH ?= torch==2.13.0
 BIN := $(VENV)/bin
+CPP := $(wildcard cpp_harness/* examples/ports/*/*.h tests/data/ports/*.h tests/data/ports/*.cpp)
 
 .PHONY: parity test lint unit gate test-slow format docs
 
@@ -15,7 +16,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/clang-format --dry-run --Werror $(wildcard cpp_harness/*)
+	$(BIN)/clang-format --dry-run --Werror $(CPP)
 
 unit: $(VENV)/.installed-dev
 	$(BIN)/torch-parity build
@@ -29,7 +30,7 @@ test-slow: $(VENV)/.installed-dev
 
 format: $(VENV)/.installed-dev
 	$(BIN)/ruff format .
-	$(BIN)/clang-format -i $(wildcard cpp_harness/*)
+	$(BIN)/clang-format -i $(CPP)
 
 docs: $(VENV)/.installed
 	$(BIN)/python -m torch_parity.reports.divergences > docs/divergences.md

@@ -7,7 +7,7 @@ import pytest
 from torch_parity import files
 from torch_parity.cli import commands
 from torch_parity.reports.divergences import reference_page
-from torch_parity.spec import condition, known, model, values
+from torch_parity.spec import condition, known, model, port, values
 
 PAGES = [files.ROOT / "README.md", *sorted((files.ROOT / "docs").glob("*.md"))]
 
@@ -38,6 +38,7 @@ def test_the_reference_page_is_current():
                 values.TensorValue,
             ],
         ),
+        ("docs/ports.md", [port.PortModel]),
         ("docs/known.md", [known.Divergence, known.Gap, known.Symptom]),
     ],
 )

@@ -1,5 +1,7 @@
 """The package, installed in another environment, works from any folder."""
 
+import json
+import shutil
 import site
 import subprocess
 import sys
@@ -17,17 +19,27 @@ def wheel(folder):
     return next(folder.glob("*.whl"))
 
 
+@pytest.fixture
+def installed(tmp_path):
+    def install(source):
+        environment = tmp_path / "an environment"
+        venv.create(environment, with_pip=True)
+        python = environment / "bin/python"
+        subprocess.run([python, "-m", "pip", "install", "--no-deps", source(tmp_path)], check=True)
+        (packages,) = environment.glob("lib/python*/site-packages")
+        # The dependencies are borrowed, to spare a second copy of torch.
+        (packages / "dependencies.pth").write_text(site.getsitepackages()[0])
+        return environment / "bin"
+
+    return install
+
+
 @pytest.mark.parametrize(
     "source", [wheel, lambda _: f"git+{files.ROOT.as_uri()}"], ids=["wheel", "git"]
 )
-def test_run_from_elsewhere(tmp_path, source):
-    environment = tmp_path / "an environment"
-    venv.create(environment, with_pip=True)
-    python = environment / "bin/python"
-    subprocess.run([python, "-m", "pip", "install", "--no-deps", source(tmp_path)], check=True)
+def test_run_from_elsewhere(installed, tmp_path, source):
+    environment = installed(source).parent
     (packages,) = environment.glob("lib/python*/site-packages")
-    # The dependencies are borrowed, to spare a second copy of torch.
-    (packages / "dependencies.pth").write_text(site.getsitepackages()[0])
     assert {path.name for path in packages.glob("*/") if "-" not in path.name} <= {
         "torch_parity", "pip", "setuptools", "pkg_resources", "_distutils_hack",
     }  # fmt: skip
@@ -44,3 +56,27 @@ def test_run_from_elsewhere(tmp_path, source):
     assert [
         path for path in set(packages.rglob("*")) - before if "__pycache__" not in path.parts
     ] == []
+
+
+def test_a_port_matches_with_published_weights(installed, tmp_path):
+    from huggingface_hub import hf_hub_download
+
+    folder = shutil.copytree(files.ROOT / "examples/ports/resnet18", tmp_path / "my project")
+    shutil.copy(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors"), folder)
+    spec = folder / "resnet18.yaml"
+    spec.write_text(spec.read_text().replace("mode: eval", "mode: eval\n    checkpoint: model.safetensors"))
+    (folder / "pyproject.toml").write_text('[tool.torch-parity]\nspecs = ["."]\njson = "out.json"')
+    programs = installed(wheel)
+
+    for command in (
+        ["torch-parity", "run", "--specs", ".", "--json", "out.json"],
+        ["python", "-m", "pytest"],
+    ):
+        (folder / "out.json").unlink(missing_ok=True)
+        done = subprocess.run(
+            [programs / command[0], *command[1:]], cwd=folder, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        inference = json.loads((folder / "out.json").read_text())["cases"][0]
+        assert (inference["id"], inference["status"]) == ("resnet.ResNet18/inference", "match")
+        assert [layer["verdict"] for layer in inference["layers"]] == ["match"] * 68

@@ -1,0 +1,140 @@
+"""`torch-parity export`, and the header that loads its files in a program of the user's own."""
+
+import subprocess
+
+import pytest
+import safetensors.torch
+import torch
+from results_factory import invoke
+
+from torch_parity.builder.toolchain import find_toolchain
+from torch_parity.errors import ParityError
+from torch_parity.ports.export import export, write_loader
+from torch_parity.surface.libtorch import find_libtorch
+
+PROGRAM = """
+#include <iostream>
+
+#include "load_weights.h"
+
+int main(int argc, char** argv) {
+  torch::nn::Module model;
+  auto head = model.register_module("head", std::make_shared<torch::nn::Module>());
+  auto weight = head->register_parameter("weight", torch::zeros({2, 3}));
+  auto steps = model.register_buffer("steps", torch::zeros({}, torch::kInt64));
+  model.register_buffer("table", torch::ones({2}));
+  int status = 0;
+  try {
+    torch_parity::load_weights(model, argv[1], {"table"});
+  } catch (const std::runtime_error& error) {
+    std::cout << error.what() << "\\n";
+    status = 3;
+  }
+  std::cout << weight[0][1].item<float>() << " " << steps.item<int64_t>() << "\\n";
+  return status;
+}
+"""
+
+
+def weights():
+    return {"head.weight": torch.arange(6.0).view(3, 2).t(), "steps": torch.tensor(2**40)}
+
+
+def test_export_keeps_values_and_applies_a_ports_renames(tmp_path, spec_file):
+    tied = torch.arange(6.0).view(3, 2).t()
+    torch.save({"fc.weight": tied, "embed.weight": tied}, tmp_path / "in.pt")
+    spec = spec_file(
+        "{api: a.B, port: {header: b.h, type: B, rename: {fc: head}}, cases: [{name: a}]}"
+    )
+    assert invoke("export", tmp_path / "in.pt", tmp_path / "out", "--port", spec) == 0
+    written = safetensors.torch.load_file(tmp_path / "out")
+    assert written.keys() == {"head.weight", "embed.weight"}
+    assert all(torch.equal(tensor, tied) for tensor in written.values())
+
+
+@pytest.mark.parametrize(
+    ("saved", "message"),
+    [
+        (torch.nn.Linear(1, 1), "holds more than weights"),
+        (torch.zeros(2), "holds a Tensor"),
+        ({}, "holds nothing"),
+        ({"epoch": 3}, "'epoch' is a int, not a tensor"),
+        ({"w": torch.eye(2).to_sparse()}, "cannot be exported"),
+        (b"", "cannot read .* as a checkpoint"),
+        (b"PK\x03\x04 cut short", "cannot read .* as a checkpoint"),
+        (b"\xff\0\0\0\0\0\0\0{", "cannot read .* as a checkpoint"),
+    ],
+)
+def test_what_is_no_state_dict_is_refused(tmp_path, saved, message):
+    path = tmp_path / "in.pt"
+    path.write_bytes(saved) if isinstance(saved, bytes) else torch.save(saved, path)
+    with pytest.raises(ParityError, match=message):
+        export(path, tmp_path / "out", None)
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_loader_overwrites_only_itself(tmp_path):
+    write_loader(tmp_path / "loader.h")
+    write_loader(tmp_path / "loader.h")
+    (tmp_path / "model.h").write_text("mine")
+    with pytest.raises(ParityError, match="would be overwritten"):
+        write_loader(tmp_path / "model.h")
+    assert (tmp_path / "model.h").read_text() == "mine"
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("loader")
+    write_loader(folder / "load_weights.h")
+    (folder / "main.cpp").write_text(PROGRAM)
+    tools = find_toolchain(find_libtorch())
+    build = [*tools.command, *tools.compile_flags, "main.cpp", *tools.link_flags(is_program=True)]
+    subprocess.run(build, cwd=folder, check=True)
+
+    def run(state, damage=lambda content: content):
+        torch.save(state, folder / "in.pt")
+        export(folder / "in.pt", folder / "weights", None)
+        (folder / "weights").write_bytes(damage((folder / "weights").read_bytes()))
+        done = subprocess.run(["./a.out", "weights"], cwd=folder, capture_output=True, text=True)
+        return done.returncode, done.stdout
+
+    return run
+
+
+@pytest.mark.slow
+def test_the_loader_loads(load):
+    assert load(weights()) == (0, f"2 {2**40}\n")
+    with_metadata = safetensors.torch.save(
+        {name: tensor.contiguous() for name, tensor in weights().items()}, {"note": 'a "b" {c}'}
+    )
+    assert load(weights(), lambda _: with_metadata) == (0, f"2 {2**40}\n")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"head.weight": torch.ones(3)}, "head.weight has the shape [3] in the file, and [2, 3]"),
+        ({"steps": torch.tensor(1.0)}, "steps is Float in the file, and Long in the module"),
+        ({"head.bias": torch.ones(2)}, "head.bias is not in the module"),
+        ({"steps": None}, "steps is not in the file"),
+    ],
+)
+def test_the_loader_refuses_what_does_not_fit_and_changes_nothing(load, change, message):
+    status, output = load({k: v for k, v in (weights() | change).items() if v is not None})
+    assert status == 3
+    assert message in output
+    assert output.endswith("\n0 0\n")
+
+
+@pytest.mark.slow
+def test_the_loader_refuses_a_damaged_file(load):
+    damages = [
+        *(lambda content, n=n: content[:n] for n in (0, 7, 8, 30, -1)),
+        lambda content: content.replace(b"[2,3]", b"[9,3]"),
+        lambda content: content.replace(b'"shape"', b'"shope"'),
+        lambda content: b"PK\x03\x04" + content,
+    ]
+    for damage in damages:
+        status, output = load(weights(), damage)
+        assert (status, output.startswith("cannot load weights: ")) == (3, True), output

@@ -1,0 +1,101 @@
+"""The installed plugin, in a real pytest run of some other project."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from torch_parity import files
+
+TABLE = '[tool.torch-parity]\nspecs = ["parity"]\njson = "out/results.json"\n'
+SPEC = f"""
+api: zoo.blend
+port:
+  header: {files.ROOT}/tests/data/ports/blend.h
+  function: blend
+  python_path: [{files.ROOT}/tests/data/ports]
+cases:
+  - {{name: agrees, inputs: [{{data: 1.0}}, {{data: 2.0}}], options: {{weight: 0.5}}}}
+  - {{name: differs, inputs: [{{data: 1.0}}, {{data: 2.0}}]}}
+"""
+LIGHT = """
+import sys
+
+def test_nothing_heavy_is_loaded():
+    assert not {"torch", "pydantic", "yaml", "jinja2", "numpy"} & sys.modules.keys()
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    def run(*arguments, table=TABLE, test=LIGHT, spec=SPEC):
+        for name, text in {
+            "pyproject.toml": f'[tool.pytest.ini_options]\ntestpaths = ["tests"]\n{table}',
+            "tests/test_own.py": textwrap.dedent(test),
+            "parity/blend.yaml": spec,
+        }.items():
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_text(text)
+        done = subprocess.run(
+            [sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", "-rA", *arguments],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": str(files.ROOT)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        return done.returncode, done.stdout
+
+    return run
+
+
+@pytest.mark.parametrize(("arguments", "table"), [([], ""), (["tests"], TABLE)])
+def test_an_unrelated_run_is_neither_slowed_nor_changed(project, tmp_path, arguments, table):
+    status, output = project(*arguments, table=table)
+    assert (status, "1 passed" in output) == (0, True), output
+    assert "= torch-parity =" not in output
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("workers", ["0", pytest.param("2", marks=pytest.mark.slow)])
+def test_specs_run_beside_the_projects_tests(project, tmp_path, workers):
+    """What those tests do to torch must not reach the Python side."""
+    meddling = """
+        import torch
+
+        def test_meddles():
+            torch.Tensor.sum = lambda self: self + 100
+    """
+    status, output = project("-n", workers, test=meddling)
+    assert status == 1
+    assert "PASSED tests/test_own.py::test_meddles" in output
+    assert "PASSED parity/blend.yaml::zoo.blend/agrees" in output
+    assert "FAILED parity/blend.yaml::zoo.blend/differs" in output
+    results = json.loads((tmp_path / "out/results.json").read_text())
+    assert results["complete"]
+    assert [case["status"] for case in results["cases"]] == ["match", "diverge"]
+
+
+def test_pytests_own_selection_works(project):
+    status, output = project("parity/blend.yaml::zoo.blend/agrees")
+    assert (status, "PASSED: no difference" in output) == (0, True), output
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"table": TABLE + "variant = true"}, "pyproject.toml:6: unknown key 'variant'; did you"),
+        ({"table": TABLE + 'timeout = "3"'}, "pyproject.toml:6: timeout is '3'; expected a"),
+        ({"table": TABLE.replace('"parity"', '"gone"')}, "pyproject.toml:4: no such file"),
+        ({"table": "[tool.torch-parity]"}, "no specs"),
+        ({"spec": SPEC.replace("options", "option")}, "blend.yaml:8: unknown key 'option'"),
+        ({"spec": SPEC.replace("zoo.blend", "zoo.gone"), "test": ""}, "cannot import zoo.gone"),
+    ],
+)
+def test_bad_settings_and_specs_exit_2(project, change, message):
+    status, output = project(**change)
+    assert (status, message in output) == (2, True), output
+    assert "Traceback" not in output
