@@ -81,7 +81,7 @@ def test_a_faithful_port_matches_in_every_layer_that_can_be_called(zoo, name):
         ("no-residual", "attend", "its own forward is at fault (result"),
         ("unchecked", "(model)", "its own forward is at fault, or the unchecked opaque ("),
         ("writes-to-input", "(model)", "effects: values of input 0"),
-        ("imprecise", "scale", "less precise than Python in float32"),
+        ("detour-100000", "scale", "less precise than Python in float32"),
     ],
 )
 def test_a_fault_fails_the_gate_and_is_blamed_on_one_layer(zoo, fault, layer, said):
@@ -102,7 +102,7 @@ def test_an_in_place_layer_is_given_its_input_as_it_was(zoo):
 
 
 def test_rounding_is_settled_in_float64(zoo):
-    result = zoo("rounding")
+    result = zoo("detour-40")
     assert result.status == "match"
     assert layer_of(result, "(model)").backward > 1
     assert "the two agree in float64" in result.notes[0]

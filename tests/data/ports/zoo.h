@@ -38,8 +38,10 @@ struct Scale : nn::Module {
   Tensor forward(const Tensor& x, int power = 1, std::optional<Tensor> shift = std::nullopt) {
     if (fault == "crash") std::raise(SIGSEGV);
     const Tensor scaled = x * (fault == "detached" ? gain.detach() : gain) + offset;
-    if (fault == "rounding") return (scaled + 8 - 8).pow(power);
-    if (fault == "imprecise") return (scaled + 1e5 - 1e5).pow(power);
+    if (fault.starts_with("detour-")) {  // The same formula, with fewer digits left.
+      const double detour = std::stod(fault.substr(7));
+      return (scaled + detour - detour).pow(power);
+    }
     return shift ? scaled.pow(power) + *shift : scaled.pow(power);
   }
 

@@ -12,8 +12,8 @@ cases:
     for:
       fault:
         [subclass, no-bias, extra, dtype, shape, untied, renamed-parameter, renamed-block, momentum,
-         table, detached, rounding, crash, batch-first, no-residual, unchecked, writes-to-input,
-         refuses, imprecise, slope]
+         table, detached, detour-40, crash, batch-first, no-residual, unchecked, writes-to-input,
+         refuses, detour-100000, slope]
     options: {fault: $fault}
     inputs: *inputs
   - name: momentum-in-eval-mode
