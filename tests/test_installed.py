@@ -64,7 +64,9 @@ def test_a_port_matches_with_published_weights(installed, tmp_path):
     folder = shutil.copytree(files.ROOT / "examples/ports/resnet18", tmp_path / "my project")
     shutil.copy(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors"), folder)
     spec = folder / "resnet18.yaml"
-    spec.write_text(spec.read_text().replace("mode: eval", "mode: eval\n    checkpoint: model.safetensors"))
+    spec.write_text(
+        spec.read_text().replace("mode: eval", "mode: eval\n    checkpoint: model.safetensors")
+    )
     (folder / "pyproject.toml").write_text('[tool.torch-parity]\nspecs = ["."]\njson = "out.json"')
     programs = installed(wheel)
 

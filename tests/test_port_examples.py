@@ -139,7 +139,8 @@ def test_a_constructor_expression_and_a_built_in_twin(run_spec, tmp_path):
     port = {
         "header": "mine.h",
         "type": "torch::nn::TransformerEncoderLayer",
-        "constructor": "torch::nn::TransformerEncoderLayer(torch::nn::TransformerEncoderLayerOptions"
+        "constructor": "torch::nn::TransformerEncoderLayer("
+        "torch::nn::TransformerEncoderLayerOptions"
         '(options.get<int>("width"), options.get<int>("heads")).dim_feedforward(16).dropout(0))',
     }
     case = {"name": "a", "options": {"width": 8, "heads": 2}, "inputs": [{"shape": [3, 2, 8]}]}

@@ -158,7 +158,9 @@ def test_a_failure_shows_the_table_and_ends_with_where_to_look(zoo):
 
 
 def test_variants_and_domains(run_spec):
-    spec = f'{ZOO}domains: {{fault: [table]}}\ncases: [{{name: a, options: {{fault: ""}}, {INPUTS}}}]'
+    spec = (
+        f'{ZOO}domains: {{fault: [table]}}\ncases: [{{name: a, options: {{fault: ""}}, {INPUTS}}}]'
+    )
     results = run_spec(spec, variants=True)
     assert [results[f"a[{v}]"].status for v in ("eval", "float64", "no-grad")] == ["match"] * 3
     assert results["a[fault=table]"].first_wrong_layer.name == "scale"
@@ -220,7 +222,8 @@ def test_an_error_in_the_users_cpp_shows_the_compilers_message(cli, tmp_path):
     shutil.copy(DATA / "zoo.py", tmp_path)
     (tmp_path / "broken.cpp").write_text("int one() {\n  return undeclared;\n}\n")
     (tmp_path / "spec.yaml").write_text(
-        f"api: zoo.blend\nport: {{header: {DATA}/blend.h, function: blend, sources: [broken.cpp]}}\n"
+        "api: zoo.blend\n"
+        f"port: {{header: {DATA}/blend.h, function: blend, sources: [broken.cpp]}}\n"
         "cases: [{name: a, inputs: [{data: 1.0}, {data: 2.0}]}]"
     )
     done = cli("run", "--specs", "spec.yaml")

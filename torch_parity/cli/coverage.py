@@ -45,6 +45,7 @@ def command(
     from torch_parity.suite.suite import Suite
 
     suite = Suite(Settings(variants=True, **given))
+    suite.refuse_ports("`coverage`")
     coverage = measure(
         suite, _options.processes(workers), lambda message: click.echo(message, err=True)
     )

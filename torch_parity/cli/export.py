@@ -16,8 +16,8 @@ from torch_parity.cli import _options
 )
 def command(checkpoint: Path, output: Path, spec: Path | None, header: Path | None) -> None:
     """Write a state_dict as a safetensors file, which C++ can load strictly."""
-    from torch_parity.ports.export import export, write_loader
     from torch_parity.files import refuse_to_overwrite
+    from torch_parity.ports.export import export, write_loader
     from torch_parity.reports.wording import count
 
     refuse_to_overwrite(filter(None, [checkpoint, spec]), filter(None, [output, header]))

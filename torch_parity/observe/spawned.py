@@ -25,7 +25,13 @@ class SpawnedPythonServer(PythonServer):
         with ready:
             with signal:
                 self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__, *map(str, (*descriptors, self._timeout))],
+                    [
+                        sys.executable,
+                        "-P",
+                        "-m",
+                        __name__,
+                        *map(str, (*descriptors, self._timeout)),
+                    ],
                     pass_fds=descriptors,
                     stdin=subprocess.DEVNULL,
                     stdout=self._log,
@@ -45,7 +51,7 @@ class SpawnedPythonServer(PythonServer):
         return -code if code < 0 else code << 8  # As a wait status.
 
     def serve(self, connection: socket.socket) -> None:
-        self._log = open(2, "wb", buffering=0)  # noqa: SIM115 - the parent's log, until the end
+        os.dup2(2, self._log.fileno())  # What it prints goes on to the parent's log.
         self._serve(connection, tie_to(os.getppid()))
 
 

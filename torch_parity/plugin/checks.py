@@ -13,6 +13,7 @@ from torch_parity.builder.build import Progress
 from torch_parity.changes import Excuses
 from torch_parity.coverage.gaps import surface_problems
 from torch_parity.errors import ParityError
+from torch_parity.observe.processes import PythonServer
 from torch_parity.reports.terminal import failure_text
 from torch_parity.results import CaseResult, Problem, Results
 from torch_parity.suite.execution import Execution
@@ -64,7 +65,11 @@ class Checks:
         self.remote = remote
         self.interrupted: list[CaseResult] = []
         """What a test had found when Ctrl-C ended it. pytest makes no report of that test."""
+        self.apis: set[str] | None = None
+        """Those whose tests will run, if pytest has selected fewer than the suite."""
+        self.python_server = PythonServer
         self._load = load
+        self._cannot_start: ParityError | None = None
         self._progress = progress
         self._execution: Execution | None = None
 
@@ -74,9 +79,16 @@ class Checks:
         return self._load()
 
     def execution(self) -> Execution:
+        if self._cannot_start:  # Every further test would compile the same error again.
+            raise self._cannot_start
         if self._execution is None:
-            harness = self.suite.build(self.suite.chosen.sources(), self._progress)
-            self._execution = Execution(self.suite, harness)
+            cases = (c for c in self.suite.chosen.sources() if not self.apis or c.api in self.apis)
+            try:
+                harness = self.suite.build(cases, self._progress)
+                self._execution = Execution(self.suite, harness, self.python_server)
+            except ParityError as error:
+                self._cannot_start = error
+                raise
         return self._execution
 
     @pytest.fixture

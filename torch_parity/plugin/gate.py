@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 
 import pytest
 
@@ -23,10 +23,14 @@ _CHECKPOINT_SPACING = 100
 
 class Gate:
     def __init__(
-        self, checks: Checks, baseline: Results | None, is_ours: Callable[[str], bool]
+        self,
+        checks: Checks,
+        baseline: Results | None,
+        is_ours: Callable[[str], bool],
+        started: datetime,
     ) -> None:
         """`is_ours` tells our tests from any others in the run, by their ids."""
-        self._started = datetime.now(UTC)
+        self._started = started
         self._checks = checks
         self._baseline = baseline
         self._is_ours = is_ours

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -22,15 +23,16 @@ class ProjectRun:
     def __init__(
         self, config: pytest.Config, stated: dict[str, Any], is_ours: Callable[[str], bool]
     ) -> None:
+        started = datetime.now(UTC)
         self._capture = config.pluginmanager.getplugin("capturemanager")
-        settings = Settings(**(stated | {"shard": parse_shard(stated.get("shard"))}))
+        settings = Settings.model_validate(stated | {"shard": parse_shard(stated.get("shard"))})
         if settings.results_file:
             refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
         baseline = read_results(settings.baseline) if settings.baseline else None
         suite = Suite(settings)
         self.checks = Checks(lambda: suite, self._progress, baseline)
         self.checks.python_server = SpawnedPythonServer
-        self.gate = Gate(self.checks, baseline, is_ours)
+        self.gate = Gate(self.checks, baseline, is_ours, started)
         # Now, since a test of the project's may have left for another folder by the time we run.
         self._files = {
             spec.raw.start.file: Path(spec.raw.start.file).resolve() for spec in suite.library.specs

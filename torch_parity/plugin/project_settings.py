@@ -31,7 +31,9 @@ def project_settings(file: Path, options: Namespace, here: Path) -> dict[str, An
                 message = f"unknown key '{key}'{did_you_mean(key, _KEYS)}"
                 raise ParityError(message, _place(file, key))
             if (read := _read(value, _KEYS[key][1], file.parent)) is None:
-                raise ParityError(f"{key} is {value!r}; expected {_KEYS[key][1]}", _place(file, key))
+                raise ParityError(
+                    f"{key} is {value!r}; expected {_KEYS[key][1]}", _place(file, key)
+                )
             stated[_KEYS[key][0]] = read
     for key, (name, form) in _KEYS.items():
         if given := getattr(options, f"parity_{key}"):

@@ -42,7 +42,7 @@ class PortRunner:
         self._known = known
         self._device = settings.device
         timeout = settings.timeout
-        self._start = lambda port: PortSides(
+        self._start: Callable[[Port], PortSides] = lambda port: PortSides(
             port, catalog, harness, python_server(timeout), timeout
         )
         self._sides: PortSides | None = None

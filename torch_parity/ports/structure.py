@@ -38,8 +38,8 @@ class Pairing:
 
 
 def fault(layer: str, where: str, what: str, python: object, cpp: object, summary: str) -> Fault:
-    texts = {"python": str(python), "cpp": str(cpp)}
-    return Fault(layer, Difference(aspect="state", where=where, what=what, **texts), summary)
+    found = Difference(aspect="state", where=where, what=what, python=str(python), cpp=str(cpp))
+    return Fault(layer, found, summary)
 
 
 def pair_tensors(python: Tensors, cpp: Tensors, stated: dict[str, str]) -> Pairing:

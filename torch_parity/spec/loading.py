@@ -111,7 +111,7 @@ def _add_entries(library: Library, document: Map) -> None:
 
 def _add_spec(library: Library, raw: Map, file: Path, is_bundled: bool) -> Spec:
     stated = validate(SpecModel, raw, raw.start)
-    port = stated.port and read_port(stated.api, stated.port, raw, file)
+    port = read_port(stated.api, stated.port, raw, file) if stated.port else None
     spec = Spec(stated, raw, is_bundled, [], port)
     list(forms_in_arguments(raw))
     for template, place in _items(raw["cases"]):

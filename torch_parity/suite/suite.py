@@ -61,6 +61,12 @@ class Suite:
                 return "only for " + " and ".join(f"{side} {r}" for side, r in ranges.items() if r)
         return None
 
+    def refuse_ports(self, who: str) -> None:
+        for case in self.chosen.sources():
+            if case.spec.port:
+                message = f"{case.api} is a port, which {who} cannot take; `torch-parity run` can"
+                raise ParityError(message, case.spec.raw.at("port"))
+
     def build(self, cases: Iterable[WrittenCase], progress: Progress) -> Harness:
         runnable = [case for case in cases if self.skip_reason(case) is None]
         ports = dict.fromkeys(case.spec.port for case in runnable if case.spec.port)
