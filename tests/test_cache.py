@@ -244,6 +244,21 @@ def test_odd_characters_in_the_paths_of_the_cache_and_libtorch(tmp_path, monkeyp
         Project(tmp_path / "two\nlines").install().answer()
 
 
+@pytest.mark.slow
+def test_two_real_runs_at_once_on_an_empty_cache_in_odd_places(tmp_path):
+    installed, libtorch = find_libtorch(), tmp_path / f"torch {ODD}"
+    libtorch.mkdir()
+    for part in (installed.include, installed.lib):
+        (libtorch / part.name).symlink_to(part)
+    command = [sys.executable, "-m", "torch_parity", "run", "F.softplus", "--libtorch", libtorch]
+    env = os.environ | {"TORCH_PARITY_CACHE": str(tmp_path / f"cache {ODD}")}
+    piped = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    runs = [subprocess.Popen(command, cwd=files.ROOT, env=env, **piped) for _ in range(2)]
+    said = "".join(run.communicate()[0] for run in runs)
+    assert [run.returncode for run in runs] == [0, 0], said
+    assert (said.count(": building "), said.count("PASSED")) == (1, 2)
+
+
 def test_the_library_path_cannot_bring_in_another_libtorch(project, tmp_path, monkeypatch):
     library(tmp_path / "other", "torch_cpu", 9)
     monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path / "other"))
@@ -292,13 +307,31 @@ def test_a_linker_that_dies_leaves_no_output(project):
     assert project.answer() == "1 1"
 
 
-@pytest.mark.parametrize("kibibytes", [4, 12, 24])
-def test_a_full_disk(project, kibibytes):
-    files.cache_folder().mkdir()
-    script = f'mount -t tmpfs -o size={kibibytes}k none "$TORCH_PARITY_CACHE" && exec "$@"'
-    on_a_small_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]
-    if not shutil.which("unshare") or subprocess.run([*on_a_small_disk, "true"]).returncode:
+def with_a_small_disk(folder, kibibytes):
+    """The start of a command line."""
+    folder.mkdir(exist_ok=True)
+    script = f'mount -t tmpfs -o size={kibibytes}k none "$0" && exec "$@"'
+    words = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, folder]
+    if not shutil.which("unshare") or subprocess.run([*words, "true"]).returncode:
         pytest.skip("needs a mount namespace")
+    return words
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("variable", ["TMPDIR", "TORCH_PARITY_CACHE"])
+def test_a_run_on_a_full_disk(tmp_path, variable):
+    command = [*with_a_small_disk(tmp_path, 4), sys.executable, "-m", "torch_parity", "run"]
+    env = os.environ | {variable: str(tmp_path)}
+    done = subprocess.run(
+        [*command, "torch.tanh/keeps-nan"], cwd=files.ROOT, env=env, capture_output=True, text=True
+    )
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert "No space left on device" in done.stderr
+
+
+@pytest.mark.parametrize("kibibytes", [4, 12, 24])
+def test_a_build_on_a_full_disk(project, kibibytes):
+    on_a_small_disk = with_a_small_disk(files.cache_folder(), kibibytes)
     last_words = project.in_another_process(*on_a_small_disk).communicate()[0].splitlines()[-1]
     assert "ParityError" in last_words
     assert "No space left on device" in last_words or "the disk is full" in last_words
@@ -325,6 +358,15 @@ def test_the_bound_covers_builds_samples_and_memos(tmp_path, monkeypatch):
     for mebibytes, kept in ((4.5, 4), (3.5, 3), (2.5, 2), (0, 1)):  # The last may be in use.
         cache.prune(mebibytes * 2**20)
         assert [path for path in paths if path.exists()] == paths[-kept:]
+
+
+def test_making_memos_prunes_them(tmp_path, monkeypatch):
+    monkeypatch.setenv("TORCH_PARITY_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "_MOST_MEMOS", 2)
+    for key in (b"a", b"b", b"c"):
+        memo._prune_once.cache_clear()  # As in a new process.
+        memo.memoised([key], int)
+    assert len(list(memo.memo_folder().iterdir())) == 2
 
 
 def test_clearing_removes_only_what_the_tool_put_there(tmp_path, cli):

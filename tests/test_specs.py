@@ -39,6 +39,8 @@ BOMB = "".join(
         (POOL + "  - name: a[0]", 4, "without brackets"),
         (POOL + "    libtorch: 2.10", 4, "quoted version range"),
         (POOL + "    libtorch: >=2.10", 4, "a version range needs quotes"),
+        (POOL + "    for: {v: [2.10]}\n    libtorch: '>=${v}'", 5, "2.10 is 2.1"),
+        (f"```yaml\n{POOL}```", 1, "Markdown fence"),
         (POOL + "    seed: !!str 1", 4, "is not supported"),
         (POOL + "    <<: {seed: 1}\n    <<: {seed: 2}", 5, "`<<` is already set"),
         (POOL + "    for: [{k: name}]\n    $k: b", 5, "'name' is already set on line 3"),

@@ -102,3 +102,13 @@ def test_a_harness_that_is_killed_ends_the_run_and_leaves_no_server(twins, execu
         execution.written(twins.cases["hangs"])
     execution.close()
     assert survivors([server]) == []
+
+
+@slow
+def test_an_interrupted_test_keeps_the_variants_that_it_finished(twins, cli, tmp_path):
+    text = twins.execution.suite.settings.specs[0].read_text()
+    interrupts = "import os; inputs[0].dtype == torch.half and os.kill(os.getppid(), 2); return"
+    (tmp_path / "twins.yaml").write_text(text.replace("python: return", f"python: {interrupts}", 1))
+    finished = cli("run", "*/faithful", "--specs", "twins.yaml", "--variants", "--json", "out.json")
+    assert (finished.status, finished.results["complete"]) == (1, False)
+    assert [name.partition("/")[2] for name in finished.cases] == ["faithful", "faithful[float64]"]

@@ -1,12 +1,16 @@
 """Outside its snippets and `cpp.calls`, what a spec says stays text."""
 
+import ast
 import json
+import re
 import shlex
 
 import pytest
 
 from torch_parity.authoring.lint import lint
 from torch_parity.errors import ParityError
+from torch_parity.repro.folder import reproducer_files
+from torch_parity.repro.observed import chosen_cases, observe
 from torch_parity.settings import Settings
 from torch_parity.suite.suite import Suite
 from torch_parity.surface.libtorch import find_libtorch
@@ -46,6 +50,23 @@ def test_odd_names_of_cases_files_and_folders(cli, tmp_path):
     )
     reruns = [shlex.split(line) for line in finished.output.splitlines() if "rerun: " in line]
     assert {tuple(words[3:]) for words in reruns} == {(i, "--specs", folder.name) for i in ids}
+
+
+def test_odd_names_and_strings_in_reproducers(spec_file, executing):
+    cases = [
+        {"name": name, "inputs": [{"data": [1.0]}], "options": {"approximate": f"{name}\nran"}}
+        for name in (*NAMES, "coding=utf-7 +AAo-ran")
+    ]
+    spec = {"api": "torch.nn.functional.gelu", "cases": cases}
+    execution = executing(specs=[spec_file(json.dumps(spec, ensure_ascii=False))])
+    for case in chosen_cases(execution):
+        made = reproducer_files(observe(case, execution), execution.suite)
+        nodes = list(ast.walk(ast.parse(made["repro.py"].encode())))
+        assert case.options["approximate"] in [getattr(node, "value", 0) for node in nodes]
+        assert not {"ran", "open"} & {getattr(node, "id", 0) for node in nodes}
+        code = re.sub(r'"(\\.|[^"\\\n])*"|//.*', "", made["repro.cpp"])
+        assert "ran" not in re.findall(r"\w+", code)
+        assert "\\\n" not in made["repro.cpp"]
 
 
 @pytest.mark.parametrize(

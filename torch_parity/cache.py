@@ -16,6 +16,7 @@ from torch_parity.files import cache_folder
 MOST_BYTES = 2 * 2**30
 REMEDY = "free some space, or name another folder in $TORCH_PARITY_CACHE"
 
+_MOST_MEMOS = 1000  # Small ones would pile up, and pruning looks at each.
 # Another run may be about to load what it has just checked.
 _IN_USE_SECONDS = 3600
 # The folder may hold somebody's own files too. Only what has one of these names is ours.
@@ -74,10 +75,13 @@ def items() -> list[Item]:
 
 def prune(most_bytes: int = MOST_BYTES, in_use_seconds: float = _IN_USE_SECONDS) -> None:
     """Drops what was used longest ago, beyond `most_bytes`."""
-    total = 0
+    total = memos = 0
     for item in items():
-        total += item.size
-        if total > most_bytes and time.time() - item.last_used >= in_use_seconds:
+        total, memos = total + item.size, memos + (item.kind == "memos")
+        is_one_too_many = item.kind == "memos" and memos > _MOST_MEMOS
+        if is_one_too_many or (
+            total > most_bytes and time.time() - item.last_used >= in_use_seconds
+        ):
             with suppress(ParityError):
                 item.remove()
 
@@ -109,7 +113,7 @@ def locked(path: Path, before_waiting: Callable[[], None]) -> Iterator[None]:
 
 def _measured(path: Path) -> Item:
     size, last_used = 0, 0.0
-    for part in (path, *path.rglob("*")):
+    for part in (path, *path.rglob("*")) if path.is_dir() else (path,):
         with suppress(OSError):
             found = part.lstat()
             size, last_used = size + found.st_size, max(last_used, found.st_mtime)

@@ -4,6 +4,7 @@ Those modules import torch only inside their functions, so that `--help` stays q
 """
 
 import builtins
+import errno
 import importlib
 import io
 import pkgutil
@@ -43,4 +44,10 @@ def main() -> None:
         commands(prog_name="torch-parity")
     except ParityError as error:
         click.echo(f"error: {error}", err=True)
+        sys.exit(2)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        place = error.filename2 or error.filename or "a temporary file"
+        click.echo(f"error: cannot write {place}: {error.strerror}", err=True)
         sys.exit(2)

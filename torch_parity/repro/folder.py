@@ -60,12 +60,17 @@ def reproducer_files(observed: Observed, suite: Suite) -> dict[str, str | bytes]
     }
 
 
+def _as_comment(text: str) -> str:
+    """Python would take `coding=x` for the encoding, and C++ joins lines at a last backslash."""
+    return re.sub(r"(?<=coding)(?=[:=])", " ", one_line(text)).rstrip("\\ ")
+
+
 def _python_program(observed: Observed, data: DataFiles) -> str:
     planned = [Planner(r, observed.result, Python(r.case, data)).steps() for r in observed.runs]
     body = render("repro/body.py.j2", planned=planned, wrapped=_wrapped)
     return render(
         "repro/repro.py.j2",
-        title=one_line(observed.case.id),
+        title=_as_comment(observed.case.id),
         body=body.strip(),
         needs=_needs(observed, planned, body),
         words=set(re.findall(r"(?<![\w.])\w+", body)),
@@ -88,7 +93,7 @@ def _cpp_program(observed: Observed, data: DataFiles, suite: Suite) -> str:
     body = render("repro/body.cpp.j2", planned=pairs, wrapped=_wrapped)
     return render(
         "repro/repro.cpp.j2",
-        title=one_line(observed.case.id),
+        title=_as_comment(observed.case.id),
         api=observed.case.api,
         lacks=list(dict.fromkeys(lacks)),
         body=body.strip(),

@@ -128,7 +128,7 @@ class Python(Language):
             case tuple():
                 return f"({', '.join(map(self.value, value))}{',' if len(value) == 1 else ''})"
             case dict():
-                pairs = (f'"{name}": {self.value(item)}' for name, item in value.items())
+                pairs = (f"{self.value(name)}: {self.value(item)}" for name, item in value.items())
                 return f"{{{', '.join(pairs)}}}"
             case Packed():
                 return f"torch.nn.utils.rnn.PackedSequence({self._arguments(value.parts, {})})"

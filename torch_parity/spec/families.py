@@ -9,11 +9,13 @@ from typing import Any
 
 from torch_parity.errors import Location, ParityError
 from torch_parity.spec.located import MAX_VALUES, Map, Seq, size_of_text
+from torch_parity.spec.strict import Versioned
 
 MAX_MEMBERS = 10_000
 MAX_CASES = 50_000
 """In a file, once families are expanded."""
 
+_VERSION_KEYS = frozenset(Versioned.model_fields)
 _WHOLE = re.compile(r"\$(\w+)(\.\.\.)?")
 _IN_TEXT = re.compile(r"\$\{(\w+)\}")
 
@@ -101,10 +103,19 @@ def _limit_members(count: int, place: Location) -> None:
         raise ParityError(f"`for` has more members than the limit of {MAX_MEMBERS:,}", place)
 
 
+def _refuse_numbers_as_versions(text: object, row: dict[str, Any], place: Location) -> None:
+    for name in _IN_TEXT.findall(str(text)):
+        if isinstance(row.get(name), float):
+            message = f"quote the versions that `for` gives {name}: as a number, 2.10 is 2.1"
+            raise ParityError(message, place)
+
+
 def _substituted(value: Any, row: dict[str, Any]) -> Any:
     if isinstance(value, Map):
         mapping = Map(value.start)
         for key, item in value.items():
+            if key in _VERSION_KEYS:
+                _refuse_numbers_as_versions(item, row, value.at(key))
             if (name := str(_substituted(key, row))) in mapping:
                 message = f"'{name}' is already set on line {mapping.at(name).line}"
                 raise ParityError(message, value.at(key))

@@ -115,6 +115,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: str) -> Par
         message += "; this line has a tab, and YAML is indented with spaces"
     if "\xa0" in above + here:
         message += "; there is a no-break space on this line or the one above"
+    if here.startswith("```"):
+        message += "; remove the Markdown fence"
     if re.search(r": +>=?\d", here):
         message += "; a version range needs quotes"
     return ParityError(message, Location(file, line + 1))
