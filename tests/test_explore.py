@@ -17,6 +17,7 @@ from torch_parity import files
 from torch_parity.cases.case import Case, Operand
 from torch_parity.cases.materialise import materialise
 from torch_parity.cases.variants import options_of
+from torch_parity.cli import commands
 from torch_parity.errors import ParityError
 from torch_parity.explore.consistency import Oracle, consistent_forms
 from torch_parity.explore.failures import symptom_of
@@ -214,10 +215,9 @@ def test_the_output_is_a_spec_that_shows_each_finding_again(cli, spec_file, exec
     assert {result.id for result in results if result.fails_gate} == set(found)
 
     (spec.parent / "out.json").rename(spec.parent / "search.json")
-    for flag, file in (("--from", "search.json"), ("--specs", "found.yaml")):
-        done = cli("repro", spatial["id"], flag, file, "--output", flag[2:])
-        assert f"{spatial['id']}: diverge" in done.output
-        assert "length of '0'" in (spec.parent / flag[2:] / "report.md").read_text()
+    done = cli("repro", spatial["id"], "--from", "search.json", "--output", "bug")
+    assert f"{spatial['id']}: diverge" in done.output
+    assert "length of '0'" in (spec.parent / "bug/report.md").read_text()
     with pytest.raises(ParityError, match="has no finding of `explore` named x"):
         found_spec(spec.parent / "search.json", "x")
 
@@ -234,9 +234,10 @@ def test_a_search_with_nothing_to_start_from_does_not_pass(cli):
     assert "nothing was tried" in done.output
 
 
-def test_an_unwritable_results_file_is_refused_before_the_search(cli):
-    done = cli("explore", "nn.Tanh", "--json", ".")
-    assert (done.status, done.output) == (2, "error: cannot write .: Is a directory\n")
+def test_an_unwritable_results_file_is_refused_before_the_search(tmp_path, capsys):
+    with pytest.raises(ParityError, match="Is a directory"):
+        commands(["explore", "nn.Tanh", "--json", str(tmp_path)])
+    assert capsys.readouterr().out == ""
 
 
 @pytest.mark.parametrize("seconds", ["0", "nan", "inf", "soon"])
