@@ -24,11 +24,31 @@ class SilentWarnings : public c10::WarningHandler {
   void process(const c10::Warning&) override {}
 };
 
+constexpr size_t kMostBatchBytes = 1 << 22;
+
+size_t bytes_in(const Value& value) {
+  size_t bytes = value.text.size();
+  for (const Value& item : value.items) bytes += bytes_in(item);
+  return bytes;
+}
+
+// A list of requests gets a list of observations, which ends early once it is large.
+Value answer(const Value& request) {
+  if (request.kind != Value::Kind::List) return observe(request);
+  Value answers = Value::of(Value::Kind::List);
+  size_t bytes = 0;
+  for (const Value& one : request.items) {
+    bytes += bytes_in(answers.append(observe(one)).items.back());
+    if (bytes > kMostBatchBytes) break;
+  }
+  return answers;
+}
+
 [[noreturn]] void serve(int socket) {
   SilentWarnings silent;
   c10::WarningUtils::set_warning_handler(&silent);
   at::set_num_threads(1);
-  while (const auto request = read_frame(socket)) write_frame(socket, observe(*request));
+  while (const auto request = read_frame(socket)) write_frame(socket, answer(*request));
   ::_exit(0);
 }
 

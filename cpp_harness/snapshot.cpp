@@ -52,6 +52,7 @@ Value tensor_snapshot(const at::Tensor& live) {
   if (live.is_nested()) throw HarnessFault{"nested tensors cannot be observed"};
   const at::Tensor tensor = live.requires_grad() ? live.detach() : live;
   Value taken = Value::tagged("tensor");
+  taken.items.reserve(10);
   taken.set("shape", integer_list(tensor.sizes()));
   taken.set("dtype", Value::string(name_of(tensor.scalar_type(), dtype_names())));
   taken.set("layout", Value::string(name_of(tensor.layout(), layout_names())));

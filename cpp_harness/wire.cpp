@@ -56,12 +56,14 @@ class Unpacker {
 
   Value list(size_t size, const std::string& label) {
     Value value = Value::of(Kind::List);
+    value.items.reserve(std::min(size, rest_.size()));
     while (size-- > 0) value.append(next(label));
     return value;
   }
 
   Value dict(size_t size, const std::string& label) {
     Value value = Value::of(Kind::Dict);
+    value.items.reserve(std::min(size, rest_.size()));
     while (size-- > 0) {
       const std::string key = next(label).text;
       // The parts of a tagged value go by the name of the whole.

@@ -7,13 +7,14 @@ functionals:
   includes: [<torch/nn/functional.h>, <torch/nn/functional/activation.h>, '"options.h"']
   namespaces: [torch, torch::nn::functional]
 modules:
-  includes: ['"modules.h"']
+  includes: [<torch/autograd.h>, '"modules.h"']
   namespaces: [torch, torch::nn]
+# With the snippets of all that has no adapter: containers, torch::save.
 training:
-  includes: [<torch/autograd.h>, <torch/nn/init.h>, <torch/nn/utils.h>, '"training.h"']
+  includes: [<torch/torch.h>, <fstream>, '"indexing.h"', '"training.h"']
   namespaces: [torch, torch::autograd, torch::nn::init, torch::nn::utils::rnn, torch::optim]
-snippets:
-  includes: ['"snippet.h"']
+user-snippets:
+  includes: [<torch/torch.h>, <fstream>, '"indexing.h"', '"options.h"', '"packed.h"']
   namespaces: [torch]
 layers:
   includes: ['"layers.h"']

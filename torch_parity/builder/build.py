@@ -23,8 +23,9 @@ from torch_parity.builder.ports import port_library, port_objects
 from torch_parity.builder.target import RUNTIME, SCRATCH_PREFIX, Target, builds_folder
 from torch_parity.builder.toolchain import Toolchain
 from torch_parity.errors import ParityError
-from torch_parity.generate.adapters import Unit, adapter_at, runtime_source
+from torch_parity.generate.adapters import adapter_at
 from torch_parity.generate.templates import render
+from torch_parity.generate.units import BUNDLED_UNITS, JOINED_UNITS, Unit, runtime_source
 from torch_parity.lifetime import tie_to
 from torch_parity.spec.port import Port
 
@@ -49,10 +50,16 @@ class Harness:
 
 
 def build_harness(
-    units: Iterable[Unit], toolchain: Toolchain, progress: Progress, ports: Iterable[Port] = ()
+    names: Iterable[str],
+    emit: Callable[[Iterable[str]], Unit],
+    toolchain: Toolchain,
+    progress: Progress,
+    ports: Iterable[Port] = (),
 ) -> Harness:
-    targets = [Target(unit.name, unit.source, toolchain) for unit in units]
-    runtime = Target(RUNTIME, lambda _: runtime_source(), toolchain)
+    targets = _unit_targets(set(names), emit, toolchain)
+    # It is small, and every case goes through it.
+    runtime_flags = ["-Og", *toolchain.link_flags(is_program=True)]
+    runtime = Target(RUNTIME, lambda _: runtime_source(), toolchain, runtime_flags)
     objects = {port: port_objects(port, toolchain) for port in ports}
     build_targets([*targets, *itertools.chain(*objects.values()), runtime], toolchain, progress)
     libraries = {port: port_library(port, its, toolchain) for port, its in objects.items()}
@@ -64,6 +71,27 @@ def build_harness(
         broken,
         {port: library.output for port, library in libraries.items()},
     )
+
+
+def _unit_targets(
+    names: set[str], emit: Callable[[Iterable[str]], Unit], toolchain: Toolchain
+) -> list[Target]:
+    """The joined units serve if they are built, or if all of them are wanted and none is built."""
+
+    def target_of(*parts: str) -> Target:
+        unit = emit(parts)
+        return Target(unit.name, unit.source, toolchain)
+
+    slowest_first = [*BUNDLED_UNITS, *sorted(names.difference(BUNDLED_UNITS))]
+    if not names.isdisjoint(JOINED_UNITS):
+        joined = target_of(*JOINED_UNITS)
+        if joined.is_current() or (
+            names.issuperset(JOINED_UNITS)
+            and not any(target_of(name).is_current() for name in JOINED_UNITS)
+        ):
+            others = names.difference(JOINED_UNITS)
+            return [joined, *(target_of(name) for name in slowest_first if name in others)]
+    return [target_of(name) for name in slowest_first if name in names]
 
 
 def build_targets(targets: list[Target], toolchain: Toolchain, progress: Progress) -> None:

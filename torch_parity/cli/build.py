@@ -10,11 +10,11 @@ from torch_parity.settings import Settings
 @_options.libtorch
 def command(libtorch: Path | None) -> None:
     """Compile all of the C++ side now, so that later runs need not."""
+    from torch_parity.generate.units import BUNDLED_UNITS
     from torch_parity.suite.suite import Suite
 
     suite = Suite(Settings(libtorch=libtorch))
-    units = {signature.unit for signature in suite.catalog.all_signatures()} | {"snippets"}
-    harness = suite.build_units(units, click.echo)
+    harness = suite.build_units(BUNDLED_UNITS, click.echo)
     for key, message in harness.broken.items():
         click.echo(f"does not compile: {key}: {message}")
     click.echo(f"up to date for libtorch {suite.environment.libtorch}: {harness.program}")

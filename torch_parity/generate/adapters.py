@@ -1,21 +1,13 @@
-"""Emits the C++ units: one thin adapter per signature or snippet."""
+"""One thin adapter per signature or snippet."""
 
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-import yaml
-
-from torch_parity import files
-from torch_parity.generate.templates import render
-from torch_parity.spec.model import WrittenCase
-from torch_parity.surface.catalog import USER_UNIT, Catalog
+from torch_parity.surface.catalog import Catalog
 from torch_parity.surface.signature import TENSOR_OPTIONS, OptionsStruct, Parameter, Signature
-
-SNIPPET_UNIT = "snippets"
-LAYER_UNIT = "layers"
 
 
 @dataclass(frozen=True)
@@ -29,43 +21,12 @@ class Adapter:
     identifier: str = ""
 
 
-@dataclass(frozen=True)
-class Unit:
-    name: str
-    origin: str
-    includes: list[str]
-    namespaces: list[str]
-    adapters: list[Adapter]
-
-    def source(self, without: Collection[str] = ()) -> str:
-        adapters = [adapter for adapter in self.adapters if adapter.key not in without]
-        structs = {a.options.name: a.options for a in adapters if a.options}
-        return render(
-            "adapters/unit.cpp.j2", unit=self, adapters=adapters, structs=structs.values()
-        )
-
-
 def snippet_key(code: str) -> str:
     return f"snippet {hashlib.sha256(code.encode()).hexdigest()[:16]}"
 
 
-def snippet_unit(case: WrittenCase) -> str:
-    return SNIPPET_UNIT if case.spec.is_bundled else USER_UNIT
-
-
-def emit_unit(name: str, catalog: Catalog, cases: Iterable[WrittenCase]) -> Unit:
-    adapters = [_adapter(s) for s in catalog.all_signatures() if s.unit == name]
-    adapters += _layer_adapters(catalog) if name == LAYER_UNIT else []
-    for case in cases:
-        if case.model.cpp is not None and snippet_unit(case) == name:
-            codes = [case.model.cpp, *([case.model.before.cpp] if case.model.before else [])]
-            adapters += [Adapter(snippet_key(code), "snippet", code.rstrip()) for code in codes]
-    table = yaml.safe_load((files.GENERATORS / "adapters/units.yaml").read_text("utf-8"))
-    has_snippets = name in (SNIPPET_UNIT, USER_UNIT)
-    row = table[SNIPPET_UNIT if has_snippets else name]
-    origin = "the specs' snippets" if has_snippets else "libtorch's headers"
-    distinct = {adapter.key: adapter for adapter in adapters}.values()
-    return Unit(name, origin, row["includes"], row["namespaces"], _named(distinct))
+def snippet_adapter(code: str) -> Adapter:
+    return Adapter(snippet_key(code), "snippet", code.rstrip())
 
 
 def describer_keys(catalog: Catalog) -> dict[str, str]:
@@ -81,18 +42,13 @@ def _describers(catalog: Catalog) -> Iterator[Adapter]:
             yield Adapter(f"options of {signature.name}", "describer", "", owner, fields)
 
 
-def _layer_adapters(catalog: Catalog) -> list[Adapter]:
+def layer_adapters(catalog: Catalog) -> list[Adapter]:
     """A port's own C++ builds its layers, so these only call and describe them."""
     methods = (s for s in catalog.all_signatures() if s.form == "module_method")
     return [
-        *(_adapter(s) for s in methods if s.callee.startswith("forward")),
+        *(thin_adapter(s) for s in methods if s.callee.startswith("forward")),
         *_describers(catalog),
     ]
-
-
-def runtime_source() -> str:
-    sources = sorted(path.name for path in files.CPP_HARNESS.glob("*.cpp"))
-    return render("adapters/runtime.cpp.j2", sources=sources)
 
 
 def adapter_at(source: str, line: int) -> str | None:
@@ -102,17 +58,17 @@ def adapter_at(source: str, line: int) -> str | None:
     return keys[-1] if keys and keys[-1] != "none" else None
 
 
-def _named(adapters: Iterable[Adapter]) -> list[Adapter]:
+def named(adapters: Iterable[Adapter]) -> list[Adapter]:
     seen: Counter[str] = Counter()
-    named = []
-    for adapter in adapters:
+    distinct = []
+    for adapter in {adapter.key: adapter for adapter in adapters}.values():
         stem = "_".join(re.findall(r"[A-Za-z0-9]+", adapter.key.partition("(")[0]))
         seen[stem] += 1
-        named.append(replace(adapter, identifier=f"{stem}_{seen[stem]}"))
-    return named
+        distinct.append(replace(adapter, identifier=f"{stem}_{seen[stem]}"))
+    return distinct
 
 
-def _adapter(signature: Signature) -> Adapter:
+def thin_adapter(signature: Signature) -> Adapter:
     struct = signature.options if signature.options != TENSOR_OPTIONS else None
     read = [_argument(parameter, struct) for parameter in signature.parameters]
     callee, listed = signature.callee, ", ".join(read)

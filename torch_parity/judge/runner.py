@@ -20,6 +20,9 @@ from torch_parity.results import CaseResult, Incident, Side, Source, Status
 ROUNDING_SHARE = 1e-4
 COMPARABLE = {"returned", "raised"}
 
+Ahead = dict[bool, Pair]
+"""Observations of one case that are made already, by whether they differentiate."""
+
 
 def bare_result(case: Case, status: Status, reason: str = "") -> CaseResult:
     source = Source(file=case.source.file, line=case.source.line) if case.source else None
@@ -31,26 +34,44 @@ class Runner:
         self.sides = sides
         self.known = known
 
-    def run(self, case: Case, cpp_case: Case | None = None) -> CaseResult:
+    def run(
+        self, case: Case, cpp_case: Case | None = None, ahead: Ahead | None = None
+    ) -> CaseResult:
         """`cpp_case` is what C++ is given instead, to measure whether the difference shows."""
-        result = self._inference(case) if case.meta else self._call(case, cpp_case)
+        result = self._inference(case) if case.meta else self._call(case, cpp_case, ahead or {})
         self.known.mark(case, result)
         if result.status != "match":
             result.call = describe(case)
         return result
 
+    def observe_ahead(self, cases: list[Case]) -> list[Ahead]:
+        """What `run` will ask of each case first, got in fewer exchanges."""
+        ahead: list[Ahead] = [{} for _ in cases]
+        wanted = [
+            n for n, case in enumerate(cases) if not (case.meta or case.snippets or case.port)
+        ]
+        for differentiate in (True, False):
+            pairs = self.sides.observe_some([cases[n] for n in wanted], differentiate)
+            seen = {n: pair for n, pair in zip(wanted, pairs, strict=True) if pair}
+            for n, pair in seen.items():
+                ahead[n][differentiate] = self._blanked(pair, cases[n])
+            wanted = [n for n, pair in seen.items() if _runs_again_without_grad(cases[n], pair)]
+        return ahead
+
     def _observe(self, case: Case, differentiate: bool, cpp_case: Case | None = None) -> Pair:
-        pair = self.sides.observe(case, differentiate, cpp_case=cpp_case)
+        return self._blanked(self.sides.observe(case, differentiate, cpp_case=cpp_case), case)
+
+    def _blanked(self, pair: Pair, case: Case) -> Pair:
         which = None if case.snippets else self.sides.catalog.api(case.api).traits.uninitialised
         for observation in (pair.python, pair.cpp):
             blank_uninitialised(observation, case, which)
         return pair
 
-    def _call(self, case: Case, cpp_case: Case | None) -> CaseResult:
+    def _call(self, case: Case, cpp_case: Case | None, ahead: Ahead) -> CaseResult:
         notes = []
-        pair = self._observe(case, True, cpp_case)
-        if pair.outcomes == {"raised"} and may_be_refused_for_grad(case, pair):
-            pair = self._observe(case, False, cpp_case)
+        pair = ahead.get(True) or self._observe(case, True, cpp_case)
+        if _runs_again_without_grad(case, pair):
+            pair = ahead.get(False) or self._observe(case, False, cpp_case)
             if pair.outcomes != {"raised"}:
                 notes.append("both sides refuse to differentiate this call, so it ran without")
         if not pair.outcomes <= COMPARABLE:
@@ -111,6 +132,10 @@ def inference_calls(case: Case) -> tuple[Case, Case]:
     if case.operands and "device" not in case.options:
         return real, real
     return real, replace(real, options=real.options | {"device": torch.device("meta")})
+
+
+def _runs_again_without_grad(case: Case, pair: Pair) -> bool:
+    return pair.outcomes == {"raised"} and may_be_refused_for_grad(case, pair)
 
 
 def may_be_refused_for_grad(case: Case, pair: Pair) -> bool:

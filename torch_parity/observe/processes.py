@@ -14,6 +14,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -27,6 +28,10 @@ from torch_parity.observe import drivers, wire
 Observation = dict[str, Any]
 
 _STARTUP_SECONDS = 300
+
+
+def _is_observation(answer: object) -> bool:
+    return isinstance(answer, dict) and "outcome" in answer
 
 
 class Server(ABC):
@@ -54,6 +59,16 @@ class Server(ABC):
             return {"outcome": "error", "message": f"{lack}: {message}"}
         return observation
 
+    def observe_some(self, requests: list[dict[str, Any]]) -> list[Observation]:
+        """The first few of them, perhaps none: whatever goes wrong is left for `observe` to place.
+
+        A process that handles many requests in a row finds its code in the processor's caches.
+        """
+        answers = self._ask(requests) if requests else []
+        if not isinstance(answers, list):
+            return []
+        return list(takewhile(lambda seen: not memory.exhaustion(seen["message"]), answers))
+
     def restart(self) -> int:
         """The next request gets a fresh process."""
         if self._connection is None:
@@ -66,7 +81,7 @@ class Server(ABC):
         self.restart()
         self._log.close()
 
-    def _ask(self, request: dict[str, Any]) -> Observation:
+    def _ask(self, request: dict[str, Any] | list[dict[str, Any]]) -> Any:
         self._log.truncate(0)
         self._log.seek(0)  # The server shares this position, and would write past a hole.
         if self._connection is None:
@@ -78,7 +93,8 @@ class Server(ABC):
             self._connection.settimeout(self._timeout)
             wire.send(self._connection, request)
             observation = wire.receive(self._connection, self._timeout)
-            if not isinstance(observation, dict) or "outcome" not in observation:
+            answers = observation if isinstance(request, list) else [observation]
+            if not isinstance(answers, list) or not all(map(_is_observation, answers)):
                 raise wire.BrokenFrame("sent a frame that is no observation")
         except TimeoutError:
             self.restart()
@@ -108,6 +124,15 @@ class PythonServer(Server):
     _has_late_imports = False
 
     def observe(self, request: dict[str, Any]) -> Observation:
+        self._import_ahead_of(request)
+        return super().observe(request)
+
+    def observe_some(self, requests: list[dict[str, Any]]) -> list[Observation]:
+        for request in requests:
+            self._import_ahead_of(request)
+        return super().observe_some(requests)
+
+    def _import_ahead_of(self, request: dict[str, Any]) -> None:
         # torch imports this at the first meta call or optimizer. Done here, those seconds count
         # against no case's timeout, and are not spent again after each restart.
         needs_them = request["device"] == "meta" or request["kind"] in ("optimizer", "scheduler")
@@ -115,7 +140,6 @@ class PythonServer(Server):
             importlib.import_module("torch._dynamo")
             self._has_late_imports = True
             self.restart()
-        return super().observe(request)
 
     def _start(self, their_end: socket.socket) -> None:
         tie = tie_to(os.getpid())
@@ -137,7 +161,10 @@ class PythonServer(Server):
             while True:
                 request = wire.receive(connection)
                 signal.alarm(int(self._timeout) + 10)  # Ends a hang that outlives the parent.
-                wire.send(connection, drivers.observe(request))
+                if isinstance(request, list):
+                    wire.send_some(connection, map(drivers.observe, request))
+                else:
+                    wire.send(connection, drivers.observe(request))
                 signal.alarm(0)
         except MemoryError:
             print("MemoryError")

@@ -10,7 +10,7 @@ from torch_parity.builder.build import Harness
 from torch_parity.cases.case import Case
 from torch_parity.observe.binding import Absence
 from torch_parity.observe.processes import CppServer, Observation, PythonServer
-from torch_parity.observe.requests import CppSide, PythonSide
+from torch_parity.observe.requests import CppSide, PythonSide, Request
 from torch_parity.surface.catalog import Catalog
 from torch_parity.surface.signature import TENSOR_OPTIONS
 
@@ -86,29 +86,77 @@ class Sides:
             return case
         return replace(case, options=case.options | {"device": torch.device(device)})
 
+    def observe_some(self, cases: list[Case], differentiate: bool) -> list[Pair | None]:
+        """Plain calls in one exchange with each side. None: that one needs `observe`."""
+        device = self.device
+        placed = [self._made_on(device, case) for case in cases]
+        requests = [PythonSide(case).request(device, differentiate) for case in placed]
+        pythons = self._python.observe_some(requests)
+        asks = [
+            self._cpp_ask(case, case, python, device, differentiate, "")
+            for case, python in zip(placed, pythons, strict=False)
+        ]
+        sent = [ask for ask in asks if ask.answer is None]
+        for ask, answer in zip(
+            sent, self._cpp.observe_some([a.request for a in sent]), strict=False
+        ):
+            ask.answer = answer
+        pairs = [ask.pair() if ask.answer else None for ask in asks]
+        return pairs + [None] * (len(cases) - len(pairs))
+
     def _both(
         self, case: Case, cpp_case: Case, device: str, differentiate: bool, folder: str
     ) -> Pair:
         python = self._python.observe(PythonSide(case).request(device, differentiate, folder))
+        ask = self._cpp_ask(case, cpp_case, python, device, differentiate, folder)
+        ask.answer = ask.answer or self._cpp.observe(ask.request)
+        pair = ask.pair()
+        for observation in (pair.python, pair.cpp) if folder else ():
+            if "message" in observation:
+                observation["message"] = observation["message"].replace(folder, "<folder>")
+        return pair
+
+    def _cpp_ask(
+        self,
+        case: Case,
+        cpp_case: Case,
+        python: Observation,
+        device: str,
+        differentiate: bool,
+        folder: str,
+    ) -> "_Ask":
         side = CppSide(cpp_case, self.catalog)
         side.observe_as(case)
-        request = side.request(device, differentiate, folder)
+        ask = _Ask(case, python, side.request(device, differentiate, folder), side.python_names)
         if side.absences:
-            return Pair(python, {"outcome": "missing", "absences": side.absences})
-        if broken := [self._broken[key] for key in side.adapters if key in self._broken]:
-            return Pair(python, {"outcome": "error", "message": f"does not compile: {broken[0]}"})
-        if "initial" in python:
-            request["weights"] = {group: _copyable(its) for group, its in python["initial"].items()}
-        cpp = self._cpp.observe(request)
-        if cpp["outcome"] == "missing":
-            name = side.python_names.get(cpp["parameter"], cpp["parameter"])
+            ask.answer = {"outcome": "missing", "absences": side.absences}
+        elif broken := [self._broken[key] for key in side.adapters if key in self._broken]:
+            ask.answer = {"outcome": "error", "message": f"does not compile: {broken[0]}"}
+        elif "initial" in python:
+            initial = python["initial"].items()
+            ask.request["weights"] = {group: _copyable(its) for group, its in initial}
+        return ask
+
+
+@dataclass
+class _Ask:
+    """What C++ is asked, once Python has answered."""
+
+    case: Case
+    python: Observation
+    request: Request
+    python_names: dict[str, str]
+    answer: Observation | None = None
+
+    def pair(self) -> Pair:
+        cpp = self.answer or {}
+        if "parameter" in cpp:
+            name = self.python_names.get(cpp["parameter"], cpp["parameter"])
             cpp["absences"] = [Absence("value", name, f"for `{name}`, {cpp['message']}")]
-        for observation in (python, cpp):
+        for observation in (self.python, cpp):
             # A conversion may have given C++ further tensors, which Python has no twin of.
-            del observation.get("inputs", [])[len(case.operands) :]
-            if folder and "message" in observation:
-                observation["message"] = observation["message"].replace(folder, "<folder>")
-        return Pair(python, cpp)
+            del observation.get("inputs", [])[len(self.case.operands) :]
+        return Pair(self.python, cpp)
 
 
 def _copyable(weights: Observation) -> Observation:

@@ -2,11 +2,13 @@
 
 import socket
 import time
+from collections.abc import Iterable
 from typing import Any
 
 import msgpack
 
 _LARGEST_FRAME = 2**34
+_MOST_BATCH_BYTES = 2**22
 
 
 class BrokenFrame(Exception):
@@ -14,8 +16,23 @@ class BrokenFrame(Exception):
 
 
 def send(connection: socket.socket, message: object) -> None:
-    body = msgpack.packb(message)
-    connection.sendall(len(body).to_bytes(8) + body)
+    _send(connection, msgpack.packb(message))
+
+
+def send_some(connection: socket.socket, messages: Iterable[object]) -> None:
+    """As one list, which ends early once it is large. The rest are not even made."""
+    parts, size = [], 0
+    for message in messages:
+        parts.append(msgpack.packb(message))
+        if (size := size + len(parts[-1])) > _MOST_BATCH_BYTES:
+            break
+    _send(connection, b"".join([msgpack.Packer().pack_array_header(len(parts)), *parts]))
+
+
+def _send(connection: socket.socket, body: bytes) -> None:
+    head = len(body).to_bytes(8)
+    for part in [head + body] if len(body) <= _MOST_BATCH_BYTES else [head, body]:
+        connection.sendall(part)
 
 
 def receive(connection: socket.socket, seconds: float | None = None) -> Any:

@@ -10,7 +10,8 @@ from typing import Any
 from torch_parity.builder.build import Harness
 from torch_parity.cases.case import Case
 from torch_parity.errors import ParityError
-from torch_parity.generate.adapters import LAYER_UNIT, describer_keys
+from torch_parity.generate.adapters import describer_keys
+from torch_parity.generate.units import LAYER_UNIT
 from torch_parity.observe.binding import Absence
 from torch_parity.observe.port_trace import LayerCall
 from torch_parity.observe.processes import CppServer, Observation, PythonServer

@@ -1,14 +1,16 @@
 """Runs a suite's cases in this process's pair of servers."""
 
 import traceback
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from torch_parity.builder.build import Harness
 from torch_parity.cases.case import Case
 from torch_parity.cases.materialise import materialise
 from torch_parity.cases.variants import derive
 from torch_parity.errors import ParityError, did_you_mean
-from torch_parity.judge.runner import Runner, bare_result
+from torch_parity.judge.runner import Ahead, Runner, bare_result
 from torch_parity.observe.processes import PythonServer
 from torch_parity.observe.sides import Sides
 from torch_parity.ports.runner import PortRunner
@@ -17,6 +19,8 @@ from torch_parity.samples.store import load_cases
 from torch_parity.spec.model import WrittenCase
 from torch_parity.suite.suite import Suite
 
+_BATCH_CASES = 64
+_BATCH_BYTES = 2**20
 _ILL_TYPED = "Python refuses this error input, and C++ has no type that could express it"
 
 
@@ -28,15 +32,18 @@ class Execution:
         catalog, settings = suite.catalog, suite.settings
         sides = Sides(catalog, harness, settings.device, settings.timeout, python_server)
         self.runner = Runner(sides, suite.known)
+        self._returns: dict[str, bool] = {}
         self._ports = PortRunner(catalog, harness, suite.known, settings, python_server)
 
     def close(self) -> None:
         self._ports.close()
         self.runner.sides.close()
 
-    def run(self, case: Case) -> CaseResult:
+    def run(self, case: Case, ahead: Ahead | None = None) -> CaseResult:
         try:
-            return self._ports.run(case, case.port) if case.port else self.runner.run(case)
+            if case.port:
+                return self._ports.run(case, case.port)
+            return self.runner.run(case, ahead=ahead)
         except ParityError:
             raise
         except Exception:
@@ -44,15 +51,34 @@ class Execution:
             self.runner.sides.restart()
             return bare_result(case, "error", f"a fault in torch-parity:\n{traceback.format_exc()}")
 
+    def run_all(self, cases: Iterable[Case]) -> Iterator[CaseResult]:
+        for batch in _batches(cases):
+            try:
+                ahead = self.runner.observe_ahead(batch)
+            except ParityError:
+                raise
+            except Exception:  # `run` will meet it again, and blame its case.
+                self.runner.sides.restart()
+                ahead = [{} for _ in batch]
+            yield from map(self.run, batch, ahead)
+
     def written(self, written: WrittenCase) -> CaseResult:
         if reason := self.suite.skip_reason(written):
             return bare_result(Case(written.id, written.api, source=written.place), "skip", reason)
-        return self.run(materialise(written))
+        result = self.run(materialise(written))
+        self._returns[written.id] = "result" in result.compared
+        return result
 
     def variants(self, api: str) -> Iterator[CaseResult]:
+        sources = self._varied_by_api.get(api, [])
+        return self.run_all(case for written in sources for case in self.variants_of(written))
+
+    @cached_property
+    def _varied_by_api(self) -> dict[str, list[WrittenCase]]:
+        found = defaultdict(list)
         for written in self.suite.chosen.varied.values():
-            if written.api == api:
-                yield from map(self.run, self.variants_of(written))
+            found[written.api].append(written)
+        return found
 
     def cases_of(self, api: str) -> Iterator[Case]:
         """Every selected case of one API that is for these versions."""
@@ -67,9 +93,11 @@ class Execution:
 
     def variants_of(self, written: WrittenCase) -> list[Case]:
         """None unless it returns on both sides: its variants would only repeat its refusal."""
-        if written.model.raises or "result" not in self.written(written).compared:
+        if written.model.raises:
             return []
-        return self._derived(written)
+        if written.id not in self._returns:
+            self.written(written)
+        return self._derived(written) if self._returns.get(written.id) else []
 
     def single_variant(self, case_id: str) -> CaseResult:
         written = self.suite.chosen.single_variants[case_id]
@@ -87,13 +115,25 @@ class Execution:
     def samples(self, api: str) -> Iterator[CaseResult]:
         chosen = self.suite.chosen.samples.get(api, [])
         yield from (bare_result(Case(s.id, s.api), "skip", s.skip) for s in chosen if s.skip)
-        for case in load_cases(sample for sample in chosen if not sample.skip):
-            result = self.run(case)
-            yield bare_result(case, "skip", _ILL_TYPED) if _is_ill_typed(result) else result
+        for result in self.run_all(load_cases(sample for sample in chosen if not sample.skip)):
+            skipped = _is_ill_typed(result)
+            yield bare_result(Case(result.id, api), "skip", _ILL_TYPED) if skipped else result
 
     def _derived(self, written: WrittenCase) -> list[Case]:
         traits = self.suite.catalog.api(written.api).traits
         return derive(written, materialise(written), traits, self.runner.sides.cpp_can_express)
+
+
+def _batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
+    batch: list[Case] = []
+    size = 0
+    for case in cases:
+        batch.append(case)
+        size += sum(o.tensor.untyped_storage().nbytes() for o in case.operands if o.is_strided)
+        if len(batch) == _BATCH_CASES or size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield from [batch] if batch else []
 
 
 def _is_ill_typed(result: CaseResult) -> bool:

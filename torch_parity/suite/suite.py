@@ -14,7 +14,7 @@ from torch_parity.builder.toolchain import find_toolchain
 from torch_parity.cases.materialise import Materialiser, materialise
 from torch_parity.cases.variants import refuse_too_many_variants
 from torch_parity.errors import ParityError
-from torch_parity.generate.adapters import LAYER_UNIT, emit_unit, snippet_unit
+from torch_parity.generate.units import LAYER_UNIT, Unit, snippet_unit
 from torch_parity.judge.known import KnownList
 from torch_parity.results import Environment
 from torch_parity.samples.store import list_samples
@@ -80,10 +80,12 @@ class Suite:
     ) -> Harness:
         cases = [*self.bundled.cases.values(), *self.library.cases.values()]
         runnable = [case for case in cases if case.model.cpp and self.skip_reason(case) is None]
-        # The slowest first, so that the cores finish together.
-        ordered = sorted(names, key=lambda name: (name not in ("modules", "snippets"), name))
         return build_harness(
-            [emit_unit(n, self.catalog, runnable) for n in ordered], self.toolchain, progress, ports
+            names,
+            lambda parts: Unit(parts, self.catalog, runnable),
+            self.toolchain,
+            progress,
+            ports,
         )
 
     def is_original(self, case_id: str) -> bool:
@@ -110,7 +112,7 @@ class Suite:
             yield from [LAYER_UNIT] if case.spec.port.is_module else []
             return
         if case.model.cpp is not None:
-            yield snippet_unit(case)
+            yield snippet_unit(case, self.catalog)
             return
         apis = [case.api]
         specs = [

@@ -53,6 +53,9 @@ class Catalog:
         """Every adapter that there is to emit, whatever the selection."""
         for overloads in self.frontend.overloads.values():
             yield from overloads
+        yield from self.written_signatures()
+
+    def written_signatures(self) -> Iterator[Signature]:
         for name in self._specs:
             yield from self._written_calls(name)
 

@@ -22,6 +22,8 @@ class CppFrontend:
     """Each module's doc comment, the containers' included."""
     unbindable: dict[str, str]
     """Signatures without an adapter, and why."""
+    digest: bytes
+    """Of all that it was made from."""
 
     def has(self, name: str) -> bool:
         return name in self.overloads or name in self.modules
@@ -31,12 +33,12 @@ def read_frontend(libtorch: Libtorch) -> CppFrontend:
     try:
         headers = [*tensor_headers.headers(libtorch), *frontend_headers.headers(libtorch)]
         key = (content_digest(headers), code_digest(Path(__file__).parent))
-        return memoised(key, lambda: _parse(libtorch))
+        return memoised(key, lambda: _parse(libtorch, b"".join(key)))
     except OSError as error:
         raise ParityError(f"cannot read libtorch's header {error.filename}") from None
 
 
-def _parse(libtorch: Libtorch) -> CppFrontend:
+def _parse(libtorch: Libtorch, digest: bytes) -> CppFrontend:
     nn = frontend_headers.FrontendHeaders(libtorch)
     overloads: dict[str, list[Signature]] = defaultdict(list)
     unbindable = {}
@@ -46,4 +48,4 @@ def _parse(libtorch: Libtorch) -> CppFrontend:
             unbindable[signature.key] = f"a spec cannot write a value of type {obstacle}"
         elif all(other.key != signature.key for other in overloads[signature.name]):
             overloads[signature.name].append(signature)
-    return CppFrontend(dict(overloads), nn.module_docs(), unbindable)
+    return CppFrontend(dict(overloads), nn.module_docs(), unbindable, digest)

@@ -137,9 +137,11 @@ class FrontendHeaders:
     def _tags(self, type_name: str, owner: Class) -> tuple[str, ...]:
         """The enum tags of a variant, following its aliases from inside `owner` outwards."""
         name = re.escape(plain_type(type_name).partition("<")[0])
+        if not name.endswith(("_t", "Mode")) or name == "int64_t":
+            return ()
         alias = rf"typedef\s+([^;]*?)\s{name};|using {name} =\s*([^;]*);"
         match = re.search(alias, owner.members.code) or re.search(alias, self._code)
-        if match is None or not name.endswith(("_t", "Mode")) or name == "int64_t":
+        if match is None:
             return ()
         target = match[1] or match[2]
         if "variant<" not in target:
