@@ -4,7 +4,7 @@ TORCH ?= torch==2.13.0
 BIN := $(VENV)/bin
 CPP := $(wildcard cpp_harness/* examples/ports/*/*.h tests/data/ports/*.h tests/data/ports/*.cpp)
 
-.PHONY: parity test lint unit gate test-slow format docs
+.PHONY: parity test lint unit gate test-slow bench format docs
 
 parity: $(VENV)/.installed
 	$(BIN)/torch-parity run -n auto
@@ -27,6 +27,9 @@ gate: $(VENV)/.installed-dev
 
 test-slow: $(VENV)/.installed-dev
 	$(BIN)/pytest tests -q -m slow
+
+bench: $(VENV)/.installed-dev
+	$(BIN)/python benchmarks/bench.py
 
 format: $(VENV)/.installed-dev
 	$(BIN)/ruff format .

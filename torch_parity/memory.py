@@ -1,6 +1,7 @@
 """Keeps a case that asks for too much memory from taking the machine down. Linux alone can."""
 
 import functools
+import gc
 import re
 import resource
 import sys
@@ -42,6 +43,13 @@ def within_share() -> Iterator[None]:
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_DATA, before)
+
+
+def collect_garbage_seldom() -> None:
+    """For a process of our own, once it has loaded what it keeps. A run makes few cycles."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+    gc.enable()
 
 
 def exhaustion(message: str) -> str | None:

@@ -58,7 +58,7 @@ def build_harness(
 ) -> Harness:
     targets = _unit_targets(set(names), emit, toolchain)
     # It is small, and every case goes through it.
-    runtime_flags = ["-Og", *toolchain.link_flags(is_program=True)]
+    runtime_flags = ["-O1", *toolchain.link_flags(is_program=True)]
     runtime = Target(RUNTIME, lambda _: runtime_source(), toolchain, runtime_flags)
     objects = {port: port_objects(port, toolchain) for port in ports}
     build_targets([*targets, *itertools.chain(*objects.values()), runtime], toolchain, progress)

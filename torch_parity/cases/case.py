@@ -140,14 +140,20 @@ class Case:
             "expect": None,
             "raises": False,
         }
-        return replace(self, **(derived | changes))
+        return self.changed(**(derived | changes))
+
+    def changed(self, **changes: Any) -> "Case":
+        """As `dataclasses.replace`, which takes longer than some cases take to run."""
+        other = object.__new__(Case)
+        vars(other).update(vars(self), **changes)
+        vars(other).pop("operands", None)
+        return other
 
     def with_operands(self, changed: dict[Operand, Operand]) -> "Case":
         def swapped(value: Any) -> Any:
             return map_operands(value, lambda operand: changed.get(operand, operand))
 
-        return replace(
-            self,
+        return self.changed(
             inputs=swapped(self.inputs),
             options=swapped(self.options),
             call=swapped(self.call),

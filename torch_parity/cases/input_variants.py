@@ -72,12 +72,12 @@ def converter(dtype: torch.dtype) -> Change:
     return convert
 
 
-def dtype_variants(case: Case) -> Iterator[Case]:
+def dtype_variants(case: Case, only: torch.dtype | None = None) -> Iterator[Case]:
     floats = [operand for operand in case.operands if operand.tensor.is_floating_point()]
     integers = [operand for operand in case.operands if not operand.is_differentiable]
     chosen, dtypes = (floats, _FOR_FLOATS) if floats else (integers, _FOR_INTEGERS)
     for dtype in dtypes:
-        if any(operand.tensor.dtype != dtype for operand in chosen):
+        if only in (None, dtype) and any(operand.tensor.dtype != dtype for operand in chosen):
             yield from changed(case, name_of(dtype), chosen, converter(dtype))
 
 
@@ -87,6 +87,19 @@ def _data_operands(case: Case) -> list[Operand]:
     return [operand for operand in dict(found) if operand.is_strided]
 
 
+def _batched(data: list[Operand], batch_dim: int) -> list[Operand]:
+    """Those with the first one's batch size, if it has a batch and elements."""
+    shape = data[0].tensor.shape if data else ()
+    if len(shape) <= batch_dim or 0 in shape:
+        return []
+    return [o for o in data if o.tensor.shape[batch_dim : batch_dim + 1] == (shape[batch_dim],)]
+
+
+def unbatched_variant(case: Case, batch_dim: int) -> Iterator[Case]:
+    batched = _batched(_data_operands(case), batch_dim)
+    return changed(case, "unbatched", batched, lambda t: t.select(batch_dim, 0).clone())
+
+
 def shape_variants(case: Case, batch_dim: int) -> Iterator[Case]:
     data = _data_operands(case)
     if not data:
@@ -94,11 +107,9 @@ def shape_variants(case: Case, batch_dim: int) -> Iterator[Case]:
     shape = data[0].tensor.shape
     alike = [operand for operand in data if operand.tensor.shape == shape]
     yield from changed(case, "extra-dim", alike, lambda t: torch.stack([t, t]))
-    if len(shape) <= batch_dim or 0 in shape:
+    if not (batched := _batched(data, batch_dim)):
         return
-    batch = shape[batch_dim : batch_dim + 1]
-    batched = [o for o in data if o.tensor.shape[batch_dim : batch_dim + 1] == batch]
-    yield from changed(case, "unbatched", batched, lambda t: t.select(batch_dim, 0).clone())
+    yield from unbatched_variant(case, batch_dim)
     yield from changed(case, "empty-batch", batched, lambda t: t.narrow(batch_dim, 0, 0).clone())
     if shape[batch_dim] > 1:
         yield from changed(case, "batch-of-1", batched, lambda t: t.narrow(batch_dim, 0, 1).clone())

@@ -6,7 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -45,7 +45,7 @@ class Setting:
 
     def applied(self, case: Case) -> Case:
         holder = self.option.holder
-        return replace(case, **{holder: getattr(case, holder) | {self.option.name: self.value}})
+        return case.changed(**{holder: getattr(case, holder) | {self.option.name: self.value}})
 
 
 def with_settings(case: Case, *settings: Setting, suffix: str = "", **changes: Any) -> Case:

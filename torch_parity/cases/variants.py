@@ -3,12 +3,13 @@
 import itertools
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
+
+import torch
 
 from torch_parity import memory
 from torch_parity.cases.case import Case
-from torch_parity.cases.input_variants import dtype_variants, input_variants, shape_variants
+from torch_parity.cases.input_variants import dtype_variants, input_variants, unbatched_variant
 from torch_parity.cases.materialise import Materialiser
 from torch_parity.cases.option_variants import (
     Option,
@@ -28,7 +29,6 @@ MAX_VARIANTS = 5_000
 """Of one written case."""
 
 _LEAST_PER_TENSOR = 4  # Each alone in another dtype.
-_WITH_EACH_SETTING = ("unbatched", "float64")
 
 
 def derive(
@@ -137,7 +137,7 @@ def _settings_in_other_circumstances(
     for setting in settings:
         if is_module and case.mode == "train":
             yield with_settings(case, setting, suffix=",eval", mode="eval")
-        base = replace(setting.applied(case), id="")
-        for variant in (*dtype_variants(base), *shape_variants(base, traits.batch_dim)):
-            if (label := variant.id.strip("[]")) in _WITH_EACH_SETTING:
-                yield replace(variant, id=f"{case.id}[{setting.label},{label}]")
+        base = setting.applied(case).changed(id="")
+        wider = dtype_variants(base, only=torch.float64)
+        for variant in (*wider, *unbatched_variant(base, traits.batch_dim)):
+            yield variant.changed(id=f"{case.id}[{setting.label},{variant.id.strip('[]')}]")

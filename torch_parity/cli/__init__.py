@@ -3,8 +3,10 @@
 Those modules import torch only inside their functions, so that `--help` stays quick.
 """
 
+import atexit
 import builtins
 import errno
+import gc
 import importlib
 import io
 import pkgutil
@@ -38,6 +40,7 @@ def commands() -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Else Python ends by searching all of torch's objects for garbage.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A case's name may be beyond the locale.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

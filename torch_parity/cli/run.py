@@ -1,3 +1,4 @@
+import gc
 import re
 import sys
 from typing import Any
@@ -66,6 +67,7 @@ def command(
     if places and workers:
         raise click.UsageError("-n is for this machine; with --tx, write 4*ssh=HOST")
     settings = Settings(shard=parse_shard(shard), **given)
+    gc.disable()  # Until the suite is loaded: none of that is garbage, and there is much of it.
     from torch_parity.plugin.launch import run_with_pytest
 
     if changed is not None:

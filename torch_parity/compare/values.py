@@ -127,7 +127,7 @@ class Comparison:
             what = "order" if python.keys() == cpp.keys() else "names"
             self.add(aspect, where, what, summary(python), summary(cpp))
         for key in python:
-            if key in cpp:
+            if key in cpp and not (python[key] == cpp[key] and is_tensor(cpp[key])):
                 self.values(aspect, f"{where} {key}".strip(), python[key], cpp[key])
 
     def _tensors(self, aspect: Aspect, where: str, python: Snapshot, cpp: Snapshot) -> None:

@@ -57,6 +57,8 @@ class PythonCall:
 
 def bind(signatures: Sequence[Signature], call: PythonCall) -> Binding:
     """The overload that fits best. If none fits, the one with the fewest absences."""
+    if len(signatures) == 1:
+        return _attempt(signatures[0], call)
     calls = [call]
     # An overload without the parameter is how C++ says None, as for `meshgrid`'s `indexing`.
     if unsaid := _nones_that_an_overload_takes(signatures, call):
@@ -86,23 +88,12 @@ def cpp_names(
     signature: Signature, parameters: PythonSignature, mapping: CppMapping
 ) -> dict[str, str]:
     """Each Python parameter's C++ name, for those that C++ has."""
-    names = tuple(p.name for p in parameters or ())
-    return _cpp_names(
-        signature.key,
-        tuple(signature.settable),
-        _positional(signature),
-        names,
-        tuple(mapping.rename.items()),
-    )
-
-
-def _positional(signature: Signature) -> tuple[str, ...]:
-    return tuple(p.name for p in signature.direct if not p.is_out)
+    names = tuple([p.name for p in parameters or ()])
+    return _cpp_names(*signature.names, names, tuple(mapping.rename.items()))
 
 
 @functools.cache
 def _cpp_names(
-    _key: str,
     settable: tuple[str, ...],
     in_order: tuple[str, ...],
     python: tuple[str, ...],
@@ -120,7 +111,6 @@ def _cpp_names(
 def _attempt(signature: Signature, call: PythonCall) -> Binding:
     binding = Binding(signature)
     names = cpp_names(signature, call.parameters, call.mapping)
-    defaults = {p.name: p.default for p in call.parameters or ()}
     for name, value in _named_arguments(signature, call, binding):
         if (name == "out" and name not in signature.settable | names) or _is_out(signature, name):
             _bind_outputs(binding, value)
@@ -131,16 +121,16 @@ def _attempt(signature: Signature, call: PythonCall) -> Binding:
         )
         if parameter is None or parameter.name in binding.values:
             binding.absences.append(Absence("option", name, f"C++ has no option `{name}`"))
-        elif value is None and _none_means_unset(signature, parameter, name, defaults):
+        elif value is None and _none_means_unset(signature, parameter, name, call.parameters):
             continue
         else:
             _bind_value(
                 binding, parameter, name, _converted(value, call.mapping.convert.get(name), call)
             )
-    python_names = {cpp: name for name, cpp in names.items()}
-    for parameter in _required(signature):
-        name = python_names.get(parameter.name, "out" if parameter.is_out else parameter.name)
+    for parameter in signature.required:
         if parameter.name not in binding.values:
+            python_names = {cpp: name for name, cpp in names.items()}
+            name = python_names.get(parameter.name, "out" if parameter.is_out else parameter.name)
             binding.absences.append(Absence("default", name, f"C++ has no default for `{name}`"))
     binding.cost += len(signature.parameters)
     return binding
@@ -192,7 +182,7 @@ def _bind_outputs(binding: Binding, value: Any) -> None:
 def _bind_value(binding: Binding, parameter: Parameter, name: str, value: Any) -> None:
     binding.values[parameter.name], binding.python_names[parameter.name] = value, name
     # The fields of an options struct have no overloads to rank, and the harness checks them.
-    cost = misfit(parameter.type, value) if parameter in binding.signature.direct else 0
+    cost = misfit(parameter.type, value) if parameter.name in binding.signature.direct_names else 0
     if cost is None:
         message = (
             f"C++ takes {plain_type(parameter.type)} for `{name}`, not {describe_value(value)}"
@@ -203,20 +193,15 @@ def _bind_value(binding: Binding, parameter: Parameter, name: str, value: Any) -
 
 
 def _none_means_unset(
-    signature: Signature, parameter: Parameter, name: str, defaults: dict[str, object]
+    signature: Signature, parameter: Parameter, name: str, parameters: PythonSignature
 ) -> bool:
     """Where None is Python's "not given" and the C++ type has no None, C++ says it by omission."""
+    defaults = {p.name: p.default for p in parameters or ()}
     can_be_none = plain_type(parameter.type).lower().startswith(("optional", "tensor"))
     if can_be_none or defaults.get(name) is not None:
         return False
     # If C++ requires what Python defaults to None, it is the default that C++ lacks.
-    return name in defaults or parameter not in _required(signature)
-
-
-def _required(signature: Signature) -> list[Parameter]:
-    options = signature.options
-    fields = [f for f in options.fields if f.name in options.required] if options else []
-    return [*(p for p in signature.direct if p.default is None), *fields]
+    return name in defaults or parameter not in signature.required
 
 
 def _converted(value: Any, conversion: str | None, call: PythonCall) -> Any:

@@ -174,7 +174,7 @@ class CppSide(Side):
         self._add_absences(binding.absences)
         self.python_names |= binding.python_names
         self.adapters.append(binding.signature.key)
-        direct = {parameter.name for parameter in binding.signature.direct}
+        direct = binding.signature.direct_names
         arguments = {name: value for name, value in binding.values.items() if name in direct}
         fields = {name: value for name, value in binding.values.items() if name not in direct}
         needs_options = any(

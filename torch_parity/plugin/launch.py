@@ -11,6 +11,7 @@ import pytest
 import torch
 
 from torch_parity import files
+from torch_parity.memory import collect_garbage_seldom
 from torch_parity.plugin.controller import Controller
 from torch_parity.settings import Settings
 
@@ -22,6 +23,7 @@ def run_with_pytest(settings: Settings, workers: str | None, places: Sequence[st
     with tempfile.TemporaryDirectory(prefix="torch-parity-") as name:
         folder = Path(name)
         controller = Controller(settings, folder)
+        collect_garbage_seldom()
         if not settings.specs:
             shutil.copy(files.PARITY_TESTS / "test_surface.py", folder)
         (folder / "pytest.ini").write_text("[pytest]\n")

@@ -9,6 +9,7 @@ import pytest
 from pydantic import BaseModel
 
 from torch_parity.lifetime import tie_to
+from torch_parity.memory import collect_garbage_seldom
 from torch_parity.plugin.checks import Checks, Remote
 from torch_parity.plugin.shipment import Shipment
 from torch_parity.results import Results
@@ -23,12 +24,18 @@ class Orders(BaseModel):
     """None for a worker that shares the controller's files."""
 
 
+def _loaded(settings: Settings) -> Suite:
+    suite = Suite(settings)
+    collect_garbage_seldom()
+    return suite
+
+
 def worker_checks(config: pytest.Config, sent: str) -> Checks:
     orders = Orders.model_validate_json(sent)
     settings, shipment = orders.settings, orders.shipment
     if shipment is None:
         tie_to(os.getppid())()
-        return Checks(lambda: Suite(settings), lambda _: None, orders.baseline)
+        return Checks(lambda: _loaded(settings), lambda _: None, orders.baseline)
 
     folder = tempfile.TemporaryDirectory(prefix="torch-parity-")
     config.add_cleanup(folder.cleanup)
@@ -37,7 +44,7 @@ def worker_checks(config: pytest.Config, sent: str) -> Checks:
 
     def load() -> Suite:
         shipment.require_same_installation()
-        suite = Suite(unpacked)
+        suite = _loaded(unpacked)
         shipment.require_same_versions(suite.environment)
         return suite
 

@@ -80,3 +80,18 @@ class Signature:
         """Direct parameters and the fields of the options."""
         fields = self.options.fields if self.options else ()
         return {p.name: p for p in (*fields, *self.direct)}
+
+    @cached_property
+    def direct_names(self) -> frozenset[str]:
+        return frozenset(p.name for p in self.direct)
+
+    @cached_property
+    def names(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Of all that is settable, and of the direct inputs in their order."""
+        return tuple(self.settable), tuple(p.name for p in self.direct if not p.is_out)
+
+    @cached_property
+    def required(self) -> tuple[Parameter, ...]:
+        options = self.options
+        fields = [f for f in options.fields if f.name in options.required] if options else []
+        return (*(p for p in self.direct if p.default is None), *fields)

@@ -1,0 +1,59 @@
+"""What one command costs, with every process that it starts."""
+
+import os
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+_SAMPLING_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Cost:
+    cpu: float
+    wall: float
+    largest_process: int
+    """Peak resident bytes."""
+    all_processes: int
+    """The peak of their sum, which counts shared pages once for each process that has them."""
+    output: str
+
+
+def measure(command: Sequence[object], folder: Path, environment: Mapping[str, str]) -> Cost:
+    """Exits if the command fails: a run that stopped early would look fast."""
+    with tempfile.TemporaryFile("w+") as log:
+        started = time.perf_counter()
+        process = psutil.Popen(
+            list(map(str, command)),
+            cwd=folder,
+            env=os.environ | dict(environment),
+            stdout=log,
+            stderr=subprocess.STDOUT,
+        )
+        ended, sums = threading.Event(), [0]
+        watcher = threading.Thread(target=_watch, args=(process, ended, sums))
+        watcher.start()
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - started
+        ended.set()
+        watcher.join()
+        log.seek(0)
+        output = log.read()
+    if status:
+        raise SystemExit(f"{' '.join(map(str, command))} failed:\n{output[-4000:]}")
+    cpu = usage.ru_utime + usage.ru_stime
+    return Cost(cpu, wall, usage.ru_maxrss * 1024, max(sums), output)
+
+
+def _watch(process: psutil.Process, ended: threading.Event, sums: list[int]) -> None:
+    while not ended.wait(_SAMPLING_SECONDS):
+        with suppress(psutil.Error):
+            tree = [process, *process.children(recursive=True)]
+            sums.append(sum(member.memory_info().rss for member in tree))
