@@ -40,8 +40,10 @@ def command(seconds: float, seed: int, workers: str | None, **given: Any) -> Non
     from torch_parity.explore.text import search_text
     from torch_parity.suite.suite import Suite
 
+    suite = Suite(settings)
+    suite.refuse_ports("`explore`")
     search, results = explore(
-        Suite(settings),
+        suite,
         seconds,
         seed,
         _options.processes(workers or "auto"),

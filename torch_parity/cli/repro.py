@@ -52,6 +52,7 @@ def command(case: str, output: Path | None, search: Path | None, **given: Any) -
             write_atomically(spec := Path(scratch, "found.yaml"), found_spec(search, case))
             given["specs"] += (spec,)
         suite = Suite(Settings(selectors=[case], variants=True, **given), progress)
+    suite.refuse_ports("`repro`")
     require_one_case(suite)
     with closing(Execution(suite, suite.build(suite.chosen.sources(), progress))) as execution:
         observed = observe(next(chosen_cases(execution)), execution)

@@ -89,7 +89,7 @@ class Sides:
     def observe_some(self, cases: list[Case], differentiate: bool) -> list[Pair | None]:
         """Plain calls in one exchange with each side. None: that one needs `observe`."""
         device = self.device
-        placed = [self._made_on(device, case) for case in cases]
+        placed = [self.made_on(device, case) for case in cases]
         requests = [PythonSide(case).request(device, differentiate) for case in placed]
         pythons = self._python.observe_some(requests)
         asks = [
