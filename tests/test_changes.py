@@ -13,7 +13,7 @@ from results_factory import (
 
 from torch_parity.changes import Kind, compare_runs, passes_against
 from torch_parity.reports.changes_text import render_changes
-from torch_parity.results import Selection
+from torch_parity.results import Cause, Selection
 
 MATCH = case()
 SKIP = case("skip", reason="no meta kernel")
@@ -201,6 +201,22 @@ def test_cases_that_one_check_refuses_share_a_group():
     new = results(*(case("refused", id=id, reason=reason.format(sizes[id])) for id in sizes))
     (group,) = compare_runs(old, new).sections()[Kind.LOST]
     assert group.cause == "refused by both sides: ValueError: the size must be positive"
+
+
+def test_diff_gives_a_known_causes_title_and_a_compiler_that_changed():
+    old, new = results(KNOWN), results(MATCH)
+    old.causes["promotion"] = Cause(title="C++ promotes", reason="It does.")
+    old.environment.compiler = new.environment.compiler = "g++ 12"
+    assert "  torch.nn.Tanh: C++ promotes (promotion)\n" in render_changes(old, new)
+    assert "g++" not in render_changes(old, new)
+    new.environment.compiler = "clang 14"
+    assert "(1 case, clang 14)" in render_changes(old, new)
+
+
+def test_a_new_divergence_on_record_is_named_without_the_cases_older_ones():
+    both = diverge(difference(cpp="int64", known="promotion"), wrong_values(known="rounding"))
+    (change,) = compare_runs(results(KNOWN), results(both)).changes
+    assert (change.kind, change.cause) == (Kind.NOW_KNOWN, "rounding")
 
 
 def test_messages_cannot_drive_the_terminal():

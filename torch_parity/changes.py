@@ -186,7 +186,8 @@ def _classify(old: CaseResult, new: CaseResult) -> tuple[Kind, str] | None:
         if _is_divergent(old) and all(finding.known in _entries(old) for finding in fresh):
             cause = f"{_names(fresh)} shows differently ({labels(fresh)})"
             return _lost(old, new) or (Kind.CHANGED, cause)
-        return Kind.NOW_KNOWN, _names(fresh) or ", ".join(new.known)
+        unheard_of = [finding for finding in fresh if finding.known not in _entries(old)]
+        return Kind.NOW_KNOWN, _names(unheard_of) or ", ".join(new.known)
 
     return _lost(old, new) or _harmless(old, new)
 

@@ -1,6 +1,6 @@
 """What changed between two runs, for a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from torch_parity.changes import Changes, Group, Kind, compare_runs
 from torch_parity.findings import shows
@@ -12,7 +12,7 @@ from torch_parity.reports.wording import (
     one_line,
     versions,
 )
-from torch_parity.results import Results
+from torch_parity.results import Cause, Results
 
 CASES_SHOWN = 5
 GROUPS_SHOWN = 20  # of a harmless kind; every API that regressed is named
@@ -27,14 +27,17 @@ def render_changes(baseline: Results, current: Results) -> str:
 def describe_changes(
     changes: Changes, *, everything: bool = False, list_removed: bool = True
 ) -> str:
-    lines = [_describe_run("old", changes.old), _describe_run("new", changes.new)]
+    runs = {"old": changes.old, "new": changes.new}
+    compilers_differ = changes.old.environment.compiler != changes.new.environment.compiler
+    lines = [_describe_run(name, run, compilers_differ) for name, run in runs.items()]
+    causes = changes.old.causes | changes.new.causes
     for kind, groups in changes.sections().items():
         lines += ["", heading(kind, groups, changes)]
         if kind is Kind.REMOVED and not list_removed:
             continue
         shown = groups if everything or kind.regresses else groups[:GROUPS_SHOWN]
         for group in shown:
-            lines += _describe_group(kind, group, everything)
+            lines += _describe_group(kind, group, causes, everything)
         if hidden := sum(len(group.changes) for group in groups[len(shown) :]):
             lines.append(f"  and {hidden:,} more")
     if not changes.changes:
@@ -42,13 +45,18 @@ def describe_changes(
     return "\n".join([*lines, "", conclusion(changes)])
 
 
-def _describe_run(name: str, results: Results) -> str:
+def _describe_run(name: str, results: Results, with_compiler: bool) -> str:
     state = "" if results.complete else ", incomplete"
+    if with_compiler and results.environment.compiler:
+        state += f", {results.environment.compiler}"
     return one_line(f"{name}: {versions(results)} ({count(len(results.cases), 'case')}{state})")
 
 
-def _describe_group(kind: Kind, group: Group, everything: bool) -> Iterator[str]:
-    yield "  " + one_line(f"{group.subject}: {group.cause}" if group.cause else group.subject, 400)
+def _describe_group(
+    kind: Kind, group: Group, causes: Mapping[str, Cause], everything: bool
+) -> Iterator[str]:
+    cause = f"{causes[group.cause].title} ({group.cause})" if group.cause in causes else group.cause
+    yield "  " + one_line(f"{group.subject}: {cause}" if cause else group.subject, 400)
     cases = [change for change in group.changes if change.case_id]
     shown = cases if everything else cases[:CASES_SHOWN]
     for change in shown:
