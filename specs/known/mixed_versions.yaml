@@ -45,6 +45,7 @@ known:
     reason: >
       The older kernel divides some rows' gradients by how often another row occurs: with the indices
       0, 1, 1, 4, 3, 1 it divides rows 3 and 4 by three. The newer one agrees with `Embedding`.
+      This is seen with 2.14.1, and not tried with 2.14.0.
     apis: [torch.nn.EmbeddingBag, torch.nn.functional.embedding_bag]
     when: args.scale_grad_by_freq and len(set(args.input.values)) < args.input.numel
     shows:
@@ -75,7 +76,9 @@ known:
 
   - id: mixed-group-norm-bias-alone
     title: From 2.14, group_norm with a bias and no weight can be differentiated
-    reason: The older backward pass fails on the absent weight.
+    reason: >
+      The older backward pass fails on the absent weight. This is seen with 2.14.1, and not tried
+      with 2.14.0.
     workaround: Pass a weight of ones.
     apis: [torch.nn.functional.group_norm]
     when: args.weight is None and args.bias is not None
@@ -99,7 +102,9 @@ known:
 
   - id: mixed-power-of-a-bool
     title: From 2.14, a bool to the power of a tensor can be differentiated
-    reason: The older derivative fails an internal assert of `Scalar` on a bool.
+    reason: >
+      The older derivative fails an internal assert of `Scalar` on a bool. This is seen with 2.14.1,
+      and not tried with 2.14.0.
     workaround: Write the base as 0 or 1.
     apis: [torch.Tensor.__rpow__]
     when: kind(inputs[1]) == 'bool'

@@ -228,6 +228,17 @@ known:
       - {aspect: raises, cpp: cannot be converted to type double}
     example: torch.optim.LBFGS/short-steps[complex64]
 
+  - id: lbfgs-line-search-extra-evaluation
+    title: The line search of LBFGS can evaluate the loss once more
+    reason: >
+      The search ends when its bracket is tiny. Python tests that before each evaluation, and C++
+      after it. A bracket that starts out tiny comes of gradients that do not belong to the loss.
+    apis: [torch.optim.LBFGS]
+    when: args.line_search_fn == 'strong_wolfe' and len(gradients) > 0
+    shows:
+      - {aspect: state, what: values, where: func_evals$, within: 0.15}
+    example: torch.optim.LBFGS/line-search-from-a-tiny-bracket
+
   - id: lbfgs-line-search-ignores-max-eval
     title: The line search of LBFGS is not bounded by max_eval
     reason: >
@@ -244,17 +255,6 @@ known:
       - {aspect: state, what: [values, names, structure]}
     example: torch.optim.LBFGS/line-search-with-few-evaluations
     python_torch: ">=2.10"
-
-  - id: lbfgs-line-search-extra-evaluation
-    title: The line search of LBFGS can evaluate the loss once more
-    reason: >
-      The search ends when its bracket is tiny. Python tests that before each evaluation, and C++
-      after it. A bracket that starts out tiny comes of gradients that do not belong to the loss.
-    apis: [torch.optim.LBFGS]
-    when: args.line_search_fn == 'strong_wolfe' and len(gradients) > 0
-    shows:
-      - {aspect: state, what: values, where: func_evals$, within: 0.15}
-    example: torch.optim.LBFGS/line-search-from-a-tiny-bracket
 
   - id: lbfgs-group-max-eval-is-overwritten
     title: LBFGS overwrites the max_eval of its parameter group
