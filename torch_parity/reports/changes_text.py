@@ -19,22 +19,18 @@ GROUPS_SHOWN = 20  # of a harmless kind; every API that regressed is named
 
 
 def render_changes(baseline: Results, current: Results) -> str:
-    """For the end of a run, where the cases that were not selected are no news."""
-    changes = compare_runs(baseline, current)
-    return describe_changes(changes, list_removed=changes.same_scope)
+    return describe_changes(compare_runs(baseline, current))
 
 
-def describe_changes(
-    changes: Changes, *, everything: bool = False, list_removed: bool = True
-) -> str:
+def describe_changes(changes: Changes, *, everything: bool = False) -> str:
     runs = {"old": changes.old, "new": changes.new}
     compilers_differ = changes.old.environment.compiler != changes.new.environment.compiler
     lines = [_describe_run(name, run, compilers_differ) for name, run in runs.items()]
     causes = changes.old.causes | changes.new.causes
     for kind, groups in changes.sections().items():
         lines += ["", heading(kind, groups, changes)]
-        if kind is Kind.REMOVED and not list_removed:
-            continue
+        if kind is Kind.REMOVED and not (everything or changes.same_scope):
+            continue  # The cases that were not selected are no news.
         shown = groups if everything or kind.regresses else groups[:GROUPS_SHOWN]
         for group in shown:
             lines += _describe_group(kind, group, causes, everything)
