@@ -19,6 +19,8 @@ Value option_value(const T& option) {
     return Value::number(option);
   } else if constexpr (std::is_floating_point_v<T>) {
     return Value::floating(option);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    return Value::string(option);
   } else if constexpr (requires { option.has_value(), *option; }) {
     return option ? option_value(*option) : Value();
   } else if constexpr (requires { option.valueless_by_exception(); }) {

@@ -8,7 +8,7 @@ from results_factory import case, difference, incident, problem, results, wrong_
 
 from torch_parity.reports.html import render_html
 from torch_parity.reports.verdict import judge_run
-from torch_parity.results import Cause
+from torch_parity.results import Cause, Layer
 
 pytestmark = pytest.mark.slow
 
@@ -137,3 +137,17 @@ def test_fifty_thousand_cases_are_drawn_a_page_at_a_time(show):
     assert len(listed(page)) == 100
     page.fill("[name=q]", "c49999")
     assert listed(page) == ["torch.f999/c49999"]
+
+
+def test_a_port_shows_its_layers_and_the_first_wrong_one(show):
+    layers = [
+        Layer(name="stem", python="Conv2d", cpp="Conv2d", verdict="match", forward=0, backward=0.5),
+        Layer(name="<b>", python="GELU", cpp="ReLU", verdict="wrong", forward=1234.5, detail="why"),
+    ]
+    page = show(results(case("diverge", wrong_values(), layers=layers)))
+    assert "first wrong: <b>: why" in page.locator("#rows summary").first.inner_text()
+    rows = page.locator("#rows table.layers tr").all_inner_texts()
+    assert [row.split() for row in rows[1:]] == [
+        ["stem", "Conv2d", "0", "0.5", "match"],
+        ["<b>", "GELU/ReLU", "1,234", "-", "wrong", "why"],
+    ]

@@ -132,9 +132,11 @@ class CaseResult(BaseModel):
 
     @property
     def causes(self) -> list[str]:
-        """Every known entry that a report of this case cites."""
+        """The known entries that explain some of what is wrong with it."""
         of_findings = (finding.known for finding in self.findings if finding.known)
-        of_layers = (entry for layer in self.layers for entry in layer.known)
+        of_layers = (
+            entry for layer in self.layers if layer.verdict == "wrong" for entry in layer.known
+        )
         return list(dict.fromkeys([*self.known, *of_findings, *of_layers]))
 
     @property

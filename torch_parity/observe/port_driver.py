@@ -16,6 +16,7 @@ from torch_parity.observe.trial import Trial
 from torch_parity.surface.python_frontend import parameters_of, supported_apis
 
 _NAMED_ACTIVATIONS = (torch.nn.functional.relu, torch.nn.functional.gelu)
+_ATTRIBUTES = {("torch.nn.PairwiseDistance", "p"): "norm"}
 _kept: dict[str, torch.nn.Module] = {}
 
 
@@ -46,7 +47,9 @@ def drive_survey(trial: Trial) -> None:
         for kind, named in _tensors_of(model).items()
         for name, tensor in named.items()
     }
-    trial.observation["layers"] = {name: _facts(layer) for name, layer in model.named_modules()}
+    trial.observation["layers"] = {
+        name: layer_facts(layer) for name, layer in model.named_modules()
+    }
 
 
 def drive_layer(trial: Trial) -> None:
@@ -111,7 +114,7 @@ def _tensors_of(module: torch.nn.Module) -> dict[str, dict[str, torch.Tensor]]:
     }
 
 
-def _facts(layer: torch.nn.Module) -> dict[str, Any]:
+def layer_facts(layer: torch.nn.Module) -> dict[str, Any]:
     kind = type(layer)
     api = f"torch.nn.{kind.__name__}"
     is_built_in = api in supported_apis() and getattr(torch.nn, kind.__name__) is kind
@@ -129,7 +132,7 @@ def _options(layer: torch.nn.Module, api: str) -> dict[str, Any]:
     """The constructor's arguments, as far as the layer still shows them."""
     found = {}
     for parameter in parameters_of(api) or ():
-        value = getattr(layer, parameter.name, ...)
+        value = getattr(layer, _ATTRIBUTES.get((api, parameter.name), parameter.name), ...)
         if parameter.name == "bias" and (value is None or isinstance(value, torch.Tensor)):
             value = value is not None
         elif inspect.isroutine(value) and value in _NAMED_ACTIVATIONS:
@@ -137,8 +140,10 @@ def _options(layer: torch.nn.Module, api: str) -> dict[str, Any]:
         items = value if isinstance(value, list | tuple) else [value]
         if all(item is None or isinstance(item, int | float | str) for item in items):
             found[parameter.name] = value
-    if hasattr(layer, "norm_first"):  # A Transformer layer keeps these in its own layers.
+    if hasattr(layer, "norm_first"):  # A Transformer layer keeps this in its attention.
         found["batch_first"] = layer.get_submodule("self_attn").batch_first
+    if "cutoffs" in found:  # Python has added `n_classes` to them.
+        found["cutoffs"] = found["cutoffs"][:-1]
     return found
 
 

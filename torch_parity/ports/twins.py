@@ -85,8 +85,10 @@ def _shared_options(twin: Twin, catalog: Catalog) -> Iterator[tuple[str, Any, An
     described = twin.cpp.get("options", {})
     for name, ours in twin.python["options"].items():
         theirs = described.get(spelt.get(name, name), {})
-        # Python settles these in the call, where C++ has to have a value from the start.
-        is_open = ours is None and name in ("stride", "dim")
+        if name == "stride" and ours is None:
+            ours = twin.python["options"]["kernel_size"]
+        # One side settles these in the call, where the other has a value from the start.
+        is_open = (name, ours) == ("dim", None) or (name, ours, theirs) == ("beta", 1.0, None)
         if name not in _HARMLESS and not is_open and not isinstance(theirs, dict):
             yield name, ours, theirs
 
@@ -98,7 +100,7 @@ def _same(ours: Any, theirs: Any) -> bool:
             return all(_same(a, b) for a in first for b in second)
         return len(first) == len(second) and all(map(_same, first, second))
     if isinstance(ours, str) and isinstance(theirs, str):
-        return re.sub("[-_]", "", ours).lower() == theirs.lower()
+        return len({re.sub("[-_]", "", text).lower() for text in (ours, theirs)}) == 1
     if isinstance(ours, float) and isinstance(theirs, float):
         # To float's precision, since C++ is often given 0.1f.
         return math.isclose(ours, theirs, rel_tol=2**-23) or (ours != ours and theirs != theirs)
