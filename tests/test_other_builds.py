@@ -17,6 +17,9 @@ from torch_parity.results import read_results
 pytestmark = pytest.mark.slow
 
 APIS = ["F.max_unpool2d", "F.softplus", "F.interpolate"]
+CLANG = {"CXX": "clang++"}
+
+needs_clang = pytest.mark.skipif(shutil.which("clang++") is None, reason="needs clang++")
 
 
 @pytest.fixture(scope="module")
@@ -64,10 +67,38 @@ def test_the_diff_of_two_releases_names_the_cases_that_changed(cli, other_python
     assert "No regressions." in finished.output
 
 
-@pytest.mark.skipif(shutil.which("clang++") is None, reason="needs clang++")
+@needs_clang
+def test_clang_compiles_every_adapter(cli):
+    finished = cli("build", env=CLANG)
+    assert finished.status == 0, finished.output
+    assert "not compile" not in finished.output
+
+
+@needs_clang
 def test_clang_gives_the_statuses_of_the_default_compiler(cli):
-    runs = [cli("run", *APIS, "--json", "out.json", env=env) for env in ({}, {"CXX": "clang++"})]
+    one_of_each_unit = ["F.softplus", "Softsign", "torch.tanh", "StepLR", "Sequential"]
+    runs = [cli("run", *one_of_each_unit, "--json", "out.json", env=env) for env in ({}, CLANG)]
     assert [run.status for run in runs] == [0, 0], runs[1].output
     assert "clang" in runs[1].results["environment"]["compiler"]
     default, clang = ({name: case["status"] for name, case in run.cases.items()} for run in runs)
     assert clang == default
+
+
+@needs_clang
+def test_clangs_errors_are_the_results_of_their_cases_alone(cli, spec_file):
+    """One error is in the snippet, and one in a template that it instantiates."""
+    spec = """
+    api: torch.nn.Module
+    cases:
+      - {name: sound, python: return 1, cpp: return 1;}
+      - {name: unknown, python: return 1, cpp: "return torch::no_such_function(1);"}
+      - {name: nested, python: return 1, cpp: "return std::make_unique<int>(1, 2) != nullptr;"}
+    """
+    finished = cli("run", "--specs", spec_file(spec), "--json", "out.json", env=CLANG)
+    assert finished.status == 1, finished.output
+    sound, unknown, nested = (
+        finished.cases[f"torch.nn.Module/{name}"] for name in ("sound", "unknown", "nested")
+    )
+    assert (sound["status"], unknown["status"], nested["status"]) == ("match", "error", "error")
+    assert "no_such_function" in unknown["reason"]
+    assert "excess elements" in nested["reason"]

@@ -2,7 +2,7 @@
 
 from packaging.version import Version
 
-TESTED = ("2.13.0",)
+TESTED = ("2.9.1", "2.13.0", "2.14.1")
 
 
 def release_of(version: str) -> str:
