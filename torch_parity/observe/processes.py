@@ -189,6 +189,13 @@ class PythonServer(Server):
                 os.dup2(nothing, int(entry.name))
 
 
+def _loadable(unit: Path, program: Path) -> str:
+    """dlopen would expand `$LIB` and the like in the cache's path."""
+    if sys.platform != "linux" or "$" not in str(unit):
+        return str(unit)
+    return f"$ORIGIN/{os.path.relpath(unit, program.parent)}"
+
+
 class CppServer(Server):
     """Forked by the harness, a standalone program that links libtorch alone."""
 
@@ -200,7 +207,7 @@ class CppServer(Server):
         with theirs:
             try:
                 self._harness = subprocess.Popen(
-                    [program, str(theirs.fileno()), *units],
+                    [program, str(theirs.fileno()), *(_loadable(u, program) for u in units)],
                     pass_fds=[theirs.fileno()],
                     stdin=subprocess.DEVNULL,
                     stdout=self._log,
