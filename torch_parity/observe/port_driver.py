@@ -130,7 +130,7 @@ def layer_facts(layer: torch.nn.Module) -> dict[str, Any]:
 
 def _options(layer: torch.nn.Module, api: str) -> dict[str, Any]:
     """The constructor's arguments, as far as the layer still shows them."""
-    found = {}
+    found: dict[str, Any] = {}
     for parameter in parameters_of(api) or ():
         value = getattr(layer, _ATTRIBUTES.get((api, parameter.name), parameter.name), ...)
         if parameter.name == "bias" and (value is None or isinstance(value, torch.Tensor)):

@@ -49,7 +49,7 @@ class Server(ABC):
 
     def observe(self, request: dict[str, Any]) -> Observation:
         was_fresh = self._connection is None
-        observation = self._ask(request)
+        observation: Observation = self._ask(request)
         if observation["outcome"] == "crash" and not was_fresh:
             observation = self._ask(request)  # An earlier case may have damaged the heap.
         # That says something of this machine, so it must not pass as a refusal or a known crash.

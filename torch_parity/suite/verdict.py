@@ -18,9 +18,8 @@ def conclude(
     cases = sorted(cases, key=lambda case: case.id)
     examples = {getattr(entry, "example", "") for entry in suite.known.entries.values()}
     ran = {case.id: case for case in cases if case.id in examples and suite.is_original(case.id)}
-    used = {
-        entry for case in cases if case.status != "match" or case.layers for entry in case.causes
-    }
+    used = {finding.known for case in cases for finding in case.findings if finding.known}
+    used |= {entry for case in cases for layer in case.layers for entry in layer.known}
     results = Results(
         complete=complete,
         passed=False,
