@@ -88,6 +88,19 @@ def test_a_change_selects_what_depends_on_it(checkout, change, apis):
     assert selected() == apis
 
 
+def test_a_port_runs_wherever_its_files_are(checkout):
+    port = "api: net.Net\nport: {header: ../tests/net.h, type: Net}\ncases: [{name: a}]"
+    Path("mine/net.yaml").write_text(port)
+    git("add", ".")
+    git("commit", "-m", "port")
+    edit("mine/sin.yaml", "[2]", "[3]")
+    assert selected() == {"sin"}
+    edit("tests/net.h")
+    assert selected() == {"sin", "net.Net"}
+    git("checkout", "mine")
+    assert selected() == {"net.Net"}
+
+
 def test_a_removed_entry_selects_what_it_named(checkout):
     edit("mine/known.yaml", "", "gaps: [{id: a, title: t, reason: r, apis: torch.nn.Fold}]")
     git("add", ".")

@@ -53,6 +53,9 @@ def _affected_apis(root: Path, ref: str, settings: Settings) -> list[str]:
     listed += _git(root, "ls-files", "--others", "--exclude-standard", "-z")
     folders = [path.resolve() for path in (files.SPECS, *settings.specs, *settings.known)]
     written = [path.resolve() for path in (settings.results_file, settings.baseline) if path]
+    # Nothing lists all that a port reads, so any other file may be one of its own.
+    own = load_library(settings.specs).specs if settings.specs else []
+    ports: set[str] = set()
     specs, sources = [], []
     for path in filter(None, listed.split("\0")):
         file = (root / path).resolve()
@@ -60,12 +63,15 @@ def _affected_apis(root: Path, ref: str, settings: Settings) -> list[str]:
             file.suffix in (".yaml", ".yml") and any(map(file.is_relative_to, folders))
         ):
             specs.append(_change(root, base, path))
-        elif is_traceable(path):
+            continue
+        if file not in written:
+            ports = {spec.api for spec in own if spec.port}
+        if is_traceable(path):
             sources.append(_change(root, base, path))
         elif not _WITHOUT_EFFECT.fullmatch(path) and file not in written:
             raise CannotTell(f"{path} may affect any API")
     if not specs and not sources:
-        return []
+        return sorted(ports)
 
     cases = load_library(settings.specs or [files.SPECS]).cases.values()
     sampled = list_samples(settings.sampled_dtypes, lambda _: None).values()
@@ -75,7 +81,7 @@ def _affected_apis(root: Path, ref: str, settings: Settings) -> list[str]:
     in_specs = {api for change in specs for api in _apis_of_spec(change, candidates)}
     # A spec's `cpp` mapping also holds where another case passes that API as an option.
     words = names | {api.rpartition(".")[2] for api in in_specs}
-    apis |= in_specs & candidates
+    apis |= (in_specs & candidates) | ports
     for case in cases:
         if not (words if case.model.python is None else names).isdisjoint(_words_in(case)):
             apis.add(case.api)
