@@ -1,5 +1,6 @@
 """The `parity` fixture, which emitted tests call in whichever process runs them."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -50,7 +51,11 @@ class Remote:
 
 
 def stop(error: ParityError) -> NoReturn:
-    pytest.exit(f"error: {error}", returncode=2)
+    message = f"error: {error}"
+    if "\n" in message:  # pytest prints its reason twice, which is too much of a compiler's.
+        print(message, file=sys.stderr, flush=True)
+        message = "see the error above"
+    pytest.exit(message, returncode=2)
 
 
 class Checks:
