@@ -77,6 +77,20 @@ inline void drive_survey(Trial& trial) {
   trial.observation.set("tensors", tensors).set("layers", layers);
 }
 
+// Those that the call left as they were given are not sent back, since they are large.
+inline Value changed_parameters(const torch::nn::Module& model, const Value& pairs) {
+  const auto parameters = model.named_parameters();
+  Value changed = Value::of(Value::Kind::Dict);
+  for (const Value& paired : pairs.items) {
+    const at::Tensor* parameter = parameters.find(paired["cpp"].text);
+    const Value* given = paired.find("values");
+    if (!parameter) continue;
+    if (!given || !parameter->equal(tensor_from_snapshot(*given).to(*parameter)))
+      changed.set(paired["python"].text, encode(*parameter));
+  }
+  return snapshot(changed);
+}
+
 inline void drive_layer(Trial& trial) {
   const Value& request = trial.request;
   const ModulePointer model = model_for(trial);
@@ -103,6 +117,7 @@ inline void drive_layer(Trial& trial) {
       final_buffers.set(paired["python"].text, encode(*buffer));
   }
   trial.observation.set("buffers", snapshot(final_buffers));
+  trial.observation.set("changed", changed_parameters(*model, request["paired"]));
   // Whether a layer works in place is no concern of its gradients.
   for (Input& input : trial.inputs) input.is_written = false;
   trial.differentiate(result, parameters);

@@ -64,6 +64,13 @@ T read(const Value& value) {
   }
 }
 
+// In the order of the keys, as on the Python side: a std::map has no other.
+inline Value by_key(const std::map<std::string, Value>& parts) {
+  Value named = Value::of(Value::Kind::Dict);
+  for (const auto& [name, part] : parts) named.set(name, part);
+  return named;
+}
+
 template <class T>
 Value written(const T& result) {
   if constexpr (requires { result.first, result.second; }) {
@@ -73,18 +80,19 @@ Value written(const T& result) {
     std::apply([&](const auto&... part) { (list.append(written(part)), ...); }, result);
     return list;
   } else if constexpr (requires { std::string(result.begin()->first); }) {
-    Value named = Value::of(Value::Kind::Dict);
-    for (const auto& [name, part] : result) named.set(name, written(part));
-    return named;
+    std::map<std::string, Value> parts;
+    for (const auto& [name, part] : result) parts[std::string(name)] = written(part);
+    return by_key(parts);
   } else if constexpr (requires { std::string(result.begin()->key()); }) {
-    Value named = Value::of(Value::Kind::Dict);
-    for (const auto& part : result) named.set(part.key(), written(part.value()));
-    return named;
+    std::map<std::string, Value> parts;
+    for (const auto& part : result) parts[std::string(part.key())] = written(part.value());
+    return by_key(parts);
   } else if constexpr (requires { result.has_value(), *result; }) {
     return result ? written(*result) : Value();
   } else if constexpr (Sequence<T>) {
     Value list = Value::of(Value::Kind::List);
-    for (const auto& part : result) list.append(written(part));
+    // By the element's own type, since a c10::List and a std::vector<bool> yield proxies.
+    for (const std::ranges::range_value_t<T>& part : result) list.append(written(part));
     return list;
   } else if constexpr (Plain<T>) {
     return encode(result);
@@ -117,8 +125,9 @@ template <class Dependent, class R, class C, class... P>
 Takes<P...> takes(R (C::*)(P...) const);
 
 [[noreturn]] inline void takes_other_arguments(size_t count) {
-  throw Mismatch{"inputs", "C++ cannot be called with these " + std::to_string(count) +
-                               " argument(s): it wants more, fewer or other types"};
+  throw Mismatch{"inputs",
+                 "C++ cannot be called with these " + std::to_string(count) +
+                     " argument(s): it wants more, fewer or other types, or is not public"};
 }
 
 template <class... P, class Call, size_t... I>

@@ -11,6 +11,7 @@ from torch_parity import files
 from torch_parity.errors import ParityError
 from torch_parity.ports.names import renamed
 from torch_parity.ports.structure import pair_tensors
+from torch_parity.ports.twins import pair_layers
 from torch_parity.reports.terminal import failure_text
 from torch_parity.settings import Settings
 from torch_parity.suite.suite import Suite
@@ -149,6 +150,27 @@ def test_statuses_are_those_of_any_case(zoo, name, status):
     assert zoo(name).status == status
 
 
+def test_a_result_of_nothing_but_nan_is_no_pass_unless_expected(run_spec):
+    call = "inputs: [{data: .nan}, {data: 1.0}], options: {weight: 0.5}"
+    results = run_spec(f"""
+        api: zoo.blend
+        port: {{header: {DATA}/blend.h, function: blend, python_path: [{DATA}]}}
+        cases:
+          - {{name: by-accident, {call}}}
+          - {{name: meant, {call}, expect: [{{data: .nan}}, {{data: .nan}}]}}
+    """)
+    assert (results["by-accident"].status, results["meant"].status) == ("error", "match")
+    assert "all NaN" in results["by-accident"].reason
+
+
+def test_a_layer_whose_place_a_rename_takes_has_no_twin():
+    python = {name: {} for name in ("", "0", "1", "1.act", "2", "2.act")}
+    cpp = {name: {"is": name} for name in ("", "0", "1", "1.act")}
+    twins = pair_layers(python, cpp, {"2": "1"})
+    paired = {name: twin.cpp["is"] for name, twin in twins.items() if twin.cpp}
+    assert paired == {"": "", "0": "0", "2": "1", "2.act": "1.act"}
+
+
 def test_a_failure_shows_the_table_and_ends_with_where_to_look(zoo):
     lines = failure_text([zoo("momentum")], []).splitlines()
     rows = [line.split()[:2] for line in lines]
@@ -229,7 +251,7 @@ def test_an_error_in_the_users_cpp_shows_the_compilers_message(cli, tmp_path):
     done = cli("run", "--specs", "spec.yaml")
     assert done.status == 2
     assert "spec.yaml:2: the C++ of zoo.blend does not compile" in done.output
-    assert "broken.cpp:2:10: error:" in done.output
+    assert done.output.count("broken.cpp:2:10: error:") == 1
     assert "Traceback" not in done.output
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -27,7 +27,7 @@ def drive_signature(trial: Trial) -> None:
 def drive_port_function(trial: Trial) -> None:
     target = find_target(trial.request["port"])
     trial.begin("call")
-    result = trial.call(lambda: trial.invoke(trial.request["call"], target))
+    result = _by_key(trial.call(lambda: trial.invoke(trial.request["call"], target)))
     trial.record(result)
     _differentiate(trial, result)
 
@@ -47,8 +47,10 @@ def drive_survey(trial: Trial) -> None:
         for kind, named in _tensors_of(model).items()
         for name, tensor in named.items()
     }
+    first_names = {layer: name for name, layer in model.named_modules()}
     trial.observation["layers"] = {
-        name: layer_facts(layer) for name, layer in model.named_modules()
+        name: layer_facts(layer) | {"first_name": first_names[layer]}
+        for name, layer in model.named_modules(remove_duplicate=False)
     }
 
 
@@ -56,11 +58,17 @@ def drive_layer(trial: Trial) -> None:
     request = trial.request
     with _chosen_layer(trial) as layer, substituting(layer, request["substitutes"]):
         own = _tensors_of(layer)
-        trial.observation["weights"] = snapshot(own["parameter"] | own["buffer"])
+        weights = trial.observation["weights"] = snapshot(own["parameter"] | own["buffer"])
         trial.begin("call")
-        result = trial.call(lambda: trial.invoke(request["call"], layer))
+        result = _by_key(trial.call(lambda: trial.invoke(request["call"], layer)))
         trial.record(result)
-        trial.observation["buffers"] = snapshot(_tensors_of(layer)["buffer"])
+        afterwards = _tensors_of(layer)
+        trial.observation["buffers"] = snapshot(afterwards["buffer"])
+        trial.observation["changed"] = {
+            name: taken
+            for name, parameter in afterwards["parameter"].items()
+            if (taken := snapshot(parameter)) != weights.get(name)
+        }
         _differentiate(trial, result, own["parameter"])
 
 
@@ -75,6 +83,13 @@ def drive_trace(trial: Trial) -> None:
             trial.call(lambda: trial.invoke(request["call"], layer))
         finally:
             trial.observation["calls"] = pickle.dumps(calls)
+
+
+def _by_key(result: Any) -> Any:
+    """A C++ map has no order of insertion, and each tensor's cotangent follows from its place."""
+    if isinstance(result, Mapping):
+        return {key: _by_key(result[key]) for key in sorted(result, key=str)}
+    return list(map(_by_key, result)) if isinstance(result, list | tuple) else result
 
 
 def _differentiate(trial: Trial, result: Any, parameters: Any = ()) -> None:

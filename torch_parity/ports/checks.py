@@ -13,6 +13,7 @@ from torch_parity.compare.values import Comparison
 from torch_parity.judge.runner import COMPARABLE, ROUNDING_SHARE, may_be_refused_for_grad
 from torch_parity.observe.processes import Observation
 from torch_parity.observe.sides import Pair
+from torch_parity.ports.emptiness import returns_nothing
 from torch_parity.ports.requests import Model
 from torch_parity.results import Difference
 from torch_parity.spec.model import Tolerance
@@ -66,10 +67,13 @@ def check(observe: Observe, model: Model, call: Case, with_effects: bool) -> Che
 
 def _compared(call: Case, pair: Pair, with_effects: bool) -> Comparison:
     comparison = compare(call, pair)
-    if pair.python.get("buffers") and "buffers" in pair.cpp:
-        comparison.compared.append("state")
-        for name, values in pair.python["buffers"].items():
-            comparison.values("state", f"final buffers {name}", values, pair.cpp["buffers"][name])
+    for key, group in (("buffers", "buffers"), ("changed", "parameters")):
+        ours, theirs = pair.python.get(key, {}), pair.cpp.get(key, {})
+        for name in filter(theirs.__contains__, ours):
+            comparison.compared += [] if "state" in comparison.compared else ["state"]
+            comparison.values("state", f"final {group} {name}", ours[name], theirs[name])
+    # What returns nothing works through its inputs.
+    with_effects = with_effects or returns_nothing(pair.python)
     comparison.differences = [
         difference
         for difference in comparison.differences

@@ -14,6 +14,7 @@ from torch_parity.observe.port_trace import LayerCall
 from torch_parity.observe.sides import Pair
 from torch_parity.ports.blame import Row, assign_verdicts
 from torch_parity.ports.checks import Check, check
+from torch_parity.ports.emptiness import why_it_shows_nothing
 from torch_parity.ports.names import WHOLE, joined, owner_of, relative
 from torch_parity.ports.requests import Model
 from torch_parity.ports.sides import PortSides, Substitutes
@@ -94,7 +95,10 @@ class Inspection:
         return next((reason for pattern, reason in reasons if fnmatchcase(name, pattern)), "")
 
     def _check_calls(self, row: Row, calls: list[LayerCall], untraced: str) -> None:
-        if not calls:
+        if (first := row.twin.python["first_name"]) != row.name:
+            row.is_called = False
+            row.remarks.append(f"in Python it is {first} again, and its calls count there")
+        elif not calls:
             row.is_called = bool(untraced)
             row.remarks.append(untraced or "Python does not call it")
         elif row.twin.cpp is None:
@@ -120,6 +124,10 @@ class Inspection:
     def _add(self, row: Row, made: Check) -> None:
         if obstacle := _not_comparable(row.twin, made.pair):
             row.remarks.append(obstacle)
+            return
+        agrees = made.comparison and not made.comparison.differences
+        if agrees and row.name != WHOLE and (void := why_it_shows_nothing(made.call, made.pair)):
+            row.remarks.append(void)
             return
         row.calls += 1
         row.remarks += made.notes
@@ -184,6 +192,10 @@ def _beyond_a_container(twin: Twin, call: LayerCall) -> str:
     is_container = twin.cpp is not None and twin.cpp["type"] in CONTAINERS
     if is_container and not (len(given) == 1 and isinstance(given[0], Operand)):
         return f"a {twin.cpp_type} can be called only with one tensor"
+    if twin.cpp_type == "Sequential" and is_container and not twin.cpp_has_layers:
+        return "libtorch cannot call an empty Sequential"
+    if twin.cpp and twin.cpp["type"] in ("torch::nn::ModuleListImpl", "torch::nn::ModuleDictImpl"):
+        return f"a {twin.cpp_type} has no forward"
     return ""
 
 

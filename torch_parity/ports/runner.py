@@ -9,13 +9,15 @@ import torch
 from torch_parity.builder.build import Harness
 from torch_parity.cases.case import Case, operands_in
 from torch_parity.cases.describe import describe
+from torch_parity.compare.aspects import outcome_text
 from torch_parity.errors import ParityError
 from torch_parity.findings import labels
 from torch_parity.judge.known import KnownList
-from torch_parity.judge.runner import COMPARABLE, judged, without_comparison
+from torch_parity.judge.runner import COMPARABLE, bare_result, judged, without_comparison
 from torch_parity.observe.processes import PythonServer
 from torch_parity.ports.blame import Row, below, unchecked_in
 from torch_parity.ports.checks import Check, check
+from torch_parity.ports.emptiness import why_it_shows_nothing
 from torch_parity.ports.inspection import Inspection
 from torch_parity.ports.names import WHOLE, fits, shown
 from torch_parity.ports.requests import Model
@@ -86,6 +88,10 @@ class PortRunner:
         inspection = Inspection(sides, self._known, model, survey)
         whole = inspection.whole()
         outcomes = whole.pair.outcomes
+        if outcomes == {"returned"} and survey.outcomes != outcomes:
+            failed = survey.python if survey.python["outcome"] == "raised" else survey.cpp
+            reason = f"the model runs, but listing its weights {outcome_text(failed)}"
+            return bare_result(model.case, "error", reason)
         python_ran = whole.pair.python["outcome"] in COMPARABLE
         has_layers = survey.outcomes == {"returned"} and python_ran
         if not has_layers or outcomes == {"raised"} or outcomes & {"missing", "error"}:
@@ -109,7 +115,13 @@ class PortRunner:
 def _result_of(made: Check) -> CaseResult:
     if made.comparison is None:
         return without_comparison(made.call, made.pair)
-    return judged(made.call, made.pair, made.comparison, made.notes)
+    case = made.call
+    result = judged(case, made.pair, made.comparison, made.notes)
+    must_show = result.status == "match" and case.is_written and case.expect is None
+    if must_show and (void := why_it_shows_nothing(case, made.pair)):
+        result.status = "error"
+        result.reason = f"{void}, so a wrong port would pass too"
+    return result
 
 
 def _layers_differences(rows: list[Row]) -> list[Difference]:

@@ -77,7 +77,8 @@ class PortSides:
         """`names` pairs the tensors, and Python's values of the `saved` ones are copied over."""
         python = self.python_layer(model, twin.name, call, differentiate, {})
         paired = []
-        for name, values in python.pop("weights", {}).items():
+        weights = python.pop("weights", {})
+        for name, values in weights.items():
             if (full := joined(twin.name, name)) in names:
                 is_copied = full in saved and values.get("data") is not None
                 copied = {"values": values} if is_copied else {}
@@ -85,9 +86,13 @@ class PortSides:
         cpp = self._ask_cpp(model, call, lambda s: s.layer_request(twin, paired, differentiate))
         # What has no twin is a fault of structure, and is reported once, as that.
         shared = {pair["python"] for pair in paired}
-        for key in ("buffers", "gradients"):
+        afterwards = python.get("buffers", {}) | python.get("changed", {})
+        python["changes_state"] = any(weights.get(name) != t for name, t in afterwards.items())
+        for key in ("buffers", "changed", "gradients"):
             if key in python:
                 python[key] = {n: t for n, t in python[key].items() if n in shared or n[0] == "#"}
+        if "changed" in python and "changed" in cpp:
+            _fill_in_the_unchanged(python, cpp, weights)
         return Pair(python, cpp)
 
     def python_layer(
@@ -134,6 +139,18 @@ class PortSides:
                 "name its file under `sources`, or its library under `flags`"
             )
         return ParityError(f"the C++ of {port.api} does not load: {message}", port.raw.start)
+
+
+def _fill_in_the_unchanged(python: Observation, cpp: Observation, weights: dict[str, Any]) -> None:
+    """Neither side sends back a parameter that is as it was, and a buffer's twin may be one."""
+    theirs = cpp["buffers"] | cpp["changed"]
+    python["changed"] |= {
+        name: weights[name]
+        for name in cpp["changed"]
+        if name not in python["buffers"] and name not in python["changed"]
+    }
+    for key in ("buffers", "changed"):
+        cpp[key] = {name: theirs.get(name, weights[name]) for name in python[key]}
 
 
 def _demangled(symbol: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from torch_parity.ports.names import renamed, shown
+from torch_parity.ports.names import joined, owner_of, renamed, shown
 from torch_parity.ports.structure import Fault, fault
 from torch_parity.surface.catalog import Catalog
 from torch_parity.surface.python_frontend import parameters_of, supported_apis
@@ -23,6 +23,7 @@ class Twin:
     python: dict[str, Any]
     cpp: dict[str, Any] | None
     """None: C++ has no layer of this name."""
+    cpp_has_layers: bool = False
 
     @property
     def cpp_type(self) -> str:
@@ -47,7 +48,24 @@ def pair_layers(
     python: dict[str, Any], cpp: dict[str, Any], renames: dict[str, str]
 ) -> dict[str, Twin]:
     names = {name: renamed(name, renames) for name in python}
-    return {name: Twin(name, twin, python[name], cpp.get(twin)) for name, twin in names.items()}
+    # Where a rename closes a gap in a list, the layer that C++ leaves out has no twin.
+    claimed = {twin for name, twin in names.items() if _is_renamed_itself(name, names)}
+    owners = set(map(owner_of, filter(None, cpp)))
+    displaced: set[str] = set()
+    for name, twin in names.items():  # A block comes before its layers.
+        if (twin in claimed or owner_of(name) in displaced) and not _is_renamed_itself(name, names):
+            displaced.add(name)
+    return {
+        name: Twin(
+            name, twin, python[name], None if name in displaced else cpp.get(twin), twin in owners
+        )
+        for name, twin in names.items()
+    }
+
+
+def _is_renamed_itself(name: str, names: dict[str, str]) -> bool:
+    """And not merely as a part of its block."""
+    return names[name] != joined(names[owner_of(name)], name.rpartition(".")[2])
 
 
 def layer_faults(twin: Twin, catalog: Catalog) -> Iterator[Fault]:
