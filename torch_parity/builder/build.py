@@ -56,12 +56,13 @@ def build_harness(
     progress: Progress,
     ports: Iterable[Port] = (),
 ) -> Harness:
-    targets = _unit_targets(set(names), emit, toolchain)
+    ready, wanted = _unit_targets(set(names), emit, toolchain)
+    targets = [*ready, *wanted]
     # It is small, and every case goes through it.
     runtime_flags = ["-O1", *toolchain.link_flags(is_program=True)]
     runtime = Target(RUNTIME, lambda _: runtime_source(), toolchain, runtime_flags)
     objects = {port: port_objects(port, toolchain) for port in ports}
-    build_targets([*targets, *itertools.chain(*objects.values()), runtime], toolchain, progress)
+    build_targets([*wanted, *itertools.chain(*objects.values()), runtime], toolchain, progress)
     libraries = {port: port_library(port, its, toolchain) for port, its in objects.items()}
     build_targets(list(libraries.values()), toolchain, lambda _: None)
     broken = {key: message for target in targets for key, message in target.broken.items()}
@@ -75,23 +76,29 @@ def build_harness(
 
 def _unit_targets(
     names: set[str], emit: Callable[[Iterable[str]], Unit], toolchain: Toolchain
-) -> list[Target]:
-    """The joined units serve if they are built, or if all of them are wanted and none is built."""
+) -> tuple[list[Target], list[Target]]:
+    """Those found to be current, and the rest.
+
+    The joined units serve if they are built, or if all of them are wanted and none is built.
+    """
 
     def target_of(*parts: str) -> Target:
         unit = emit(parts)
         return Target(unit.name, unit.source, toolchain)
 
-    slowest_first = [*BUNDLED_UNITS, *sorted(names.difference(BUNDLED_UNITS))]
+    slowest_first = [
+        *filter(names.__contains__, BUNDLED_UNITS),
+        *sorted(names.difference(BUNDLED_UNITS)),
+    ]
     if not names.isdisjoint(JOINED_UNITS):
         joined = target_of(*JOINED_UNITS)
-        if joined.is_current() or (
-            names.issuperset(JOINED_UNITS)
-            and not any(target_of(name).is_current() for name in JOINED_UNITS)
-        ):
-            others = names.difference(JOINED_UNITS)
-            return [joined, *(target_of(name) for name in slowest_first if name in others)]
-    return [target_of(name) for name in slowest_first if name in names]
+        others = [name for name in slowest_first if name not in JOINED_UNITS]
+        if joined.is_current():
+            return [joined], list(map(target_of, others))
+        apart = (target_of(name) for name in JOINED_UNITS)
+        if names.issuperset(JOINED_UNITS) and not any(target.is_current() for target in apart):
+            return [], [joined, *map(target_of, others)]
+    return [], list(map(target_of, slowest_first))
 
 
 def build_targets(targets: list[Target], toolchain: Toolchain, progress: Progress) -> None:

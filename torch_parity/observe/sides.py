@@ -39,11 +39,6 @@ class Sides:
         self._broken = harness.broken
         self._cpp = CppServer(harness.program, harness.units.values(), timeout)
         self._python = python_server(timeout)
-        try:
-            self._cpp.wait_until_ready()
-        except BaseException:
-            self.close()
-            raise
 
     def close(self) -> None:
         self._python.close()

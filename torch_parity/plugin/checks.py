@@ -10,7 +10,7 @@ from typing import NoReturn
 import pytest
 from pydantic import BaseModel
 
-from torch_parity.builder.build import Progress
+from torch_parity.builder.build import Harness, Progress
 from torch_parity.changes import Excuses
 from torch_parity.coverage.gaps import surface_problems
 from torch_parity.errors import ParityError
@@ -74,6 +74,7 @@ class Checks:
         """Those whose tests will run, if pytest has selected fewer than the suite."""
         self.python_server = PythonServer
         self._load = load
+        self._harness: Harness | None = None
         self._cannot_start: ParityError | None = None
         self._progress = progress
         self._execution: Execution | None = None
@@ -83,14 +84,18 @@ class Checks:
         """Loaded by the first test, which can tell the controller why it could not be."""
         return self._load()
 
+    def harness(self) -> Harness:
+        if self._harness is None:
+            cases = (c for c in self.suite.chosen.sources() if not self.apis or c.api in self.apis)
+            self._harness = self.suite.build(cases, self._progress)
+        return self._harness
+
     def execution(self) -> Execution:
         if self._cannot_start:  # Every further test would compile the same error again.
             raise self._cannot_start
         if self._execution is None:
-            cases = (c for c in self.suite.chosen.sources() if not self.apis or c.api in self.apis)
             try:
-                harness = self.suite.build(cases, self._progress)
-                self._execution = Execution(self.suite, harness, self.python_server)
+                self._execution = Execution(self.suite, self.harness(), self.python_server)
             except ParityError as error:
                 self._cannot_start = error
                 raise

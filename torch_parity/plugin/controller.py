@@ -76,7 +76,9 @@ class Controller:
             if not option.collectonly:
                 self._gate.write_incomplete_results()
             if not option.collectonly and not (remote and all(remote)):
-                self.suite.build(self.suite.chosen.sources(), show_progress)
+                self.checks.harness()
+            if not option.collectonly and not places:
+                self.checks.execution()  # libtorch then loads while pytest collects.
         except ParityError as error:
             stop(error)
         try:
