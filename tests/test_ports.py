@@ -255,6 +255,11 @@ def test_an_error_in_the_users_cpp_shows_the_compilers_message(cli, tmp_path):
     assert "Traceback" not in done.output
 
 
+def test_show_names_the_twin_that_the_spec_gives(cli):
+    done = cli("show", "zoo.Zoo", "--specs", DATA / "zoo.yaml")
+    assert "C++:   zoo::inner::Zoo in zoo.h" in done.output
+
+
 def test_a_forgotten_source_names_what_is_undefined(run_spec):
     spec = ZOO.replace(f"sources: [{DATA}/zoo.cpp]", "") + f"cases: [{{name: a, {INPUTS}}}]"
     with pytest.raises(ParityError, match=r"zoo::inner::Zoo::.* is declared and never defined"):

@@ -55,11 +55,14 @@ def case_ids(shelf: Shelf, samples: dict[str, StoredSample]) -> Iterator[str]:
 def api_page(name: str, shelf: Shelf) -> Iterator[str]:
     catalog = shelf.catalog
     surface, api = surface_of(name, catalog), catalog.api(name)
+    cases = [case for case in shelf.library.cases.values() if case.api == name]
+    ports = (case.spec.port.model for case in cases if case.spec.port)
+    twins = dict.fromkeys(f"{port.type or port.function} in {port.header}" for port in ports)
+    in_libtorch = surface.reason if surface.status == "missing" else api.cpp_name
     yield name
-    yield f"  C++:   {surface.reason if surface.status == 'missing' else api.cpp_name}"
+    yield f"  C++:   {', '.join(twins) or in_libtorch}"
     for signature in (*api.signatures, *catalog.overloads(f"{api.cpp_name}::forward")):
         yield from _wrapped(_declaration(signature), " " * 9, " " * 13)
-    cases = [case for case in shelf.library.cases.values() if case.api == name]
     places = ", ".join(dict.fromkeys(str(case.spec.raw.start) for case in cases))
     yield f"  spec:  {count(len(cases), 'case')} at {places}" if cases else "  spec:  none"
     if surface.options:
