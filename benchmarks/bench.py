@@ -4,11 +4,13 @@
 """
 
 import json
+import math
 import os
 import shutil
 import statistics
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +23,7 @@ from torch_parity.builder.toolchain import find_toolchain
 from torch_parity.surface.libtorch import find_libtorch
 
 GB = 10**9
+_FRESH_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Bench:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._latest_y = (0.0, -math.inf)
         for name in ("torch_parity", "specs", "generators", "cpp_harness", "parity_tests"):
             shutil.copytree(files.ROOT / name, folder / name)
         original = find_libtorch()
@@ -52,12 +56,19 @@ class Bench:
             "-m", "torch_parity", *arguments, "--libtorch", self.libtorch, cache=cache
         )
 
-    @cached_property
-    def y(self) -> float:
+    def _yardstick(self) -> float:
         tools = find_toolchain(find_libtorch(self.libtorch))
         (self.folder / "y.cpp").write_text("#include <torch/torch.h>\nint main() {}\n")
-        command = [*tools.command, *tools.compile_flags, "-c", "y.cpp"]
-        return statistics.median(measure(command, self.folder, {}).cpu for _ in range(3))
+        return measure([*tools.command, *tools.compile_flags, "-c", "y.cpp"], self.folder, {}).cpu
+
+    def beside_y(self, run: Callable[[], Cost]) -> tuple[Cost, float]:
+        """A shared machine's speed drifts, so Y is the lower of one before and one after."""
+        before, taken = self._latest_y
+        if time.monotonic() - taken > _FRESH_SECONDS:
+            before = self._yardstick()
+        cost, after = run(), self._yardstick()
+        self._latest_y = (after, time.monotonic())
+        return cost, min(before, after)
 
     @cached_property
     def cold_build(self) -> Cost:
@@ -69,9 +80,10 @@ class Bench:
         assert "building" not in cost.output, cost.output
         return cost
 
-    def in_y(self, what: str, cost: Cost, most: float) -> Row:
-        measured = f"{cost.cpu / self.y:.2f} Y ({cost.cpu:.0f} s)"
-        return Row(what, measured, f"at most {most:g} Y", cost.cpu <= most * self.y)
+
+def in_y(what: str, cost: Cost, y: float, most: float) -> Row:
+    measured = f"{cost.cpu / y:.2f} Y ({cost.cpu:.0f} s; Y is {y:.1f} s)"
+    return Row(what, measured, f"at most {most:g} Y", cost.cpu <= most * y)
 
 
 def at_most(what: str, measured: float, most: float, unit: str, detail: str = "") -> Row:
@@ -79,15 +91,15 @@ def at_most(what: str, measured: float, most: float, unit: str, detail: str = ""
 
 
 def build(bench: Bench) -> Iterator[Row]:
-    cost = bench.cold_build
-    yield bench.in_y("cold build of everything, CPU time", cost, 6)
+    cost, y = bench.beside_y(lambda: bench.cold_build)
+    yield in_y("cold build of everything, CPU time", cost, y, 6)
     yield at_most("its wall time", cost.wall / cost.cpu, 0.6, " of that", f" ({cost.wall:.0f} s)")
     yield at_most("peak memory of a compiler", cost.largest_process / GB, 3, " GB")
 
 
 def one_api(bench: Bench) -> Iterator[Row]:
-    cost = bench.command("run", "Conv2d", cache="empty-cache")
-    yield bench.in_y("cold, `run Conv2d`, CPU time", cost, 3)
+    cost, y = bench.beside_y(lambda: bench.command("run", "Conv2d", cache="empty-cache"))
+    yield in_y("cold, `run Conv2d`, CPU time", cost, y, 3)
 
 
 def edit(bench: Bench) -> Iterator[Row]:
@@ -106,13 +118,14 @@ def edit(bench: Bench) -> Iterator[Row]:
 
 
 def default_run(bench: Bench) -> Iterator[Row]:
-    cost = bench.warm("--json", "out.json")
+    assert bench.cold_build
+    cost, y = bench.beside_y(lambda: bench.warm("--json", "out.json"))
     cases = json.loads((bench.folder / "out.json").read_text())["cases"]
     compared = sum(case["status"] in ("match", "diverge") for case in cases)
     what = "the default run, warm: cases that `match` or `diverge`"
     yield Row(what, f"{compared:,} of {len(cases):,}", "at least 10,000", compared >= 10_000)
-    rate = compared / cost.cpu * bench.y
-    measured = f"{rate:,.0f} ({cost.cpu:.0f} s of CPU time in all)"
+    rate = compared / cost.cpu * y
+    measured = f"{rate:,.0f} ({cost.cpu:.0f} s of CPU time; Y is {y:.1f} s)"
     yield Row("those per Y", measured, "at least 6,000", rate >= 6000)
 
 
@@ -164,13 +177,13 @@ def header(bench: Bench) -> Iterator[Row]:
     text = path.read_text()
     path.unlink()  # It is a link to the installed one.
     path.write_text(f"{text}\n// Edited.\n")
-    cost = bench.command("run", "F.softshrink")
+    cost, y = bench.beside_y(lambda: bench.command("run", "F.softshrink"))
     assert "building functionals against" in cost.output, cost.output
-    yield bench.in_y("edit one functional header, and `run F.softshrink`, CPU time", cost, 1.5)
+    yield in_y("edit one functional header, and `run F.softshrink`, CPU time", cost, y, 1.5)
 
 
 PARTS: list[Callable[[Bench], Iterator[Row]]] = [
-    build, one_api, edit, default_run, workers, scale, help_text, header,
+    build, one_api, default_run, edit, workers, scale, help_text, header,
 ]  # fmt: skip
 
 
@@ -181,7 +194,7 @@ def main(wanted: list[str]) -> int:
     missed = 0
     with tempfile.TemporaryDirectory(prefix="torch-parity-bench-") as folder:
         bench = Bench(Path(folder))
-        print(f"Y = {bench.y:.1f} s\n\n| what | target | measured |\n|---|---|---|", flush=True)
+        print("| what | target | measured |\n|---|---|---|", flush=True)
         for part in (part for part in PARTS if part.__name__ in (wanted or names)):
             for row in part(bench):
                 mark = "" if row.holds else " **missed**"

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-_SAMPLING_SECONDS = 0.2
+_SAMPLING_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Cost:
     largest_process: int
     """Peak resident bytes."""
     all_processes: int
-    """The peak of their sum, which counts shared pages once for each process that has them."""
+    """The peak of their proportional set sizes together, so that a shared page counts once."""
     output: str
 
 
@@ -56,4 +56,4 @@ def _watch(process: psutil.Process, ended: threading.Event, sums: list[int]) -> 
     while not ended.wait(_SAMPLING_SECONDS):
         with suppress(psutil.Error):
             tree = [process, *process.children(recursive=True)]
-            sums.append(sum(member.memory_info().rss for member in tree))
+            sums.append(sum(member.memory_full_info().pss for member in tree))
