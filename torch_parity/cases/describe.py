@@ -1,5 +1,6 @@
 """A case in Python's terms, for people."""
 
+import functools
 from typing import Any
 
 import torch
@@ -66,6 +67,7 @@ def describe_value(value: Any) -> str:
     return repr(value)
 
 
+@functools.cache
 def name_of(value: torch.dtype | torch.layout | torch.memory_format) -> str:
     return str(value).removeprefix("torch.")
 

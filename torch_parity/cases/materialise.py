@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -61,11 +62,14 @@ def materialise(written: WrittenCase) -> Case:
 class Materialiser:
     def __init__(self, seed: int) -> None:
         self._seed = seed
-        # Frozen by NumPy, and independent of the torch generator that initialises the weights.
-        self._random = np.random.RandomState(seed)
         self._named: dict[str, Operand] = {}
         self._derived: list[tuple[values.Derivation, Any]] = []
         self._elements = 0
+
+    @cached_property
+    def _random(self) -> np.random.RandomState:
+        """Frozen by NumPy, and independent of the torch generator that initialises the weights."""
+        return np.random.RandomState(self._seed)
 
     def value(self, raw: Any) -> Any:
         if isinstance(raw, Map):

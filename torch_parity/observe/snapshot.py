@@ -1,5 +1,6 @@
 """Copies out what is compared of a value. The twin of cpp_harness/snapshot.cpp and encode.cpp."""
 
+import operator
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -76,10 +77,9 @@ def _values_of(tensor: torch.Tensor) -> bytes | None:
     if tensor._is_zerotensor():
         tensor = tensor.clone()
     # A resize can leave a tensor reaching past its storage.
-    spans = (
-        (size - 1) * stride for size, stride in zip(tensor.shape, tensor.stride(), strict=True)
-    )
-    end = (tensor.storage_offset() + sum(spans) + 1) * tensor.itemsize
+    strides = tensor.stride()
+    span = sum(map(operator.mul, tensor.shape, strides)) - sum(strides)
+    end = (tensor.storage_offset() + span + 1) * tensor.itemsize
     if tensor.numel() and end > tensor.untyped_storage().nbytes():
         return None
     dense = tensor.resolve_conj().resolve_neg().cpu().contiguous()

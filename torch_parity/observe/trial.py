@@ -160,7 +160,8 @@ def _weighted_sum(output: torch.Tensor, weights: torch.Tensor, position: int) ->
         output = output.to_dense()
     if output.is_complex():
         output = torch.view_as_real(output.resolve_conj())
-    start = position * 37 % len(weights)
-    tiled = weights.repeat((start + output.numel()) // len(weights) + 1)
+    start = position * 37 % weights.numel()
+    periods = (start + output.numel()) // weights.numel() + 1
+    tiled = weights.repeat(periods) if periods > 1 else weights
     cotangent = tiled.narrow(0, start, output.numel()).view(output.shape)
     return output.mul(cotangent.to(output.device, output.dtype)).sum()

@@ -58,6 +58,11 @@ def stop(error: ParityError) -> NoReturn:
     pytest.exit(message, returncode=2)
 
 
+def _xfail(reason: str) -> NoReturn:
+    """Without the traceback, which pytest would take longer to format than the case took."""
+    raise pytest.xfail.Exception(reason, pytrace=False)
+
+
 class Checks:
     def __init__(
         self,
@@ -136,14 +141,14 @@ class Parity:
         if new := [p for p in delivery.problems if not self._checks.excuses.problem(p)]:
             pytest.fail("\n".join(problem.message for problem in new), pytrace=False)
         if delivery.problems:
-            pytest.xfail(_EXCUSED)
+            _xfail(_EXCUSED)
 
     def _one(self, run: Callable[[Execution], CaseResult]) -> None:
         (result,) = self._run(lambda execution: [run(execution)])
         if result.status == "skip":
             pytest.skip(result.reason)
         if result.known:
-            pytest.xfail(f"known: {', '.join(result.known)}")
+            _xfail(f"known: {', '.join(result.known)}")
 
     def _run(self, run: Callable[[Execution], Iterable[CaseResult]]) -> list[CaseResult]:
         checks = self._checks
@@ -157,7 +162,7 @@ class Parity:
             causes = {entry: checks.suite.known.cause(entry) for c in new for entry in c.causes}
             pytest.fail(failure_text(new, flags, causes), pytrace=False)
         if failures:
-            pytest.xfail(_EXCUSED)
+            _xfail(_EXCUSED)
         return delivery.cases
 
     @contextmanager

@@ -9,8 +9,6 @@ from typing import Any
 import execnet
 import pytest
 
-from torch_parity.cases.describe import describe
-from torch_parity.cases.materialise import materialise
 from torch_parity.errors import ParityError
 from torch_parity.files import refuse_to_overwrite
 from torch_parity.generate.tests import EmittedTest, emit_tests
@@ -44,7 +42,7 @@ class Controller:
     def _tests(self) -> Iterator[EmittedTest]:
         chosen = self.suite.chosen
         for case in chosen.written.values():
-            summary = self.suite.skip_reason(case) or describe(materialise(case))
+            summary = self.suite.skip_reason(case) or self.suite.descriptions[case.id]
             yield EmittedTest(case.place.file, case.api, "check", case.id, case.model.name, summary)
         for case in {case.api: case for case in reversed(chosen.varied.values())}.values():
             summary = "Every variant derived from this API's written cases."

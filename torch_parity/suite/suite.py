@@ -2,6 +2,7 @@
 
 import platform
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ import torch
 from torch_parity import __version__, files
 from torch_parity.builder.build import Harness, Progress, build_harness
 from torch_parity.builder.toolchain import find_toolchain
+from torch_parity.cases.describe import describe
 from torch_parity.cases.materialise import Materialiser, materialise
 from torch_parity.cases.variants import refuse_too_many_variants
 from torch_parity.errors import ParityError
@@ -52,6 +54,8 @@ class Suite:
             [spec for spec in (*self.bundled.specs, *own_specs) if spec.model.holds_for(*versions)],
         )
         self.known = self._known_list([self.bundled, given, load_library(settings.known)])
+        self.descriptions: dict[str, str] = {}
+        """Of each selected case that can run, by its id."""
         self._check(self.chosen.sources())
 
     def skip_reason(self, case: WrittenCase) -> str | None:
@@ -115,9 +119,7 @@ class Suite:
             yield snippet_unit(case, self.catalog)
             return
         apis = [case.api]
-        specs = [
-            s for s in (*self.bundled.specs, case.spec) if s.api == case.api and s.model.domains
-        ]
+        specs = [s for s in (*self.catalog.specs_of(case.api), case.spec) if s.model.domains]
         for holder in (case.raw, *(spec.raw for spec in specs if self.settings.derives_variants)):
             forms = (form for form, _ in values.forms_in_arguments(holder))
             apis += [form.function for form in forms if isinstance(form, values.FunctionValue)]
@@ -130,11 +132,15 @@ class Suite:
 
     def _check(self, cases: list[WrittenCase]) -> None:
         runnable = [case for case in cases if self.skip_reason(case) is None]
-        for spec in dict.fromkeys(case.spec for case in runnable):
-            check_spec(spec, (case for case in runnable if case.spec is spec), self.catalog)
+        by_spec = defaultdict(list)
+        for case in runnable:
+            by_spec[case.spec].append(case)
+        for spec, its_cases in by_spec.items():
+            check_spec(spec, its_cases, self.catalog)
             Materialiser(0).value(list(spec.model.domains.values()))
         for case in runnable:
             made = materialise(case)
+            self.descriptions[case.id] = describe(made)
             if case.id in self.chosen.varied:
                 refuse_too_many_variants(case, made, self.catalog.api(case.api).traits)
 

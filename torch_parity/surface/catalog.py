@@ -46,6 +46,9 @@ class Catalog:
             self._specs[spec.api].append(spec)
         self.api = functools.cache(self._api)
 
+    def specs_of(self, api: str) -> list[Spec]:
+        return self._specs.get(api, [])
+
     def overloads(self, cpp_name: str) -> list[Signature]:
         return self.frontend.overloads.get(cpp_name, [])
 
