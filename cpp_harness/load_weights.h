@@ -1,4 +1,4 @@
-// Loads Python's weights into a libtorch module, strictly. It needs libtorch and C++17 alone.
+// Loads Python's weights into a libtorch module, strictly. It needs libtorch alone.
 //
 //   torch-parity export weights.pt weights.safetensors --header load_weights.h
 //
