@@ -243,16 +243,23 @@ known:
     title: The line search of LBFGS is not bounded by max_eval
     reason: >
       Python gives the search the evaluations that are left of max_eval, and C++ always gives it 25.
-      That shows when few are left, or when the gradients do not belong to the loss, so that the
-      search does not end by itself.
+      That shows when few are left, or when the search does not end by itself: where the gradients do
+      not belong to the loss, or the loss is not finite.
     workaround: Use a max_eval that the search does not reach, such as the default.
     apis: [torch.optim.LBFGS]
-    when: >
-      args.line_search_fn == 'strong_wolfe'
-      and (len(gradients) > 0 or (args.max_eval or args.max_iter * 5 // 4) < 10)
-    shows: &other-iterations
-      - {aspect: result, what: values, where: parameters}
-      - {aspect: state, what: [values, names, structure]}
+    when: args.line_search_fn == 'strong_wolfe'
+    shows:
+      - aspect: result
+        what: values
+        where: parameters
+        when: &cut-short len(gradients) > 0 or (args.max_eval or args.max_iter * 5 // 4) < 10
+      - {aspect: state, what: [values, names, structure], when: *cut-short}
+      - aspect: state
+        what: values
+        where: " (func_evals|t)$"
+        when: >
+          (args.max_eval or args.max_iter * 5 // 4) < 26
+          and any(p.has_nan or p.dtype == 'float32' and max(p.max, -p.min) > 2e19 for p in inputs)
     example: torch.optim.LBFGS/line-search-with-few-evaluations
     python_torch: ">=2.10"
 
@@ -264,7 +271,9 @@ known:
     workaround: Set max_eval in the optimizer's options.
     apis: [torch.optim.LBFGS]
     when: args.max_eval is None and groups[0].options.max_eval is not None
-    shows: *other-iterations
+    shows: &other-iterations
+      - {aspect: result, what: values, where: parameters}
+      - {aspect: state, what: [values, names, structure]}
     example: torch.optim.LBFGS/group-sets-max-eval
 
   - id: lbfgs-group-max-eval-none
@@ -281,17 +290,29 @@ known:
     reason: >
       Python works out step lengths as tensors of the parameters' dtype, and C++ as doubles. The
       history is made of small differences, which magnify that: at once in half precision, and in
-      float32 over many short steps. On a quadratic loss, an lr of 0.1 also lands exactly on the
-      line search's curvature bound of 0.9, and rounding decides whether the step is taken.
+      float32 over many short steps.
     workaround: Use float64 parameters.
     apis: [torch.optim.LBFGS]
     when: >
       any(parameter.dtype in ('float16', 'bfloat16')
           or parameter.dtype == 'float32' and args.lr < 0.5 and args.max_iter * steps > 20
-          or parameter.dtype == 'float32' and args.lr == 0.1 and args.line_search_fn == 'strong_wolfe'
           for parameter in inputs)
     shows: *other-iterations
     example: torch.optim.LBFGS/short-steps[bfloat16]
+
+  - id: lbfgs-curvature-tie
+    title: In float32, LBFGS can decide a tie in its line search the other way
+    reason: >
+      On a quadratic loss an lr of 0.1 lands exactly on the search's curvature bound of 0.9, so
+      rounding decides whether the step is taken. What follows has no bound, and therefore this entry
+      covers its example and that case's variants alone.
+    workaround: Use float64 parameters, or another lr.
+    apis: [torch.optim.LBFGS]
+    when: >
+      case == 'step-on-the-curvature-bound' and len(gradients) == 0
+      and all(p.dtype == 'float32' and not p.has_nan and max(p.max, -p.min) < 1e19 for p in inputs)
+    shows: *other-iterations
+    example: torch.optim.LBFGS/step-on-the-curvature-bound
 
 gaps:
   - id: optimizers-absent
