@@ -79,6 +79,14 @@ def test_specs_run_beside_the_projects_tests(project, tmp_path, workers):
     assert [case["status"] for case in results["cases"]] == ["match", "diverge"]
 
 
+def test_a_run_that_dies_early_leaves_no_earlier_pass(project, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/results.json").write_text('{"complete": true, "passed": true}')
+    status, _ = project(test="import os\n\ndef test_dies():\n    os._exit(7)\n")
+    results = json.loads((tmp_path / "out/results.json").read_text())
+    assert (status, results["complete"], results["passed"]) == (7, False, False)
+
+
 def test_pytests_own_selection_works(project):
     status, output = project("parity/blend.yaml::zoo.blend/agrees")
     assert (status, "PASSED: no difference" in output) == (0, True), output

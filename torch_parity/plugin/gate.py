@@ -65,9 +65,9 @@ class Gate:
             self._compilers.add(delivery.compiler or self._checks.suite.environment.compiler)
             self._finished |= {report.nodeid} if delivery.is_whole else set()
             self.refusal = self.refusal or delivery.refusal
-            self._checkpoint()
+            self.checkpoint()
 
-    def _checkpoint(self) -> None:
+    def checkpoint(self) -> None:
         if time.monotonic() >= self._next_checkpoint:
             before = time.process_time()
             with suppress(ParityError):  # The last write, at the end, reports it.

@@ -72,6 +72,7 @@ class Project:
         if not is_worker and not self._config.option.collectonly:
             self._is_used = True
             self.run.gate.expect(ids)
+            self.run.gate.checkpoint()  # Or a killed run would leave the last one's pass.
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if self._is_used:
