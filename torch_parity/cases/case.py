@@ -103,6 +103,13 @@ class Case:
             return "module" if self.port.is_module else "function"
         return None if self.snippets else supported_apis()[self.api]
 
+    @property
+    def cast(self) -> torch.dtype | None:
+        """A module is moved to its first floating or complex input's dtype, unless float32."""
+        dtypes = (o.tensor.dtype for o, _ in operands_in(self.inputs) if o.is_differentiable)
+        dtype = next(dtypes, torch.float32)
+        return None if dtype == torch.float32 else dtype
+
     @cached_property
     def operands(self) -> dict[Operand, str]:
         """Each distinct tensor, with the name that reports give it."""

@@ -72,6 +72,13 @@ def converter(dtype: torch.dtype) -> Change:
     return convert
 
 
+def in_float64(case: Case) -> Case:
+    """The same case with its float32 tensors widened, to tell rounding from a fault."""
+    widen = converter(torch.float64)
+    singles = (operand for operand in case.operands if operand.tensor.dtype == torch.float32)
+    return case.with_operands({o: replace(o, tensor=widen(o.tensor)) for o in singles})
+
+
 def dtype_variants(case: Case, only: torch.dtype | None = None) -> Iterator[Case]:
     floats = [operand for operand in case.operands if operand.tensor.is_floating_point()]
     integers = [operand for operand in case.operands if not operand.is_differentiable]

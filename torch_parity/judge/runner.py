@@ -7,7 +7,7 @@ import torch
 
 from torch_parity.cases.case import Case
 from torch_parity.cases.describe import describe
-from torch_parity.cases.input_variants import converter
+from torch_parity.cases.input_variants import in_float64
 from torch_parity.compare.aspects import compare, compare_inference, outcome_text
 from torch_parity.compare.expectation import unmet
 from torch_parity.compare.uninitialised import blank_uninitialised
@@ -55,7 +55,7 @@ class Runner:
             seen = {n: pair for n, pair in zip(wanted, pairs, strict=True) if pair}
             for n, pair in seen.items():
                 ahead[n][differentiate] = self._blanked(pair, cases[n])
-            wanted = [n for n, pair in seen.items() if _runs_again_without_grad(cases[n], pair)]
+            wanted = [n for n, pair in seen.items() if may_be_refused_for_grad(cases[n], pair)]
         return ahead
 
     def _observe(self, case: Case, differentiate: bool, cpp_case: Case | None = None) -> Pair:
@@ -70,7 +70,7 @@ class Runner:
     def _call(self, case: Case, cpp_case: Case | None, ahead: Ahead) -> CaseResult:
         notes = []
         pair = ahead.get(True) or self._observe(case, True, cpp_case)
-        if _runs_again_without_grad(case, pair):
+        if may_be_refused_for_grad(case, pair):
             pair = ahead.get(False) or self._observe(case, False, cpp_case)
             if pair.outcomes != {"raised"}:
                 notes.append("both sides refuse to differentiate this call, so it ran without")
@@ -84,13 +84,12 @@ class Runner:
 
     def _is_rounding(self, case: Case, pair: Pair, comparison: Comparison) -> bool:
         gradients = [d for d in comparison.differences if d.aspect == "gradients"]
-        singles = [o for o in case.operands if o.tensor.dtype == torch.float32]
-        if not gradients or not singles or pair.python["is_random"]:
+        has_singles = any(o.tensor.dtype == torch.float32 for o in case.operands)
+        if not gradients or not has_singles or pair.python["is_random"]:
             return False
         if not all(difference.is_within(ROUNDING_SHARE) for difference in gradients):
             return False
-        widen = converter(torch.float64)
-        wider = case.with_operands({o: replace(o, tensor=widen(o.tensor)) for o in singles})
+        wider = in_float64(case)
         again = self._observe(wider, differentiate=True)
         if again.outcomes != {"returned"}:
             return False
@@ -134,11 +133,9 @@ def inference_calls(case: Case) -> tuple[Case, Case]:
     return real, replace(real, options=real.options | {"device": torch.device("meta")})
 
 
-def _runs_again_without_grad(case: Case, pair: Pair) -> bool:
-    return pair.outcomes == {"raised"} and may_be_refused_for_grad(case, pair)
-
-
 def may_be_refused_for_grad(case: Case, pair: Pair) -> bool:
+    if pair.outcomes != {"raised"}:
+        return False
     by_default = any(o.requires_grad is None and o.is_differentiable for o in case.operands)
     stages = (pair.python["stage"], pair.cpp["stage"])
     return (by_default and not any(s.startswith("step") for s in stages)) or "backward" in stages

@@ -1,11 +1,11 @@
 """What each side is asked to do for a case. Kinds of API differ here, and in the drivers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
 
-from torch_parity.cases.case import Case, FunctionArgument, ModuleArgument, Operand, operands_in
+from torch_parity.cases.case import Case, FunctionArgument, ModuleArgument, Operand
 from torch_parity.generate.adapters import snippet_key
 from torch_parity.observe.binding import Absence, PythonCall, bind
 from torch_parity.observe.encoding import Encoder
@@ -59,11 +59,9 @@ class Side(Encoder):
         return {"call": self.call(case.api, "", case.inputs, case.options)}
 
     def _module_fields(self, case: Case) -> Request:
-        dtypes = (o.tensor.dtype for o, _ in operands_in(case.inputs) if o.is_differentiable)
-        dtype = next(dtypes, torch.float32)
         return {
             "constructor": self.call(case.api, case.constructor or "", [], case.options),
-            "cast": None if dtype == torch.float32 else self.encode(dtype),
+            "cast": self.encode(case.cast),
             "training": case.mode == "train",
             "method": case.method,
             "call": self.call(case.api, case.method, case.inputs, case.call),
@@ -207,6 +205,14 @@ class CppSide(Side):
         if isinstance(value, Operand) and value in self._stand_ins:
             return {"$": "argument", "index": self._stand_ins[value]}
         return super().encode(value)
+
+    def obstacle(self, broken: Mapping[str, str]) -> dict[str, Any] | None:
+        """The observation of a request that cannot be sent, once that request is laid out."""
+        if self.absences:
+            return {"outcome": "missing", "absences": self.absences}
+        if messages := [broken[key] for key in self.adapters if key in broken]:
+            return {"outcome": "error", "message": f"does not compile: {messages[0]}"}
+        return None
 
     def _add_absences(self, absences: list[Absence]) -> None:
         self.absences += [absence for absence in absences if absence not in self.absences]

@@ -123,11 +123,8 @@ class Sides:
         side = CppSide(cpp_case, self.catalog)
         side.observe_as(case)
         ask = _Ask(case, python, side.request(device, differentiate, folder), side.python_names)
-        if side.absences:
-            ask.answer = {"outcome": "missing", "absences": side.absences}
-        elif broken := [self._broken[key] for key in side.adapters if key in self._broken]:
-            ask.answer = {"outcome": "error", "message": f"does not compile: {broken[0]}"}
-        elif "initial" in python:
+        ask.answer = side.obstacle(self._broken)
+        if ask.answer is None and "initial" in python:
             initial = python["initial"].items()
             ask.request["weights"] = {group: _copyable(its) for group, its in initial}
         return ask

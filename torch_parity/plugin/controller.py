@@ -73,10 +73,10 @@ class Controller:
                 self.suite.refuse_ports("a worker on another machine")
             if not option.collectonly:
                 self._gate.write_incomplete_results()
-            if not option.collectonly and not (remote and all(remote)):
-                self.checks.harness()
-            if not option.collectonly and not places:
-                self.checks.execution()  # libtorch then loads while pytest collects.
+                if not places:
+                    self.checks.execution()  # libtorch then loads while pytest collects.
+                elif not all(remote):
+                    self.checks.harness()
         except ParityError as error:
             stop(error)
         try:

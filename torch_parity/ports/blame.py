@@ -49,11 +49,10 @@ def assign_verdicts(rows: list[Row], explains: Explains) -> None:
 
 
 def _verdict(row: Row, below: list[Row], explains: Explains) -> LayerVerdict:
-    is_at_fault = bool(row.faults)
-    if not row.differences:
-        return "wrong" if is_at_fault else "match" if row.calls else "unchecked"
-    if is_at_fault:
+    if row.faults:
         return "wrong"
+    if not row.differences:
+        return "match" if row.calls else "unchecked"
     if any(layer.verdict in ("wrong", "inherits") for layer in below):
         return "inherits"
     if row.known:

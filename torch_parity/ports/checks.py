@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import torch
 
 from torch_parity.cases.case import Case
-from torch_parity.cases.input_variants import converter
+from torch_parity.cases.input_variants import in_float64
 from torch_parity.compare.aspects import compare
 from torch_parity.compare.values import Comparison
 from torch_parity.judge.runner import COMPARABLE, ROUNDING_SHARE, may_be_refused_for_grad
@@ -43,7 +43,7 @@ def check(observe: Observe, model: Model, call: Case, with_effects: bool) -> Che
     notes = []
     differentiate = True
     pair = observe(model, call, differentiate)
-    if pair.outcomes == {"raised"} and may_be_refused_for_grad(call, pair):
+    if may_be_refused_for_grad(call, pair):
         differentiate = False
         pair = observe(model, call, differentiate)
         if pair.outcomes != {"raised"}:
@@ -53,7 +53,7 @@ def check(observe: Observe, model: Model, call: Case, with_effects: bool) -> Che
     comparison = _compared(call, pair, with_effects)
     made = Check(call, pair, comparison, notes)
     if _may_be_rounding(model, pair, comparison):
-        wider = _in_float64(call)
+        wider = in_float64(call)
         again = observe(replace(model, cast=torch.float64), wider, differentiate)
         if again.outcomes == {"returned"} and not _compared(wider, again, with_effects).differences:
             noise = _rounding_errors(call, pair.python, again.python)
@@ -101,9 +101,3 @@ def _is_rounding(difference: Difference, noise: dict[Place, float]) -> bool:
     error = float(difference.worst.error) if difference.worst else math.inf
     own = noise.get((difference.aspect, difference.where), 0.0)
     return difference.is_within(ROUNDING_SHARE) or error <= _NOISE_FACTOR * own < math.inf
-
-
-def _in_float64(call: Case) -> Case:
-    widen = converter(torch.float64)
-    singles = (operand for operand in call.operands if operand.tensor.dtype == torch.float32)
-    return call.with_operands({o: replace(o, tensor=widen(o.tensor)) for o in singles})

@@ -55,6 +55,7 @@ class Inspection:
     def rows(self, whole: Check) -> list[Row]:
         """In the order in which Python's calls return, with the whole model last."""
         traced = self._sides.trace(self._model, WHOLE, self._model.case, {})
+        untraced = f"Python could not be traced: {traced}" if isinstance(traced, str) else ""
         calls: dict[str, list[LayerCall]] = defaultdict(list)
         for call in [] if isinstance(traced, str) else traced:
             calls[call.layer].append(call)
@@ -72,9 +73,6 @@ class Inspection:
                 row.remarks.append(reason)
             else:
                 row.faults += layer_faults(row.twin, self._sides.catalog)
-                untraced = (
-                    f"Python could not be traced: {traced}" if isinstance(traced, str) else ""
-                )
                 self._check_calls(row, calls.pop(name, []), untraced)
         assign_verdicts(list(rows.values()), self._explains)
         return list(rows.values())
@@ -83,7 +81,7 @@ class Inspection:
         """A layer that Python never calls stands before the nearest block that it does call."""
         uncalled = defaultdict(list)
         for name, twin in self.twins.items():
-            if name not in (*calls, WHOLE) and twin.python["has_forward"]:
+            if name != WHOLE and name not in calls and twin.python["has_forward"]:
                 block = owner_of(name)
                 while block != WHOLE and block not in calls:
                     block = owner_of(block)

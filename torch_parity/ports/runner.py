@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-import torch
-
 from torch_parity.builder.build import Harness
 from torch_parity.cases.case import Case, operands_in
 from torch_parity.cases.describe import describe
@@ -77,9 +75,7 @@ class PortRunner:
         # A tensor that a constructor is given becomes a weight, or a constant.
         given = (operand for operand, _ in operands_in(list(case.options.values())))
         case = case.with_operands({o: replace(o, requires_grad=False) for o in given})
-        dtypes = (o.tensor.dtype for o, _ in operands_in(case.inputs) if o.is_differentiable)
-        cast = next((dtype for dtype in [next(dtypes, None)] if dtype != torch.float32), None)
-        return Model(port, case, signature["parameters"], cast, self._device)
+        return Model(port, case, signature["parameters"], case.cast, self._device)
 
     def _module(self, model: Model, sides: PortSides) -> CaseResult:
         survey = sides.survey(model)

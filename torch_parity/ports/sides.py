@@ -121,10 +121,8 @@ class PortSides:
     ) -> Observation:
         side = CppPortSide(model, call, self.catalog)
         request = make(side)
-        if side.absences:
-            return {"outcome": "missing", "absences": side.absences}
-        if broken := [self._broken[key] for key in side.adapters if key in self._broken]:
-            return {"outcome": "error", "message": f"does not compile: {broken[0]}"}
+        if obstacle := side.obstacle(self._broken):
+            return obstacle
         seen = self._cpp.observe(request)
         if seen["outcome"] == "missing":
             seen["absences"] = [Absence("value", seen["parameter"] or None, seen["message"])]

@@ -77,7 +77,7 @@ def observe(case: Case, execution: Execution) -> Observed:
         runs = [_run(sides, call, device, False, prefix) for call, device, prefix in calls]
         return Observed(case, result, runs)
     run = _run(sides, case, sides.device, True)
-    if run.pair.outcomes == {"raised"} and may_be_refused_for_grad(case, run.pair):
+    if may_be_refused_for_grad(case, run.pair):
         run = _run(sides, case, sides.device, False)
     if run.pair.outcomes & _DEATHS:
         # A meta case has no backward pass, and on a real device nothing else sets it apart.
