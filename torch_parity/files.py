@@ -1,8 +1,10 @@
 """Where the bundled folders and the cache are, and how files are written."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 
@@ -16,6 +18,8 @@ SPECS = ROOT / "specs"
 GENERATORS = ROOT / "generators"
 CPP_HARNESS = ROOT / "cpp_harness"
 PARITY_TESTS = ROOT / "parity_tests"
+
+Content = Literal["results", "specs", "weights"]
 
 
 def cache_folder() -> Path:
@@ -54,9 +58,32 @@ def write_if_changed(path: Path, text: str) -> None:
         write_atomically(path, text)
 
 
-def refuse_to_overwrite(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:
+def refuse_to_overwrite(
+    inputs: Iterable[Path], outputs: Iterable[Path], replacing: Content | None = "results"
+) -> None:
+    """Also spares what was meant as an input, as in `report --html old.json new.json`."""
     taken = {path.resolve() for path in inputs}
     for path in outputs:
         if path.resolve() in taken:
             raise ParityError(f"{path} is given twice and would be overwritten; name another file")
         taken.add(path.resolve())
+        try:
+            content = _content_of(path)
+        except IsADirectoryError as error:
+            raise ParityError(f"cannot write {path}: {error.strerror}") from None
+        except OSError:  # It is not there yet, or writing it will say what is wrong.
+            continue
+        if content not in (None, replacing):
+            raise ParityError(f"{path} holds {content} and would be overwritten; name another file")
+
+
+def _content_of(path: Path) -> Content | None:
+    if is_stream(path) and not path.is_dir():
+        return None
+    with path.open("rb") as file:
+        opening = file.read(64)
+    if re.match(rb'\s*\{\s*"format":\s*\d+,\s*"complete"', opening):
+        return "results"
+    if opening.startswith(b"PK\x03\x04"):  # `torch.save` writes a zip archive.
+        return "weights"
+    return "specs" if opening and path.suffix.lower() in (".yaml", ".yml") else None

@@ -34,7 +34,7 @@ def command(results: Path, into: Path, stale: StalePolicy) -> None:
     Each draft needs a reason before it loads. Exits 1 if a failure is left that no entry can
     record.
     """
-    refuse_to_overwrite([results], [into])
+    refuse_to_overwrite([results], [into], replacing="specs")
     acceptance = Acceptance(read_results(results), into, stale)
     written = acceptance.write()
     for line in (*acceptance.done, *(f"left: {text}" for text in acceptance.left)):

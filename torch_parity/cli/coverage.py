@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from torch_parity.cli import _options
-from torch_parity.files import write_atomically
+from torch_parity.files import refuse_to_overwrite, write_atomically
 from torch_parity.settings import Settings
 
 
@@ -40,16 +40,19 @@ def command(
 
     An option counts only if some case fails when it is withheld from C++.
     """
+    settings = Settings(variants=True, **given)
+    to_stdout = [path for path in (json_file, tracker) if str(path) == "-"]
+    outputs = [path for path in (json_file, tracker) if path and path not in to_stdout]
+    refuse_to_overwrite([*settings.specs, *settings.known], outputs, replacing=None)
     from torch_parity.coverage import text
     from torch_parity.coverage.measure import measure
     from torch_parity.suite.suite import Suite
 
-    suite = Suite(Settings(variants=True, **given))
+    suite = Suite(settings)
     suite.refuse_ports("`coverage`")
     coverage = measure(
         suite, _options.processes(workers), lambda message: click.echo(message, err=True)
     )
-    to_stdout = [path for path in (json_file, tracker) if str(path) == "-"]
     if not to_stdout:
         click.echo("\n".join(text.coverage_lines(coverage)))
     for path, content in (

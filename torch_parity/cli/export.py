@@ -20,7 +20,7 @@ def command(checkpoint: Path, output: Path, spec: Path | None, header: Path | No
     from torch_parity.ports.export import export, write_loader
     from torch_parity.reports.wording import count
 
-    refuse_to_overwrite(filter(None, [checkpoint, spec]), filter(None, [output, header]))
+    refuse_to_overwrite(filter(None, [checkpoint, spec]), filter(None, [output, header]), None)
     click.echo(f"wrote {count(export(checkpoint, output, spec), 'tensor')} to {output}")
     if header:
         write_loader(header)

@@ -45,7 +45,8 @@ def command(
         html = DEFAULT_PAGE
     formats = [(html, render_html), (markdown, render_markdown), (junit, render_junit)]
     wanted = [(path, render) for path, render in formats if path]
-    refuse_to_overwrite([*files, *filter(None, [baseline])], [path for path, _ in wanted])
+    inputs = [*files, *filter(None, [baseline])]
+    refuse_to_overwrite(inputs, [path for path, _ in wanted], replacing=None)
 
     *earlier, last = map(read_results, files)
     verdict = judge_run(last, read_results(baseline) if baseline else None, earlier)
