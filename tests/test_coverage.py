@@ -85,6 +85,19 @@ def test_the_command_writes_json_and_the_tracker(cli, tmp_path):
     assert {"torch::nn::MaxUnpool1d|No|No", "torch::nn::Softsign|Yes|Yes"} <= set(rows)
 
 
+def test_a_selector_takes_the_apis_without_a_case_too(cli):
+    finished = cli("coverage", "torch.cumsum", "LazyLinear", "--json", "out.json")
+    assert finished.status == 0
+    assert {api["api"]: api["status"] for api in finished.results["apis"]} == {
+        "torch.cumsum": "no spec",
+        "torch.nn.LazyLinear": "missing",
+    }
+    assert "reason: C++ has no torch::nn::LazyLinear" in finished.output
+
+    totals = cli("coverage", "torch.linsp*", "torch.linalg.de?", "--json", "out.json").results
+    assert (totals["totals"]["tensor"]["apis"], totals["totals"]["tensor"]["covered"]) == (2, 1)
+
+
 @pytest.mark.slow
 def test_everything_shared_is_covered(cli):
     totals = cli("coverage", "--samples", "-n", "auto", "--json", "out.json").results["totals"]

@@ -47,8 +47,9 @@ def command(
     from torch_parity.coverage import text
     from torch_parity.coverage.measure import measure
     from torch_parity.suite.suite import Suite
+    from torch_parity.surface.python_frontend import supported_apis
 
-    suite = Suite(settings)
+    suite = Suite(settings, apis=() if settings.specs else supported_apis())
     suite.refuse_ports("`coverage`")
     coverage = measure(
         suite, _options.processes(workers), lambda message: click.echo(message, err=True)

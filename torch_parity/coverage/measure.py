@@ -13,7 +13,6 @@ from torch_parity.coverage.sensitivity import fails_without, sets
 from torch_parity.coverage.surface import surface_of
 from torch_parity.suite.execution import Execution
 from torch_parity.suite.suite import Suite
-from torch_parity.surface.python_frontend import supported_apis
 
 _execution: Execution | None = None
 
@@ -30,8 +29,7 @@ def measure(suite: Suite, workers: int, progress: Progress) -> Coverage:
                 strict=True,
             )
         )
-    is_whole = not suite.settings.selectors and not suite.settings.specs
-    names = sorted({*with_cases, *(supported_apis() if is_whole else ())})
+    names = sorted({*with_cases, *suite.chosen.named})
     apis = [measured.get(name) or surface_of(name, suite.catalog) for name in names]
     groups: list[Group] = ["nn", "training", "tensor"]
     return Coverage(

@@ -29,6 +29,8 @@ def coverage_lines(coverage: Coverage) -> Iterator[str]:
 def api_lines(api: ApiCoverage) -> Iterator[str]:
     cases = ", ".join(f"{number} {status}" for status, number in api.cases.items())
     yield f"{api.api} / {api.cpp_name}: {api.status}{f' ({cases})' if cases else ''}"
+    if api.reason:
+        yield f"  reason: {api.reason}"
     yield f"  documented in: {_sides(api.documented)}"
     if api.options:
         header = [

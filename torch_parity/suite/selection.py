@@ -1,6 +1,8 @@
 """Which cases a run's selectors and shard ask for."""
 
+import os
 import zlib
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
@@ -8,6 +10,7 @@ from torch_parity.errors import ParityError, did_you_mean
 from torch_parity.results import Shard
 from torch_parity.samples.store import StoredSample
 from torch_parity.spec.model import WrittenCase
+from torch_parity.surface.python_frontend import supported_apis
 
 
 @dataclass
@@ -20,6 +23,8 @@ class Chosen:
     """Variants asked for by id, with the case that each derives from."""
     samples: dict[str, list[StoredSample]] = field(default_factory=dict)
     """PyTorch's samples, by API."""
+    named: set[str] = field(default_factory=set)
+    """Those of `choose`'s `apis` that are selected, with or without a case."""
 
     def sources(self) -> list[WrittenCase]:
         every = (*self.written.values(), *self.single_variants.values())
@@ -36,7 +41,9 @@ def choose(
     variants: bool,
     shard: Shard | None,
     samples: dict[str, StoredSample] | None = None,
+    apis: Collection[str] = (),
 ) -> Chosen:
+    """A selector may match one of `apis` in place of a case."""
     samples = samples or {}
     if not cases and not samples:
         raise ParityError("nothing selected: the specs have no cases")
@@ -44,6 +51,7 @@ def choose(
     varied: set[str] = set()
     singles = {}
     sampled: set[str] = set()
+    named: set[str] = set()
     for selector in selectors or ["*"]:
         base = selector.partition("[")[0]
         if selector in cases:
@@ -55,9 +63,11 @@ def choose(
         else:
             matched = [name for name, case in cases.items() if matches(selector, case.api, name)]
             theirs = [name for name, one in samples.items() if matches(selector, one.api, name)]
-            if not matched and not theirs:
+            its_apis = [api for api in apis if matches(selector, api)]
+            if not matched and not theirs and not its_apis:
                 suggestion = _suggestion(selector, {**cases, **samples})
                 raise ParityError(f"nothing selected by '{selector}'{suggestion}")
+            named.update(its_apis)
             sampled.update(theirs)
             written.update(matched)
             varied.update(matched if variants else ())
@@ -71,6 +81,7 @@ def choose(
         {name: case for name, case in mine.items() if name in varied},
         {name: case for name, case in singles.items() if case.id in mine and case.id not in varied},
         by_api,
+        named,
     )
 
 
@@ -87,10 +98,16 @@ def in_shard(api: str, shard: Shard | None) -> bool:
 
 
 def _suggestion(selector: str, cases: dict[str, WrittenCase | StoredSample]) -> str:
-    if "/sample-" in selector and not any(isinstance(c, StoredSample) for c in cases.values()):
+    has_samples = any(isinstance(case, StoredSample) for case in cases.values())
+    if "/sample-" in selector and not has_samples:
         return "; PyTorch's samples need --samples"
     if "/found-" in selector and not any("/found-" in name for name in cases):
         return "; for a case that `explore` found, give its output as --specs"
+    if selector.endswith((".yaml", ".yml")) or os.access(selector, os.F_OK):
+        return "; give each spec file or folder after a --specs of its own"
+    if caseless := [api for api in supported_apis() if matches(selector, api)]:
+        hint = "" if has_samples else ", and --samples adds PyTorch's own"
+        return f"; {caseless[0]} has no case here: `torch-parity new` writes one{hint}"
     apis = {case.api for case in cases.values()}
     names = apis if "." in selector else {api.rpartition(".")[2] for api in apis}
     return did_you_mean(selector, cases if "/" in selector else names)

@@ -3,7 +3,7 @@
 import platform
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -33,7 +33,10 @@ from torch_parity.surface.libtorch import Libtorch, find_libtorch
 
 
 class Suite:
-    def __init__(self, settings: Settings, progress: Progress = lambda _: None) -> None:
+    def __init__(
+        self, settings: Settings, progress: Progress = lambda _: None, apis: Collection[str] = ()
+    ) -> None:
+        """`apis` can be selected even if they have no case."""
         self.settings = settings
         given = load_library(settings.specs)
         self.bundled = load_library([files.SPECS])
@@ -44,6 +47,7 @@ class Suite:
             settings.derives_variants,
             settings.shard,
             list_samples(settings.sampled_dtypes, progress),
+            apis,
         )
         self.toolchain = find_toolchain(find_libtorch(settings.libtorch))
         self.environment = self._environment()
