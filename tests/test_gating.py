@@ -28,6 +28,34 @@ def test_only_what_a_baseline_does_not_excuse_is_printed_as_a_failure(cli, spec_
     assert "DIVERGE torch.sin/old" not in finished.output
 
 
+def test_the_last_line_says_what_a_baseline_excused_or_lost(cli, spec_file):
+    run = ["run", "--specs", spec_file(WRONG)]
+    assert cli(*run, "--json", "old.json").status == 1
+    excused = cli(*run, "--baseline", "old.json")
+    assert excused.status == 0
+    assert "PASSED: no regression; the baseline excuses 1 failing case" in excused.output
+
+    right = WRONG.replace("sinh", "sin") + "  - {name: other, inputs: [{data: [3.0]}]}\n"
+    spec_file(right)
+    assert cli(*run, "--json", "old.json").status == 0
+    spec_file(right.replace("name: old", "name: old, libtorch: '<1'"))
+    lost = cli(*run, "--baseline", "old.json")
+    assert lost.status == 1
+    assert "FAILED: some cases compare less than in the baseline" in lost.output
+
+
+def test_an_empty_shard_says_that_it_checked_nothing(cli, spec_file):
+    shards = [cli("run", "--specs", spec_file(WRONG), "--shard", f"{i}/2") for i in (1, 2)]
+    empty, full = sorted(shards, key=lambda shard: shard.status)
+    assert (empty.status, full.status) == (0, 1)
+    assert "PASSED: this shard has no case" in empty.output
+
+
+def test_a_value_that_cpp_lacks_is_not_called_an_absent_option(cli, spec_file):
+    spec = "api: torch.cumsum\ncases: [{name: a, inputs: [{shape: [2]}, {data: 0}]}]"
+    assert "C++ lacks this value of dim" in cli("run", "--specs", spec_file(spec)).output
+
+
 def test_three_merged_shards_give_the_cases_of_one_run(cli):
     apis = ["F.unfold", "F.fold", "F.softplus", "F.softsign", "F.tanhshrink", "F.relu6", "F.gelu"]
     for index in (1, 2, 3):

@@ -9,6 +9,7 @@ Finding = Difference | Incident
 # Rounding moves a difference in values a little from build to build; doubling is more than that.
 WORSE_BY = 2.0
 MOVED_BY = 0.01
+_LACKED = {"value": "this value of", "default": "a default for"}
 
 
 def label(finding: Finding) -> str:
@@ -16,7 +17,8 @@ def label(finding: Finding) -> str:
     if isinstance(finding, Incident):
         side = "C++" if finding.side == "cpp" else "Python"
         if finding.kind == "missing":
-            return f"{side} lacks option {finding.option}" if finding.option else f"not in {side}"
+            lacked = _LACKED.get(finding.lacks or "", "option")
+            return f"{side} lacks {lacked} {finding.option}" if finding.option else f"not in {side}"
         return f"{side} crashed" if finding.kind == "crash" else f"{side} timed out"
     if finding.aspect == "raises":
         return "only one side raises"

@@ -6,7 +6,7 @@ import click
 
 from torch_parity.accept.acceptance import Acceptance, StalePolicy
 from torch_parity.cli import _options
-from torch_parity.files import refuse_to_overwrite
+from torch_parity.files import SPECS, refuse_to_overwrite
 from torch_parity.reports.wording import count, one_line
 from torch_parity.results import read_results
 
@@ -42,5 +42,6 @@ def command(results: Path, into: Path, stale: StalePolicy) -> None:
     click.echo(f"Wrote {', '.join(map(str, written))}." if written else "Nothing to write.")
     if acceptance.drafted:
         drafts = count(acceptance.drafted, "draft")
-        click.echo(f"Replace the TODO in {drafts} with the reason, then run with --known {into}.")
+        then = "`make docs`" if into.resolve().is_relative_to(SPECS) else f"with --known {into}"
+        click.echo(f"Replace the TODO in {drafts} with the reason, then run {then}.")
     sys.exit(1 if acceptance.left else 0)

@@ -120,14 +120,21 @@ def _sample_lines(results: Results) -> Iterator[str]:
 
 
 def _verdict(results: Results) -> str:
+    failures = sum(1 for _ in results.failures())
+    found = f"{count(failures, 'failing case')}, {count(len(results.problems), 'problem')}"
+    if results.passed and (failures or results.problems):
+        return f"PASSED: no regression; the baseline excuses {found}"
+    if results.passed and not results.cases:
+        return "PASSED: this shard has no case; `merge` judges the whole"
     if results.passed:
         return "PASSED: no difference that is not on record"
     if not results.complete:
         return "FAILED: the run is incomplete"
     if not results.ran_cases:
         return "FAILED: every selected case was skipped"
-    failing = count(sum(1 for _ in results.failures()), "failing case")
-    return f"FAILED: {failing}, {count(len(results.problems), 'problem')}"
+    if not failures and not results.problems:
+        return "FAILED: some cases compare less than in the baseline"
+    return f"FAILED: {found}"
 
 
 def _table(results: Results) -> Iterator[str]:
