@@ -98,6 +98,58 @@ def test_lint_checks_the_examples_of_known_entries(spec_file):
     assert "the example torch.sin/absent is no written case" in fault
 
 
+ENTRIES = """
+known:
+  - id: x
+    title: t
+    reason: r
+    apis: [torch.nn.MaxUnpool2d, torch.nn.MaxUnpool3d]
+    when: args.stride != 1 and 'padding' not in given
+    shows: [{aspect: result, what: shape, when: args.output_size}]
+    platform: linux
+    example: torch.nn.MaxUnpool2d/spatial-output-size
+gaps:
+  - {id: y, title: t, reason: r, apis: torch.nn.MultiheadAttention, options: [batch_first]}
+"""
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("torch.nn.MaxUnpool3d", "torch.nn.MaxUnpol3d"),
+        ("torch.nn.MaxUnpool3d", "MaxUnpool3d"),
+        ("stride", "strid"),
+        ("padding", "pading"),
+        ("output_size", "outputsize"),
+        ("shape", "shapes"),
+        ("linux", "Linux"),
+        ("batch_first", "batchfirst"),
+    ],
+)
+def test_lint_warns_of_a_name_in_an_entry_that_matches_nothing(spec_file, right, wrong):
+    linted = lint([spec_file(ENTRIES.replace(right, wrong))], find_libtorch())
+    (warning,) = linted.warnings
+    assert f"'{wrong}'" in warning
+    assert f"'{right}'" in warning
+    assert linted.faults == []
+
+
+def test_a_warning_is_printed_and_is_no_fault(cli, spec_file):
+    done = cli("lint", spec_file(ENTRIES.replace("stride", "strid")))
+    assert done.status == 0
+    assert "warning: spec.yaml:2: in the entry x, unknown argument 'strid'" in done.output
+
+
+def test_the_bundled_entries_name_only_what_exists():
+    linted = lint([], find_libtorch())
+    assert (linted.faults, linted.warnings) == ([], [])
+
+
+def test_a_family_whose_members_share_an_id_is_told_so(spec_file):
+    (fault,) = lint([spec_file(f"for: {{d: [1, 2]}}\n{GOOD}")], find_libtorch()).faults
+    assert "spec.yaml:3: several members of this family are torch.sin/a" in fault
+
+
 def test_new_writes_cases_that_return_on_both_sides(shelf, run_spec, validator, tmp_path):
     apis = [
         "torch.nn.Conv2d",

@@ -100,6 +100,7 @@ def test_a_stale_entry_fails_the_gate_only_if_its_example_ran(cli, spec_file):
         ("result, what: values", "raises, cpp: '.*'", "matches anything"),
         ("It is cos.", "TODO", "write this out"),
         ("inputs[0].ndim", "inputs[0].ndims", "did you mean 'ndim'?"),
+        ("inputs[0].ndim", "arg.dim", "unknown name 'arg'; did you mean 'args'?"),
         ("sin/vector", "sin/vectro", "did you mean 'torch.sin/vector'?"),
     ],
 )

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from torch_parity import files
+from torch_parity.authoring.entries import dead_names
 from torch_parity.cases.materialise import Materialiser, materialise
 from torch_parity.cases.variants import refuse_too_many_variants
 from torch_parity.errors import ParityError
@@ -23,6 +24,7 @@ class Linted:
     library: Library = field(default_factory=Library)
     files: int = 0
     faults: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     @contextmanager
     def recording(self) -> Iterator[None]:
@@ -56,9 +58,12 @@ def lint(paths: list[Path], libtorch: Libtorch) -> Linted:
     if not has_unread_files:
         cases = bundled.library.cases | linted.library.cases
         for name, entry in linted.library.entries.items():
+            places = linted.library.entry_places
             with linted.recording():
-                places = linted.library.entry_places
                 check_entries(Library(entries={name: entry}, entry_places=places), cases)
+            if entry.holds_for(*versions):
+                dead = dict.fromkeys(dead_names(entry, cases.values(), catalog))
+                linted.warnings += [f"{places[name]}: in the entry {name}, {text}" for text in dead]
     return linted
 
 

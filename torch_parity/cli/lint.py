@@ -25,6 +25,8 @@ def command(paths: tuple[Path, ...], libtorch: Path | None, schema: bool) -> Non
     from torch_parity.surface.libtorch import find_libtorch
 
     linted = lint(list(paths), find_libtorch(libtorch))
+    for warning in linted.warnings:
+        click.echo(f"warning: {printable(warning)}", err=True)
     for fault in linted.faults:
         click.echo(f"error: {printable(fault)}", err=True)
     verdict = count(len(linted.faults), "fault") if linted.faults else "no faults"

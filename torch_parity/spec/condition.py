@@ -117,7 +117,8 @@ def parse_condition(text: str) -> ast.expr:
     nodes = list(ast.walk(tree))
     bound = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     names = (*CASE_FACTS, *_BUILTINS, *bound)
-    for node in nodes:
+    # Names first: in `arg.dim`, the fault is `arg`.
+    for node in sorted(nodes, key=lambda node: not isinstance(node, ast.Name)):
         if not isinstance(node, _SYNTAX):
             raise ValueError(f"a condition cannot use {type(node).__name__}")
         if isinstance(node, ast.Constant) and isinstance(node.value, bytes):

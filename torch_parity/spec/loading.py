@@ -35,9 +35,13 @@ class Library:
 
     def add_case(self, case: WrittenCase) -> None:
         if earlier := self.cases.get(case.id):
-            raise ParityError(
-                f"the case {case.id} is already written at {earlier.place}", case.place
-            )
+            message = f"the case {case.id} is already written at {earlier.place}"
+            if earlier.place == case.place:
+                message = (
+                    f"several members of this family are {case.id}; put a variable that `for` "
+                    "sets into `name` or `api`"
+                )
+            raise ParityError(message, case.place)
         self.cases[case.id] = case
 
     def add_entry(self, entry: Entry, place: Location) -> None:

@@ -106,7 +106,7 @@ def _suggestion(selector: str, cases: dict[str, WrittenCase | StoredSample]) -> 
     if selector.endswith((".yaml", ".yml")) or os.access(selector, os.F_OK):
         return "; give each spec file or folder after a --specs of its own"
     if caseless := [api for api in supported_apis() if matches(selector, api)]:
-        hint = "" if has_samples else ", and --samples adds PyTorch's own"
+        hint = "" if has_samples else ", and `run --samples` adds PyTorch's"
         return f"; {caseless[0]} has no case here: `torch-parity new` writes one{hint}"
     apis = {case.api for case in cases.values()}
     names = apis if "." in selector else {api.rpartition(".")[2] for api in apis}

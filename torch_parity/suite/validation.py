@@ -46,7 +46,7 @@ def check_spec(spec: Spec, cases: Iterable[WrittenCase], catalog: Catalog) -> No
             require_supported(spec.api, spec.raw.at("api"))
         _check_case(case, catalog)
     if spec.api in supported_apis():
-        names = _option_names(spec.api, ("", "forward"), catalog)
+        names = option_names(spec.api, ("", "forward"), catalog)
         for key in ("domains", "inert"):
             _check_names(spec.raw.get(key), spec.api, names)
         _check_nested(spec.raw, catalog)
@@ -114,8 +114,8 @@ def _check_case(case: WrittenCase, catalog: Catalog) -> None:
     for key in ("constructor", "method"):
         if raw.get(key) and not hasattr(resolve(case.api), raw[key]):
             raise ParityError(f"{case.api} has no {raw[key]}", raw.at(key))
-    own = _option_names(case.api, [model.constructor or ""], catalog)
-    called = _option_names(case.api, [model.method], catalog) if kind == "module" else own
+    own = option_names(case.api, [model.constructor or ""], catalog)
+    called = option_names(case.api, [model.method], catalog) if kind == "module" else own
     _check_names(raw.get("options"), case.api, own)
     _check_names(raw.get("call"), f"{case.api}.{model.method}", called)
     _check_names(raw.get("domains"), case.api, own | called)
@@ -144,10 +144,10 @@ def _check_nested(holder: Map, catalog: Catalog) -> None:
         else:
             continue
         require_supported(api, raw.start, "module" if kind == "module" else "function")
-        _check_names(raw.get("options"), api, _option_names(api, [""], catalog))
+        _check_names(raw.get("options"), api, option_names(api, [""], catalog))
 
 
-def _option_names(api: str, members: Iterable[str], catalog: Catalog) -> set[str]:
+def option_names(api: str, members: Iterable[str], catalog: Catalog) -> set[str]:
     """An overloaded builtin has no signature, so its schemas and its docstring stand in."""
     is_module = supported_apis()[api] == "module"
     signatures = [parameters_of(api, member) for member in members if is_module or not member]
