@@ -33,6 +33,7 @@ def find_libtorch(folder: Path | None = None) -> Libtorch:
     roots = [given, given / "torch", given / "libtorch"]
     # conda's torch package links to the libraries of its environment, where the headers are too.
     roots += [link.resolve().parents[1] for link in given.glob("lib/libtorch_cpu.*")]
+    roots += sorted(given.glob("lib/python3*/site-packages/torch"))
     for root in roots:
         if (root / "include" / _FRONTEND / "torch/torch.h").is_file():
             found = Libtorch(root / "include", root / "lib", _version(root / "include"))
