@@ -5,6 +5,7 @@ import re
 import pytest
 
 from torch_parity import files
+from torch_parity.authoring import entries
 from torch_parity.cli import commands
 from torch_parity.reports.divergences import reference_page
 from torch_parity.spec import condition, known, model, port, values
@@ -74,6 +75,28 @@ def test_links_lead_somewhere(path):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", path.read_text(), flags=re.S)
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_to_headings(path):
+    prose = re.sub(r"```.*?```", "", path.read_text(), flags=re.S)
+    for target, anchor in re.findall(r"\]\(([\w./]*)#([^)]+)\)", prose):
+        headings = re.findall(r"^#+ (.*)", (path.parent / (target or path.name)).read_text(), re.M)
+        assert anchor in {re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings}
+
+
+@pytest.mark.parametrize("name", commands.list_commands(None))
+def test_every_flag_is_documented_beside_its_command(name):
+    texts = [path.read_text() for path in PAGES]
+    its_pages = " ".join(text for text in texts if f"torch-parity {name}" in text)
+    flags = [flag for option in commands.get_command(None, name).params for flag in option.opts]
+    assert its_pages
+    assert [flag for flag in flags if flag.startswith("-") and flag not in its_pages] == []
+
+
+def test_every_property_that_lint_knows_is_documented():
+    names = (*entries.PROPERTIES, *entries.LACKS, *entries.PLATFORMS)
+    assert [name for name in names if f"`{name}`" not in page("docs/known.md")] == []
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -15,6 +15,7 @@ def command(paths: tuple[Path, ...], libtorch: Path | None, schema: bool) -> Non
     """Check specs and known lists without building anything.
 
     A PATH is a file or a folder; with none, the bundled specs. Exits 2 if any has a fault.
+    A name in a known entry that matches nothing is a warning.
     """
     if schema:
         from torch_parity.spec.schema import SCHEMA_FILE
