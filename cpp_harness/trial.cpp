@@ -30,10 +30,10 @@ const c10::StorageImpl* storage_of(const at::Tensor& tensor) {
 Value input_afterwards(const Input& input) {
   const at::Tensor& tensor = input.tensor;
   Value seen = Value::of(Value::Kind::Dict);
-  seen.set("tensor", encode(tensor));
+  seen.set("tensor", snapshot(encode(tensor)));
   seen.set("storage", tensor.has_storage() ? Value::number(tensor.storage().nbytes()) : Value());
-  seen.set("grad", tensor.is_leaf() ? encode(tensor.grad()) : Value());
-  return snapshot(seen);
+  seen.set("grad", tensor.is_leaf() ? snapshot(encode(tensor.grad())) : Value());
+  return seen;
 }
 
 Value relation_to_inputs(const at::Tensor& result, const std::vector<Input>& inputs) {
@@ -56,7 +56,8 @@ at::Tensor weighted_sum(at::Tensor output, const at::Tensor& weights, int64_t po
   if (output.layout() != at::kStrided) output = output.to_dense();
   if (output.is_complex()) output = at::view_as_real(output.resolve_conj());
   const int64_t start = position * 37 % weights.numel();
-  const at::Tensor tiled = weights.repeat({(start + output.numel()) / weights.numel() + 1});
+  const int64_t periods = (start + output.numel()) / weights.numel() + 1;
+  const at::Tensor tiled = periods > 1 ? weights.repeat({periods}) : weights;
   const at::Tensor cotangent = tiled.narrow(0, start, output.numel()).view(output.sizes());
   return output.mul(cotangent.to(output.device(), output.scalar_type())).sum();
 }

@@ -34,18 +34,22 @@ _COPIED_KEYS = (
 
 
 def materialise(written: WrittenCase) -> Case:
-    model, make = written.model, Materialiser(written.model.seed).value
+    model = written.model
+    of_groups = [dict(group.options) for group in model.groups]
+    inputs, options, call, gradients, of_groups = Materialiser(model.seed).value(
+        [model.inputs, dict(model.options), dict(model.call), model.gradients, of_groups]
+    )
     has_snippets = model.python is not None and model.cpp is not None
     case = Case(
         written.id,
         written.api,
-        inputs=make(model.inputs),
-        options={name: make(value) for name, value in model.options.items()},
-        call={name: make(value) for name, value in model.call.items()},
-        gradients=make(model.gradients),
+        inputs=inputs,
+        options=options,
+        call=call,
+        gradients=gradients,
         groups=[
-            group.model_copy(update={"options": {n: make(v) for n, v in group.options.items()}})
-            for group in model.groups
+            group.model_copy(update={"options": its})
+            for group, its in zip(model.groups, of_groups, strict=True)
         ],
         snippets=Snippets(python=model.python or "", cpp=model.cpp or "") if has_snippets else None,
         source=written.place,
@@ -72,10 +76,14 @@ class Materialiser:
         return np.random.RandomState(self._seed)
 
     def value(self, raw: Any) -> Any:
+        """A mapping from a spec is one value, such as a tensor. A plain dict holds several."""
+        with warnings.catch_warnings(action="ignore"), memory.within_share():
+            return self._value(raw)
+
+    def _value(self, raw: Any) -> Any:
         if isinstance(raw, Map):
             try:
-                with warnings.catch_warnings(action="ignore"), memory.within_share():
-                    return self._form(values.form_of(raw))
+                return self._form(values.form_of(raw))
             except ParityError:
                 raise
             except Exception as error:  # `from` may raise anything.
@@ -84,8 +92,10 @@ class Materialiser:
                     or str(error).partition("\n")[0]
                 )
                 raise ParityError(f"cannot make this value: {cause}", raw.start) from None
+        if isinstance(raw, dict):
+            return self._options(raw)
         if isinstance(raw, list):
-            return [self.value(item) for item in raw]
+            return [self._value(item) for item in raw]
         if not isinstance(raw, str):
             return raw
         if (name := raw.removeprefix("torch.")) in _TORCH_NAMES:
@@ -107,14 +117,14 @@ class Materialiser:
             case values.SliceValue():
                 return slice(*form.slice)
             case values.TupleValue():
-                return tuple(self.value(form.tuple))
+                return tuple(self._value(form.tuple))
             case values.GeneratorValue():
                 return GeneratorArgument(form.generator)
         source = self._source(form)
         if isinstance(source, PackedSequence):
             self._count(source.data.numel())
             return Packed([None if part is None else self._part(part, form) for part in source])
-        gradient = None if form.grad is None else self.value(form.grad)
+        gradient = None if form.grad is None else self._value(form.grad)
         if gradient is not None and not isinstance(gradient, Operand):
             raise TypeError("`grad` must be a tensor")
         operand = Operand(
@@ -131,7 +141,7 @@ class Materialiser:
         return operand
 
     def _options(self, options: dict[str, Any]) -> dict[str, Any]:
-        return {name: self.value(value) for name, value in options.items()}
+        return {name: self._value(value) for name, value in options.items()}
 
     @staticmethod
     def _part(part: torch.Tensor, form: values.TensorValue) -> Operand:
@@ -191,7 +201,7 @@ class Materialiser:
         for earlier, result in self._derived:
             if earlier == derivation:
                 return result
-        arguments = [self.value(derivation.inputs), self._options(derivation.options)]
+        arguments = [self._value(derivation.inputs), self._options(derivation.options)]
         inputs, options = map_operands(arguments, lambda operand: operand.tensor.clone())
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(self._seed)

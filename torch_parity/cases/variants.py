@@ -107,7 +107,7 @@ def options_of(written: WrittenCase, case: Case, traits: Traits) -> list[Option]
     """Every option that the case can set, with its domain."""
     make = Materialiser(case.seed + 1).value
     stated = _stated_domains(written, case, traits)
-    domains = {name: make(values) for name, values in stated.items()}
+    domains = make(stated)
     if case.snippets:
         return [
             Option(name, "options", PythonParameter(name), domains.get(name, []))

@@ -62,7 +62,9 @@ def compare_inference(real: Pair, predicted: Pair) -> Comparison:
 def outcome_text(observation: Observation) -> str:
     if observation["outcome"] == "returned":
         return f"returned {summary(observation.get('result'))}"
-    message = " ".join(observation["message"].split())[:_MOST_MESSAGE_CHARACTERS]
+    # Some errors quote a C++ backtrace, whose addresses change from run to run.
+    words = observation["message"].partition("\nException raised from ")[0].split()
+    message = " ".join(words)[:_MOST_MESSAGE_CHARACTERS]
     return f"raised in {observation['stage']}: {message}"
 
 

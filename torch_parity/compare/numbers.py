@@ -38,9 +38,13 @@ class Verdict:
 
 
 def array_of(snapshot: Snapshot) -> Array:
-    dtype = getattr(torch, snapshot["dtype"])
     if not snapshot["data"]:
         return np.zeros(snapshot["shape"])
+    if snapshot["dtype"] in ("float32", "float64"):  # The usual ones, and NumPy is quicker.
+        with np.errstate(invalid="ignore"):
+            numbers = np.frombuffer(snapshot["data"], snapshot["dtype"]).astype(np.float64)
+        return numbers.reshape(snapshot["shape"])
+    dtype = getattr(torch, snapshot["dtype"])
     tensor = torch.frombuffer(bytearray(snapshot["data"]), dtype=dtype)
     if dtype.is_floating_point or dtype.is_complex:
         tensor = tensor.to(torch.complex128 if dtype.is_complex else torch.float64)
@@ -57,12 +61,15 @@ def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Verdi
     common = np.result_type(python, cpp, np.float64)
     with np.errstate(all="ignore"):
         # Compared before conversion, which rounds integers above 2^53.
-        same = (python == cpp) | (
-            _same_part(python.real, cpp.real) & _same_part(python.imag, cpp.imag)
-        )
-        error = np.where(same, 0.0, np.abs(python.astype(common) - cpp.astype(common)))
-        allowed = atol + rtol * np.abs(python.astype(common))
-        share = np.where(same, 0.0, np.nan_to_num(error / allowed, nan=np.inf, posinf=np.inf))
+        same = _same_part(python.real, cpp.real)
+        if common.kind == "c":
+            same &= _same_part(python.imag, cpp.imag)
+        widened = python.astype(common, copy=False)
+        error = np.abs(widened - cpp.astype(common, copy=False))
+        allowed = atol + rtol * np.abs(widened)
+        share = error / allowed
+    share[np.isnan(share)] = np.inf
+    error[same] = share[same] = 0.0
     outside = share > 1
     largest_within = float(share[~outside].max(initial=0.0))
     if not outside.any():
@@ -72,7 +79,7 @@ def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Verdi
         if np.isinf(share).any()
         else int(share.argmax())
     )
-    scale = float(np.abs(python[np.isfinite(python)].astype(common)).max(initial=0.0))
+    scale = float(np.abs(widened[np.isfinite(python)]).max(initial=0.0))
     relative = float(error[outside].max()) / scale if scale else math.inf
     worst = WorstElement(
         index=[int(i) for i in np.unravel_index(position, shape)],

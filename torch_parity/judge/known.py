@@ -53,11 +53,12 @@ class KnownList:
     def covering(self, case: Case, result: CaseResult) -> list[list[Entry]]:
         """For each finding, the entries that cover it."""
         facts = facts_of(case)
-        covering: list[list[Entry]] = [[] for _ in result.findings]
+        findings = result.findings
+        covering: list[list[Entry]] = [[] for _ in findings]
         for entry in self.for_api(case.api):
             try:
                 if not isinstance(entry, Divergence) or not entry.when or holds(entry.when, facts):
-                    for found, entries in zip(result.findings, covering, strict=True):
+                    for found, entries in zip(findings, covering, strict=True):
                         entries += [entry] if _covers(entry, found, facts) else []
             except TooCostly as error:
                 message = f"a `when` of {entry.id} cannot judge {case.id}: {error}"

@@ -1,7 +1,9 @@
 """The one runner: a case in, its result out."""
 
 import re
+from collections.abc import Generator
 from dataclasses import replace
+from typing import TypeVar
 
 import torch
 
@@ -13,15 +15,16 @@ from torch_parity.compare.expectation import unmet
 from torch_parity.compare.uninitialised import blank_uninitialised
 from torch_parity.compare.values import Comparison, snapshots_in
 from torch_parity.judge.known import KnownList
-from torch_parity.observe.sides import Pair, Sides
+from torch_parity.observe.sides import Pair, Question, Sides
 from torch_parity.results import CaseResult, Incident, Side, Source, Status
 
 # Float32 gradients can leave the tolerance by rounding alone, by up to this share of the largest.
 ROUNDING_SHARE = 1e-4
 COMPARABLE = {"returned", "raised"}
 
-Ahead = dict[bool, Pair]
-"""Observations of one case that are made already, by whether they differentiate."""
+_Outcome = TypeVar("_Outcome")
+_Asking = Generator[Question, Pair, _Outcome]
+"""Yields each call that it wants observed, so that many cases can share one exchange."""
 
 
 def bare_result(case: Case, status: Status, reason: str = "") -> CaseResult:
@@ -34,63 +37,71 @@ class Runner:
         self.sides = sides
         self.known = known
 
-    def run(
-        self, case: Case, cpp_case: Case | None = None, ahead: Ahead | None = None
-    ) -> CaseResult:
+    def run(self, case: Case, cpp_case: Case | None = None) -> CaseResult:
         """`cpp_case` is what C++ is given instead, to measure whether the difference shows."""
-        result = self._inference(case) if case.meta else self._call(case, cpp_case, ahead or {})
+        judging = self._judging(case, may_settle_rounding=cpp_case is None)
+        return self._finished(judging, _resumed(judging, None), cpp_case)
+
+    def run_together(self, cases: list[Case]) -> list[CaseResult]:
+        """As `run` on each, in a few exchanges for them all."""
+        judgings = [self._judging(case, may_settle_rounding=True) for case in cases]
+        states = [_resumed(judging, None) for judging in judgings]
+        while asked := {n: s for n, s in enumerate(states) if isinstance(s, Question)}:
+            for n, pair in zip(asked, self.sides.observe_some([*asked.values()]), strict=True):
+                judging = judgings[n]
+                states[n] = _resumed(judging, pair) if pair else self._finished(judging, asked[n])
+        return [state for state in states if isinstance(state, CaseResult)]
+
+    def _finished(
+        self,
+        judging: _Asking[CaseResult],
+        state: Question | CaseResult,
+        cpp_case: Case | None = None,
+    ) -> CaseResult:
+        while isinstance(state, Question):
+            state = _resumed(judging, self.sides.observe(*state, cpp_case=cpp_case))
+        return state
+
+    def _judging(self, case: Case, may_settle_rounding: bool) -> _Asking[CaseResult]:
+        result = yield from (
+            self._inference(case) if case.meta else self._call(case, may_settle_rounding)
+        )
         self.known.mark(case, result)
         if result.status != "match":
             result.call = describe(case)
         return result
 
-    def observe_ahead(self, cases: list[Case]) -> list[Ahead]:
-        """What `run` will ask of each case first, got in fewer exchanges."""
-        ahead: list[Ahead] = [{} for _ in cases]
-        wanted = [
-            n for n, case in enumerate(cases) if not (case.meta or case.snippets or case.port)
-        ]
-        for differentiate in (True, False):
-            pairs = self.sides.observe_some([cases[n] for n in wanted], differentiate)
-            seen = {n: pair for n, pair in zip(wanted, pairs, strict=True) if pair}
-            for n, pair in seen.items():
-                ahead[n][differentiate] = self._blanked(pair, cases[n])
-            wanted = [n for n, pair in seen.items() if may_be_refused_for_grad(cases[n], pair)]
-        return ahead
-
-    def _observe(self, case: Case, differentiate: bool, cpp_case: Case | None = None) -> Pair:
-        return self._blanked(self.sides.observe(case, differentiate, cpp_case=cpp_case), case)
-
-    def _blanked(self, pair: Pair, case: Case) -> Pair:
+    def _observe(self, case: Case, differentiate: bool) -> _Asking[Pair]:
+        pair = yield Question(case, differentiate)
         which = None if case.snippets else self.sides.catalog.api(case.api).traits.uninitialised
-        for observation in (pair.python, pair.cpp):
+        for observation in (pair.python, pair.cpp) if which else ():
             blank_uninitialised(observation, case, which)
         return pair
 
-    def _call(self, case: Case, cpp_case: Case | None, ahead: Ahead) -> CaseResult:
+    def _call(self, case: Case, may_settle_rounding: bool) -> _Asking[CaseResult]:
         notes = []
-        pair = ahead.get(True) or self._observe(case, True, cpp_case)
+        pair = yield from self._observe(case, differentiate=True)
         if may_be_refused_for_grad(case, pair):
-            pair = ahead.get(False) or self._observe(case, False, cpp_case)
+            pair = yield from self._observe(case, differentiate=False)
             if pair.outcomes != {"raised"}:
                 notes.append("both sides refuse to differentiate this call, so it ran without")
         if not pair.outcomes <= COMPARABLE:
             return without_comparison(case, pair)
         comparison = compare(case, pair)
-        if cpp_case is None and self._is_rounding(case, pair, comparison):
+        if may_settle_rounding and (yield from self._is_rounding(case, pair, comparison)):
             comparison.differences = [d for d in comparison.differences if d.aspect != "gradients"]
             notes.append("float32 gradients differ by rounding alone: they agree in float64")
         return judged(case, pair, comparison, notes)
 
-    def _is_rounding(self, case: Case, pair: Pair, comparison: Comparison) -> bool:
+    def _is_rounding(self, case: Case, pair: Pair, comparison: Comparison) -> _Asking[bool]:
         gradients = [d for d in comparison.differences if d.aspect == "gradients"]
-        has_singles = any(o.tensor.dtype == torch.float32 for o in case.operands)
-        if not gradients or not has_singles or pair.python["is_random"]:
+        if not gradients or pair.python["is_random"]:
             return False
-        if not all(difference.is_within(ROUNDING_SHARE) for difference in gradients):
+        has_singles = any(o.tensor.dtype == torch.float32 for o in case.operands)
+        if not has_singles or not all(d.is_within(ROUNDING_SHARE) for d in gradients):
             return False
         wider = in_float64(case)
-        again = self._observe(wider, differentiate=True)
+        again = yield from self._observe(wider, differentiate=True)
         if again.outcomes != {"returned"}:
             return False
         settled = compare(wider, again)
@@ -98,16 +109,16 @@ class Runner:
             d.aspect != "gradients" for d in settled.differences
         )
 
-    def _inference(self, case: Case) -> CaseResult:
+    def _inference(self, case: Case) -> _Asking[CaseResult]:
         constants, on_meta = inference_calls(case)
-        real = self._observe(constants, differentiate=False)
+        real = yield from self._observe(constants, differentiate=False)
         if not real.outcomes <= COMPARABLE:
             return without_comparison(case, real)
         if real.outcomes != {"returned"}:
             return bare_result(case, "skip", "the real call does not return on both sides")
         if not all(operand.is_strided for operand in case.operands):
             return bare_result(case, "skip", "sparse tensors have no form on the meta device")
-        predicted = self.sides.observe(on_meta, differentiate=False, device="meta")
+        predicted = yield Question(on_meta, differentiate=False, device="meta")
         if predicted.cpp["outcome"] == "missing":
             return bare_result(case, "skip", "C++ cannot be asked for this call on the meta device")
         if not predicted.outcomes <= COMPARABLE:
@@ -123,6 +134,14 @@ class Runner:
             else ("C++", predicted.cpp)
         )
         return bare_result(case, "skip", f"no prediction: {side} {outcome_text(silent)[:160]}")
+
+
+def _resumed(judging: _Asking[CaseResult], answer: Pair | None) -> Question | CaseResult:
+    try:
+        return judging.send(answer) if answer else next(judging)
+    except StopIteration as end:
+        result: CaseResult = end.value
+        return result
 
 
 def inference_calls(case: Case) -> tuple[Case, Case]:

@@ -85,6 +85,13 @@ class Encoder:
 
     def common_fields(self, case: Case, device: str, differentiate: bool) -> dict[str, Any]:
         """To be asked for last, once every value is encoded."""
+        return self.tensor_fields(case, device, differentiate) | self.object_fields()
+
+    def object_fields(self) -> dict[str, Any]:
+        return {"generators": [g.seed for g in self.generators], "modules": self.modules}
+
+    def tensor_fields(self, case: Case, device: str, differentiate: bool) -> dict[str, Any]:
+        """The same for both sides, unless one has made further tensors."""
         writer, written = TensorWriter(), written_operands(case)
         tensors = []
         for operand in self.operands:
@@ -103,22 +110,28 @@ class Encoder:
             "cotangent": _cotangent(case.seed) if backward and not case.meta else None,
             "tensors": tensors,
             "storages": writer.storages,
-            "generators": [generator.seed for generator in self.generators],
-            "modules": self.modules,
         }
 
 
 def written_operands(case: Case) -> set[Operand]:
     if case.port:  # Nothing says whether it writes to them.
         return set(case.operands)
-    if case.snippets or _WRITES_TO_LEAVES.fullmatch(case.api):
+    writes_to_leaves, in_place = _writes_by_name(case.api)
+    if case.snippets or writes_to_leaves:
         return set()
-    in_place = _IN_PLACE.fullmatch(case.api) or case.options.get("inplace")
+    in_place = in_place or bool(case.options.get("inplace"))
     in_place = in_place or (
-        any(value is True for value in case.inputs) and ".functional." in case.api
+        ".functional." in case.api and any(value is True for value in case.inputs)
     )
+    if not in_place and "out" not in case.options:
+        return set()
     targets = [case.inputs[:1] if in_place else None, case.options.get("out")]
     return {operand for operand, _ in operands_in(targets)}
+
+
+@functools.cache
+def _writes_by_name(api: str) -> tuple[bool, bool]:
+    return bool(_WRITES_TO_LEAVES.fullmatch(api)), bool(_IN_PLACE.fullmatch(api))
 
 
 def _role(operand: Operand, differentiate: bool, is_written: bool) -> str:

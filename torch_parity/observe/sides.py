@@ -2,7 +2,8 @@
 
 import tempfile
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import torch
 
@@ -13,6 +14,13 @@ from torch_parity.observe.processes import CppServer, Observation, PythonServer
 from torch_parity.observe.requests import CppSide, PythonSide, Request
 from torch_parity.surface.catalog import Catalog
 from torch_parity.surface.signature import TENSOR_OPTIONS
+
+
+class Question(NamedTuple):
+    case: Case
+    differentiate: bool
+    device: str = ""
+    """Empty: the run's."""
 
 
 @dataclass(frozen=True)
@@ -67,10 +75,10 @@ class Sides:
         with tempfile.TemporaryDirectory() if case.snippets else nullcontext("") as folder:
             if case.before:
                 preparing = replace(case, snippets=case.before)
-                prepared = self._both(preparing, preparing, device, False, folder)
+                prepared = self._both(preparing, preparing, False, device, folder)
                 if prepared.outcomes != {"returned"}:
                     return Pair(*map(_failed_preparation, (prepared.python, prepared.cpp)))
-            return self._both(case, cpp_case or case, device, differentiate, folder)
+            return self._both(case, cpp_case or case, differentiate, device, folder)
 
     def made_on(self, device: str, case: Case) -> Case:
         """A factory has no input to take the device from. A given generator is the CPU's."""
@@ -81,64 +89,73 @@ class Sides:
             return case
         return replace(case, options=case.options | {"device": torch.device(device)})
 
-    def observe_some(self, cases: list[Case], differentiate: bool) -> list[Pair | None]:
-        """Plain calls in one exchange with each side. None: that one needs `observe`."""
-        device = self.device
-        placed = [self.made_on(device, case) for case in cases]
-        requests = [PythonSide(case).request(device, differentiate) for case in placed]
-        pythons = self._python.observe_some(requests)
-        asks = [
-            self._cpp_ask(case, case, python, device, differentiate, "")
-            for case, python in zip(placed, pythons, strict=False)
-        ]
+    def observe_some(self, questions: list[Question]) -> list[Pair | None]:
+        """In one exchange with each side. None: that one needs `observe`."""
+        plain = {n: asked for n, asked in enumerate(questions) if not asked.case.snippets}
+        placed = map(self._placed, plain.values())
+        asks = [self._ask(p.case, p.case, p.differentiate, p.device) for p in placed]
+        pythons = self._python.observe_some([ask.python_request for ask in asks])
+        del asks[len(pythons) :]
+        for ask, python in zip(asks, pythons, strict=True):
+            ask.hear_python(python)
         sent = [ask for ask in asks if ask.answer is None]
-        for ask, answer in zip(
-            sent, self._cpp.observe_some([a.request for a in sent]), strict=False
-        ):
+        answers = self._cpp.observe_some([ask.cpp_request for ask in sent])
+        for ask, answer in zip(sent, answers, strict=False):
             ask.answer = answer
-        pairs = [ask.pair() if ask.answer else None for ask in asks]
-        return pairs + [None] * (len(cases) - len(pairs))
+        pairs = {n: ask.pair() for n, ask in zip(plain, asks, strict=False) if ask.answer}
+        return [pairs.get(n) for n in range(len(questions))]
+
+    def _placed(self, question: Question) -> Question:
+        device = question.device or self.device
+        return Question(self.made_on(device, question.case), question.differentiate, device)
 
     def _both(
-        self, case: Case, cpp_case: Case, device: str, differentiate: bool, folder: str
+        self, case: Case, cpp_case: Case, differentiate: bool, device: str, folder: str
     ) -> Pair:
-        python = self._python.observe(PythonSide(case).request(device, differentiate, folder))
-        ask = self._cpp_ask(case, cpp_case, python, device, differentiate, folder)
-        ask.answer = ask.answer or self._cpp.observe(ask.request)
+        ask = self._ask(case, cpp_case, differentiate, device, folder)
+        ask.hear_python(self._python.observe(ask.python_request))
+        ask.answer = ask.answer or self._cpp.observe(ask.cpp_request)
         pair = ask.pair()
         for observation in (pair.python, pair.cpp) if folder else ():
             if "message" in observation:
                 observation["message"] = observation["message"].replace(folder, "<folder>")
         return pair
 
-    def _cpp_ask(
-        self,
-        case: Case,
-        cpp_case: Case,
-        python: Observation,
-        device: str,
-        differentiate: bool,
-        folder: str,
+    def _ask(
+        self, case: Case, cpp_case: Case, differentiate: bool, device: str, folder: str = ""
     ) -> "_Ask":
-        side = CppSide(cpp_case, self.catalog)
-        side.observe_as(case)
-        ask = _Ask(case, python, side.request(device, differentiate, folder), side.python_names)
-        ask.answer = side.obstacle(self._broken)
-        if ask.answer is None and "initial" in python:
-            initial = python["initial"].items()
-            ask.request["weights"] = {group: _copyable(its) for group, its in initial}
-        return ask
+        python, cpp = PythonSide(case), CppSide(cpp_case, self.catalog)
+        cpp.observe_as(case)
+        python_fields, cpp_fields = python.fields(folder), cpp.fields(folder)
+        ours = python.tensor_fields(case, device, differentiate)
+        is_alike = cpp.operands == python.operands
+        theirs = ours if is_alike else cpp.tensor_fields(case, device, differentiate)
+        return _Ask(
+            case,
+            python_fields | ours | python.object_fields(),
+            cpp_fields | theirs | cpp.object_fields(),
+            cpp.python_names,
+            cpp.obstacle(self._broken),
+        )
 
 
 @dataclass
 class _Ask:
-    """What C++ is asked, once Python has answered."""
+    """One call on its way through Python and then C++."""
 
     case: Case
-    python: Observation
-    request: Request
+    python_request: Request
+    cpp_request: Request
     python_names: dict[str, str]
-    answer: Observation | None = None
+    answer: Observation | None
+    """C++'s. It is there from the start if C++ cannot be asked."""
+    python: Observation = field(default_factory=dict)
+
+    def hear_python(self, python: Observation) -> None:
+        self.python = python
+        if "initial" in python:
+            initial = python["initial"].items()
+            self.cpp_request["weights"] = {group: _copyable(its) for group, its in initial}
 
     def pair(self) -> Pair:
         cpp = self.answer or {}
@@ -155,8 +172,10 @@ def _copyable(weights: Observation) -> Observation:
     """An expanded tensor cannot be written to. It is the case's own, which C++ has already."""
 
     def is_expanded(tensor: Observation) -> bool:
-        steps = zip(tensor["shape"], tensor.get("strides") or (), strict=False)
-        return any(size > 1 and stride == 0 for size, stride in steps)
+        strides = tensor.get("strides") or ()
+        return 0 in strides and any(
+            size > 1 and stride == 0 for size, stride in zip(tensor["shape"], strides, strict=True)
+        )
 
     return {name: t | {"data": None} if is_expanded(t) else t for name, t in weights.items()}
 

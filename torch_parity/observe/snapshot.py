@@ -49,38 +49,41 @@ def tensors_in(value: Any) -> Iterator[torch.Tensor]:
 def _tensor_snapshot(live: torch.Tensor) -> dict[str, Any]:
     if live.is_nested:
         raise Unobservable("nested tensors cannot be observed")
-    tensor = live.detach() if live.requires_grad else live
     taken: dict[str, Any] = {
         "$": "tensor",
-        "shape": tensor.shape,
-        "dtype": name_of(tensor.dtype),
-        "layout": name_of(tensor.layout),
-        "device": tensor.device.type,
+        "shape": live.shape,
+        "dtype": name_of(live.dtype),
+        "layout": name_of(live.layout),
+        "device": "cpu" if live.is_cpu else live.device.type,
         "requires_grad": live.requires_grad,
     }
+    if taken["layout"] == "strided" and not live.is_quantized:
+        taken["strides"], taken["offset"] = live.stride(), live.storage_offset()
+        taken["data"] = _values_of(live, taken)
+        return taken
+    tensor = live.detach()
     if tensor.is_quantized:
         return taken | {"parts": snapshot({"values": tensor.dequantize()})}
     if tensor.is_mkldnn:
         return taken | {"parts": snapshot({"values": tensor.to_dense()})}
-    if tensor.layout == torch.strided:
-        placed = {"strides": tensor.stride(), "offset": tensor.storage_offset()}
-        return taken | placed | {"data": _values_of(tensor)}
     if tensor.is_sparse:
         taken["coalesced"] = tensor.is_coalesced()
     dims = {"sparse_dim": tensor.sparse_dim(), "dense_dim": tensor.dense_dim()}
     return taken | dims | {"parts": snapshot(sparse_parts(tensor))}
 
 
-def _values_of(tensor: torch.Tensor) -> bytes | None:
-    if tensor.is_meta:
+def _values_of(tensor: torch.Tensor, taken: dict[str, Any]) -> bytes | None:
+    if taken["device"] == "meta":
         return None
     if tensor._is_zerotensor():
-        tensor = tensor.clone()
+        return bytes(tensor.nbytes)
+    if 0 in taken["shape"]:
+        return b""
     # A resize can leave a tensor reaching past its storage.
-    strides = tensor.stride()
-    span = sum(map(operator.mul, tensor.shape, strides)) - sum(strides)
-    end = (tensor.storage_offset() + span + 1) * tensor.itemsize
-    if tensor.numel() and end > tensor.untyped_storage().nbytes():
+    span = sum(map(operator.mul, taken["shape"], taken["strides"])) - sum(taken["strides"])
+    if (taken["offset"] + span + 1) * tensor.itemsize > tensor.untyped_storage().nbytes():
         return None
-    dense = tensor.resolve_conj().resolve_neg().cpu().contiguous()
-    return raw_bytes(dense.data_ptr(), dense.nbytes)
+    is_lazy = tensor.is_conj() or tensor.is_neg()
+    if is_lazy or taken["device"] != "cpu" or not tensor.is_contiguous():
+        tensor = tensor.detach().resolve_conj().resolve_neg().cpu().contiguous()
+    return raw_bytes(tensor.data_ptr(), tensor.nbytes)

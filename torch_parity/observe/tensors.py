@@ -12,7 +12,7 @@ Described = dict[str, Any]
 
 
 def raw_bytes(address: int, size: int) -> bytes:
-    return bytes((ctypes.c_char * size).from_address(address)) if size else b""
+    return (ctypes.c_char * size).from_address(address).raw if size else b""
 
 
 def sparse_parts(tensor: torch.Tensor) -> dict[str, torch.Tensor]:
@@ -65,7 +65,7 @@ class Input:
 
 def build_inputs(request: dict[str, Any]) -> list[Input]:
     """The twin of cpp_harness/inputs.cpp."""
-    storages = [byte_tensor(s["bytes"]).to(s["device"]) for s in request["storages"]]
+    storages = [_placed(byte_tensor(s["bytes"]), s["device"]) for s in request["storages"]]
     inputs = []
     for described in request["tensors"]:
         built = Input(build_tensor(described, storages))
@@ -79,6 +79,10 @@ def build_inputs(request: dict[str, Any]) -> list[Input]:
             built.tensor.grad = build_tensor(described["grad"], storages)
         inputs.append(built)
     return inputs
+
+
+def _placed(tensor: torch.Tensor, device: str) -> torch.Tensor:
+    return tensor if device == "cpu" else tensor.to(device)
 
 
 def byte_tensor(content: bytes) -> torch.Tensor:

@@ -1,5 +1,6 @@
 """One case on the Python side. The twin of cpp_harness/trial.cpp."""
 
+import functools
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -10,12 +11,15 @@ from torch_parity.observe.snapshot import snapshot, tensors_in
 from torch_parity.observe.tensors import Input, build_inputs, byte_tensor, raw_bytes
 from torch_parity.surface.python_frontend import resolve
 
+_MOST_KEPT_ELEMENTS = 4096
+
 
 class Trial:
     def __init__(self, request: dict[str, Any]) -> None:
         # A snippet may have left these changed.
-        torch.set_grad_enabled(True)
-        torch.set_default_dtype(torch.float32)
+        if not torch.is_grad_enabled() or torch.get_default_dtype() != torch.float32:
+            torch.set_grad_enabled(True)
+            torch.set_default_dtype(torch.float32)
         self.request = request
         self.observation: dict[str, Any] = {}
         self.stage = "call"
@@ -29,7 +33,7 @@ class Trial:
         self.stage = stage
         for generator in self._default_generators():
             generator.manual_seed(self.request["seed"])
-        self._seeded = _state_of(torch.default_generator)
+        self._seeded = _seeded_state(self.request["seed"])
 
     def build_nested_modules(self) -> None:
         self.begin("construction")
@@ -72,7 +76,7 @@ class Trial:
         leaves = {
             name: leaf for name, leaf in (dict(parameters) | given).items() if leaf.requires_grad
         }
-        weights = byte_tensor(self.request["cotangent"]["data"]).view(torch.float64)
+        weights = self.request["cotangent"]["data"]
         sums = [
             _weighted_sum(output, weights, position)
             for position, output in enumerate(outputs)
@@ -116,16 +120,21 @@ class Trial:
         return getattr(torch, sent["name"])
 
     def _default_generators(self) -> list[torch.Generator]:
-        device = torch.device(self.request["device"])
-        if device.type != "cuda":
+        if not self.request["device"].startswith("cuda"):
             return [torch.default_generator]
         torch.cuda.init()
-        return [torch.default_generator, torch.cuda.default_generators[device.index or 0]]
+        index = torch.device(self.request["device"]).index or 0
+        return [torch.default_generator, torch.cuda.default_generators[index]]
 
 
 def _state_of(generator: torch.Generator) -> bytes:
     state = generator.get_state()
     return raw_bytes(state.data_ptr(), state.nbytes)
+
+
+@functools.lru_cache(maxsize=16)
+def _seeded_state(seed: int) -> bytes:
+    return _state_of(torch.Generator().manual_seed(seed))
 
 
 def _has_storage(tensor: torch.Tensor) -> bool:
@@ -155,13 +164,22 @@ def _relation_to(inputs: list[Input], result: torch.Tensor) -> dict[str, list[in
     }
 
 
-def _weighted_sum(output: torch.Tensor, weights: torch.Tensor, position: int) -> torch.Tensor:
+def _weighted_sum(output: torch.Tensor, weights: bytes, position: int) -> torch.Tensor:
     if output.layout != torch.strided:
         output = output.to_dense()
     if output.is_complex():
         output = torch.view_as_real(output.resolve_conj())
-    start = position * 37 % weights.numel()
-    periods = (start + output.numel()) // weights.numel() + 1
-    tiled = weights.repeat(periods) if periods > 1 else weights
-    cotangent = tiled.narrow(0, start, output.numel()).view(output.shape)
-    return output.mul(cotangent.to(output.device, output.dtype)).sum()
+    make = _small_cotangent if output.numel() <= _MOST_KEPT_ELEMENTS else _cotangent
+    return output.mul(make(weights, position, output.shape, output.dtype, output.device)).sum()
+
+
+def _cotangent(
+    weights: bytes, position: int, shape: torch.Size, dtype: torch.dtype, device: torch.device
+) -> torch.Tensor:
+    period = byte_tensor(weights).view(torch.float64)
+    start = position * 37 % period.numel()
+    tiled = period.repeat((start + shape.numel()) // period.numel() + 1)
+    return tiled.narrow(0, start, shape.numel()).view(shape).to(device, dtype)
+
+
+_small_cotangent = functools.lru_cache(maxsize=256)(_cotangent)

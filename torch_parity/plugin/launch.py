@@ -1,5 +1,6 @@
 """Drives pytest for `torch-parity run`, apart from the user's own pytest settings and plugins."""
 
+import gc
 import os
 import shutil
 import signal
@@ -31,7 +32,9 @@ def run_with_pytest(settings: Settings, workers: str | None, places: Sequence[st
         for inherited in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
             os.environ.pop(inherited, None)
         arguments = ["--noconftest", "--assert=plain"]
-        arguments += ["-q", "-rN", "-p", "no:cacheprovider", "--import-mode=importlib"]
+        arguments += ["-q", "-rN", "--import-mode=importlib"]
+        for unused in ("cacheprovider", "logging", "threadexception", "unraisableexception"):
+            arguments += ["-p", f"no:{unused}"]
         here = [name, "-c", str(folder / "pytest.ini")]
         xdist = ["-p", "xdist.plugin", "-p", "torch_parity.plugin"]
         if places:
@@ -45,4 +48,5 @@ def run_with_pytest(settings: Settings, workers: str | None, places: Sequence[st
         else:
             arguments += here
         status = int(pytest.main(arguments, plugins=[controller, controller.checks]))
+    gc.freeze()  # Or Python would search all the results for cycles as it exits.
     return status if status in (0, 1) else 2

@@ -223,7 +223,8 @@ def _scopes(
     target = loops[0].target
     is_tuple = isinstance(target, ast.Tuple)
     bound = [
-        ast.unparse(name) for name in (target.elts if isinstance(target, ast.Tuple) else [target])
+        name.id if isinstance(name, ast.Name) else ast.unparse(name)
+        for name in (target.elts if isinstance(target, ast.Tuple) else [target])
     ]
     for item in meter.apply(list, _evaluate(loops[0].iter, names, meter)):
         scope = names | dict(zip(bound, item if is_tuple else [item], strict=True))

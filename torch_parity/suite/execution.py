@@ -10,7 +10,7 @@ from torch_parity.cases.case import Case
 from torch_parity.cases.materialise import materialise
 from torch_parity.cases.variants import derive
 from torch_parity.errors import ParityError, did_you_mean
-from torch_parity.judge.runner import Ahead, Runner, bare_result
+from torch_parity.judge.runner import Runner, bare_result
 from torch_parity.observe.processes import PythonServer
 from torch_parity.observe.sides import Sides
 from torch_parity.ports.runner import PortRunner
@@ -39,11 +39,11 @@ class Execution:
         self._ports.close()
         self.runner.sides.close()
 
-    def run(self, case: Case, ahead: Ahead | None = None) -> CaseResult:
+    def run(self, case: Case) -> CaseResult:
         try:
             if case.port:
                 return self._ports.run(case, case.port)
-            return self.runner.run(case, ahead=ahead)
+            return self.runner.run(case)
         except ParityError:
             raise
         except Exception:
@@ -53,14 +53,16 @@ class Execution:
 
     def run_all(self, cases: Iterable[Case]) -> Iterator[CaseResult]:
         for batch in _batches(cases):
-            try:
-                ahead = self.runner.observe_ahead(batch)
-            except ParityError:
-                raise
-            except Exception:  # `run` will meet it again, and blame its case.
-                self.runner.sides.restart()
-                ahead = [{} for _ in batch]
-            yield from map(self.run, batch, ahead)
+            yield from self._together(batch) or map(self.run, batch)
+
+    def _together(self, batch: list[Case]) -> list[CaseResult] | None:
+        try:
+            return None if any(case.port for case in batch) else self.runner.run_together(batch)
+        except ParityError:
+            raise
+        except Exception:  # `run` will meet it again, and blame its case.
+            self.runner.sides.restart()
+            return None
 
     def written(self, written: WrittenCase) -> CaseResult:
         if reason := self.suite.skip_reason(written):

@@ -18,8 +18,10 @@ def conclude(
     cases = sorted(cases, key=lambda case: case.id)
     examples = {getattr(entry, "example", "") for entry in suite.known.entries.values()}
     ran = {case.id: case for case in cases if case.id in examples and suite.is_original(case.id)}
-    used = {finding.known for case in cases for finding in case.findings if finding.known}
-    used |= {entry for case in cases for layer in case.layers for entry in layer.known}
+    found = [case for case in cases if case.status != "match" or case.layers]
+    used = {finding.known for case in found for finding in case.findings if finding.known}
+    used |= {entry for case in found for layer in case.layers for entry in layer.known}
+    apis = dict.fromkeys(case.api for case in cases)
     results = Results(
         complete=complete,
         passed=False,
@@ -28,7 +30,7 @@ def conclude(
         started=started.isoformat(timespec="seconds"),
         seconds=round((datetime.now(UTC) - started).total_seconds(), 1),
         selection=suite.settings.selection(),
-        families={case.api: suite.families.get(case.api, "other") for case in cases},
+        families={api: suite.families.get(api, "other") for api in apis},
         causes={entry: suite.known.cause(entry) for entry in sorted(used)},
         cases=cases,
     )
