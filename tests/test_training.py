@@ -202,3 +202,19 @@ def test_every_public_utility_is_on_the_surface():
     apis = supported_apis()
     assert {"torch.nn.utils.weight_norm", "torch.nn.utils.rnn.pad_sequence"} <= apis.keys()
     assert not {"torch.nn.utils.parametrize", "torch.nn.utils.rnn.bind"} & apis.keys()
+
+
+def test_lbfgs_agrees_on_an_infinite_loss_if_both_searches_may_take_25_evaluations(run_spec):
+    """Two iterations take 3 evaluations, and the third search does not end by itself."""
+    results = run_spec("""
+        api: torch.optim.LBFGS
+        cases:
+          - name: of-${most}
+            for: {most: [27, 28]}
+            options: {lr: 0.1, max_iter: 3, max_eval: $most, line_search_fn: strong_wolfe}
+            inputs: [{data: [3e30]}]
+            steps: 1
+    """)
+    assert results["of-28"].status == "match"
+    counts = results["of-27"].differences[0]
+    assert (counts.where, counts.python, counts.cpp) == ("step 1 state[0] func_evals", "28", "29")
