@@ -1,5 +1,6 @@
 """Beyond each limit that docs/specs.md states there is a clear refusal."""
 
+import platform
 import resource
 import sys
 from pathlib import Path
@@ -196,3 +197,25 @@ def test_a_costly_condition_stops_the_run_and_names_its_entry(run_spec):
                 shows: [{aspect: result, what: values}]
                 example: torch.sin/a
             """)
+
+
+SMALLEST = "{data: [-9223372036854775808]}"
+CRASHES = (
+    f"{{from: {{api: torch.div, inputs: [{SMALLEST}, -1], options: {{rounding_mode: trunc}}}}}}"
+)
+HANGS = "{from: {api: torch.special.legendre_polynomial_p, inputs: [{data: [0.5]}, 1e17]}}"
+on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86 traps in a division")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        pytest.param(f"  - name: b\n    inputs: [{CRASHES}]", ":5: .* SIGFPE", marks=on_x86),
+        pytest.param(f"domains: {{out: [{CRASHES}]}}", ":5: .* SIGFPE", marks=on_x86),
+        (f"  - name: b\n    inputs: [{HANGS}]", ":5: .* within 1 s"),
+    ],
+)
+def test_a_from_that_crashes_or_hangs_is_named(spec_file, text, message):
+    sound = "    inputs: [{from: {api: torch.ones, inputs: [[2]]}}]\n"
+    with pytest.raises(ParityError, match=message):
+        Suite(Settings(specs=[spec_file(TANH + sound + text)], timeout=1))

@@ -25,6 +25,7 @@ from torch_parity.spec import values
 from torch_parity.spec.loading import Library, load_library
 from torch_parity.spec.model import WrittenCase
 from torch_parity.spec.port import Port
+from torch_parity.suite.rehearsal import rehearse
 from torch_parity.suite.selection import choose
 from torch_parity.suite.validation import check_entries, check_spec
 from torch_parity.surface.catalog import Catalog
@@ -137,6 +138,8 @@ class Suite:
             by_spec[case.spec].append(case)
         for spec, its_cases in by_spec.items():
             check_spec(spec, its_cases, self.catalog)
+        rehearse(runnable, self.settings.timeout)
+        for spec in by_spec:
             Materialiser(0).value(list(spec.model.domains.values()))
         for case in runnable:
             made = materialise(case)
