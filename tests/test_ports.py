@@ -150,6 +150,20 @@ def test_statuses_are_those_of_any_case(zoo, name, status):
     assert zoo(name).status == status
 
 
+def test_keyword_only_arguments_follow_any_number_of_inputs(run_spec):
+    results = run_spec(f"""
+        api: zoo.blend_all
+        port: {{header: {DATA}/blend.h, function: blend, python_path: [{DATA}]}}
+        cases:
+          - name: in-another-order
+            inputs: &pair [{{data: [1.0, 2.0]}}, {{data: [3.0, 6.0]}}]
+            options: {{extra: {{data: [5.0]}}, weight: 0.75}}
+          - {{name: skips-one, inputs: *pair, options: {{extra: {{data: [5.0]}}}}}}
+    """)
+    assert results["in-another-order"].status == "match"
+    assert "`weight` must be given" in results["skips-one"].incidents[0].message
+
+
 def test_a_result_of_nothing_but_nan_is_no_pass_unless_expected(run_spec):
     call = "inputs: [{data: .nan}, {data: 1.0}], options: {weight: 0.5}"
     results = run_spec(f"""

@@ -163,12 +163,14 @@ def _options(layer: torch.nn.Module, api: str) -> dict[str, Any]:
 
 
 def _parameter_names(function: Callable[..., Any]) -> list[str] | None:
-    """None where the signature does not name what it takes."""
+    """With `*` before the keyword-only ones. None where the signature names nothing."""
     try:
         parameters = list(inspect.signature(function).parameters.values())
     except (TypeError, ValueError):
         return None
-    named = [p.name for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
+    named = [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+    if keywords := [p.name for p in parameters if p.kind == p.KEYWORD_ONLY]:
+        named += ["*", *keywords]
     return named if named or not parameters else None
 
 

@@ -23,7 +23,7 @@ class Model:
     port: Port
     case: Case
     parameters: list[str] | None
-    """Of the Python class or function, in their order."""
+    """Of the Python class or function, in their order, with `*` before the keyword-only."""
     cast: torch.dtype | None
     device: str
     is_complex: bool = False
@@ -118,7 +118,9 @@ class CppPortSide(CppSide):
         self, adapter: str, inputs: Sequence[Any], named: dict[str, Any], order: list[str] | None
     ) -> Request:
         """C++ has no keyword arguments, so they follow in the order of Python's signature."""
-        following = (order or [])[len(inputs) :]
+        order = order or []
+        positional = order.index("*") if "*" in order else len(order)
+        following = [*order[len(inputs) : positional], *order[positional + 1 :]]
         following += [name for name in named if name not in following]
         used = max((following.index(name) + 1 for name in named), default=0)
         for name in following[:used]:

@@ -57,5 +57,9 @@ class Zoo(nn.Module):
         return self.memory(x)[0], len(self.stack)
 
 
+def blend_all(*pair, weight=0.5, extra=None):
+    return blend(*pair, weight, extra)
+
+
 def blend(a, b, weight=0.5, extra=None):
     return a * weight + b * (1 - weight), (a if extra is None else extra).sum()
