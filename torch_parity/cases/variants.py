@@ -77,7 +77,7 @@ def _variants(
     yield from input_variants(case, kind, traits.batch_dim, thorough=_is_swept(written))
     yield from training_variants(case, kind)
     if _is_swept(written) and case.port:
-        yield from _port_sweep(written, case)
+        yield from _port_sweep(case, _stated_domains(written, case, traits))
     elif _is_swept(written):
         options = options_of(written, case, traits)
         yield from single_variants(case, options)
@@ -90,14 +90,16 @@ def _variants(
 
 
 def _stated_domains(written: WrittenCase, case: Case, traits: Traits) -> dict[str, list[Any]]:
+    if case.port:
+        return written.spec.model.domains | (written.model.domains or {})
     has_its_own_options = case.snippets or case.constructor or case.method != "forward"
     return ({} if has_its_own_options else traits.domains) | (written.model.domains or {})
 
 
-def _port_sweep(written: WrittenCase, case: Case) -> Iterator[Case]:
+def _port_sweep(case: Case, domains: dict[str, list[Any]]) -> Iterator[Case]:
     """Stated values alone: a port need not refuse nonsense as its Python does."""
     make = Materialiser(case.seed + 1).value
-    for name, values in (written.spec.model.domains | (written.model.domains or {})).items():
+    for name, values in domains.items():
         option = Option(name, "options", None, make(values))
         for setting in usual_settings(case, [option]):
             yield with_settings(case, setting)

@@ -10,13 +10,11 @@ import execnet
 import pytest
 
 from torch_parity.errors import ParityError
-from torch_parity.files import refuse_to_overwrite
 from torch_parity.generate.tests import EmittedTest, emit_tests
 from torch_parity.plugin.checks import PROPERTY, Checks, stop
-from torch_parity.plugin.gate import Gate
+from torch_parity.plugin.gate import Gate, checked_baseline
 from torch_parity.plugin.shipment import Shipment
 from torch_parity.plugin.worker import Orders
-from torch_parity.results import read_results
 from torch_parity.settings import Settings
 from torch_parity.suite.suite import Suite
 from torch_parity.versions import untested_notice
@@ -26,9 +24,7 @@ class Controller:
     def __init__(self, settings: Settings, folder: Path) -> None:
         started = datetime.now(UTC)
         self._settings = settings
-        if settings.results_file:
-            refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
-        self._baseline = read_results(settings.baseline) if settings.baseline else None
+        self._baseline = checked_baseline(settings)
         self.suite = Suite(settings, show_progress)
         self.checks = Checks(lambda: self.suite, show_progress, self._baseline)
         self._folder = folder
@@ -41,23 +37,14 @@ class Controller:
 
     def _tests(self) -> Iterator[EmittedTest]:
         chosen = self.suite.chosen
-        for case in chosen.written.values():
-            summary = self.suite.skip_reason(case) or self.suite.descriptions[case.id]
-            yield EmittedTest(case.place.file, case.api, "check", case.id, case.model.name, summary)
-        for case in {case.api: case for case in reversed(chosen.varied.values())}.values():
-            summary = "Every variant derived from this API's written cases."
-            yield EmittedTest(
-                case.place.file, case.api, "check_variants", case.api, "derived variants", summary
-            )
-        for name, case in chosen.single_variants.items():
-            yield EmittedTest(
-                case.place.file,
-                case.api,
-                "check_variant",
-                name,
-                name.partition("/")[2],
-                "One variant.",
-            )
+        for check, argument, case in chosen.checks():
+            title, summary = argument.partition("/")[2], "One variant."
+            if check == "check":
+                summary = self.suite.skip_reason(case) or self.suite.descriptions[case.id]
+            elif check == "check_variants":
+                title = "derived variants"
+                summary = "Every variant derived from this API's written cases."
+            yield EmittedTest(case.place.file, case.api, check, argument, title, summary)
         for api in chosen.samples:
             summary = "PyTorch's own samples of this API."
             yield EmittedTest("samples", api, "check_samples", api, "samples", summary)

@@ -9,16 +9,24 @@ from datetime import datetime
 import pytest
 
 from torch_parity.errors import ParityError
-from torch_parity.files import is_stream
+from torch_parity.files import is_stream, refuse_to_overwrite
 from torch_parity.plugin.checks import PROPERTY, Checks, Delivery
 from torch_parity.reports.changes_text import render_changes
 from torch_parity.reports.github import publish_to_github
 from torch_parity.reports.terminal import summary_lines
-from torch_parity.results import CaseResult, Problem, Results
+from torch_parity.results import CaseResult, Problem, Results, read_results
+from torch_parity.settings import Settings
 from torch_parity.suite.verdict import conclude
 
 # A checkpoint waits this many times as long as the last one took.
 _CHECKPOINT_SPACING = 100
+
+
+def checked_baseline(settings: Settings) -> Results | None:
+    """Asked before anything is loaded or built, so that a wrong file name fails at once."""
+    if settings.results_file:
+        refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
+    return read_results(settings.baseline) if settings.baseline else None
 
 
 class Gate:

@@ -8,14 +8,11 @@ from typing import Any
 
 import pytest
 
-from torch_parity.files import refuse_to_overwrite
 from torch_parity.observe.spawned import SpawnedPythonServer
 from torch_parity.plugin.checks import Checks, Parity
 from torch_parity.plugin.controller import show_progress
-from torch_parity.plugin.gate import Gate
-from torch_parity.results import read_results
+from torch_parity.plugin.gate import Gate, checked_baseline
 from torch_parity.settings import Settings, parse_shard
-from torch_parity.spec.model import WrittenCase
 from torch_parity.suite.suite import Suite
 
 
@@ -26,9 +23,7 @@ class ProjectRun:
         started = datetime.now(UTC)
         self._capture = config.pluginmanager.getplugin("capturemanager")
         settings = Settings.model_validate(stated | {"shard": parse_shard(stated.get("shard"))})
-        if settings.results_file:
-            refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
-        baseline = read_results(settings.baseline) if settings.baseline else None
+        baseline = checked_baseline(settings)
         suite = Suite(settings)
         self.checks = Checks(lambda: suite, self._progress, baseline)
         self.checks.python_server = SpawnedPythonServer
@@ -47,15 +42,13 @@ class ProjectRun:
         return Parity(self.checks, item)
 
     def tests_in(self, file: Path) -> dict[str, dict[str, Any]]:
-        chosen = self.checks.suite.chosen
-        first_varied = {case.api: case for case in reversed(chosen.varied.values())}
-        tests: list[tuple[str, str, str, WrittenCase]] = [
-            *((name, "check", name, case) for name, case in chosen.written.items()),
-            *((name, "check_variant", name, case) for name, case in chosen.single_variants.items()),
-            *((f"{api} variants", "check_variants", api, c) for api, c in first_varied.items()),
-        ]
         return {
-            name: {"api": case.api, "check": check, "argument": argument, "line": case.place.line}
-            for name, check, argument, case in tests
+            f"{argument} variants" if check == "check_variants" else argument: {
+                "api": case.api,
+                "check": check,
+                "argument": argument,
+                "line": case.place.line,
+            }
+            for check, argument, case in self.checks.suite.chosen.checks()
             if self._files[case.place.file] == file.resolve()
         }

@@ -1,6 +1,7 @@
 """Which cases a run's selectors and shard ask for."""
 
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
@@ -24,6 +25,13 @@ class Chosen:
     def sources(self) -> list[WrittenCase]:
         every = (*self.written.values(), *self.single_variants.values())
         return list({case.id: case for case in every}.values())
+
+    def checks(self) -> Iterator[tuple[str, str, WrittenCase]]:
+        """A test each: the `parity` fixture's method, its argument, and the case it stands at."""
+        yield from (("check", name, case) for name, case in self.written.items())
+        firsts = {case.api: case for case in reversed(self.varied.values())}
+        yield from (("check_variants", api, case) for api, case in firsts.items())
+        yield from (("check_variant", name, case) for name, case in self.single_variants.items())
 
     def apis(self) -> list[str]:
         sampled = (api for api, its in self.samples.items() if not all(s.skip for s in its))
