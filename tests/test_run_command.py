@@ -123,3 +123,17 @@ def test_bare_pytest_in_a_checkout(tmp_path):
     done = run_pytest()
     assert done.returncode == 2
     assert "bad.yaml:2" in done.stdout + done.stderr
+
+
+def test_a_written_case_that_returns_only_nan_is_pointed_out(cli, spec_file):
+    spec = spec_file("""
+        api: torch.log
+        cases:
+          - {name: by-accident, inputs: [{data: [-1.0, -2.0]}]}
+          - {name: meant, inputs: [{data: [-1.0]}], expect: {data: [nan]}}
+          - {name: in-part, inputs: [{data: [-1.0, 2.0]}]}
+    """)
+    done = cli("run", "--specs", spec)
+    (note,) = [line for line in done.output.splitlines() if line.startswith("NOTE")]
+    assert done.status == 0
+    assert "spec.yaml:3: torch.log/by-accident: the result is all NaN" in note

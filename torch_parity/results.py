@@ -17,6 +17,8 @@ Side = Literal["python", "cpp"]
 LayerVerdict = Literal["match", "wrong", "inherits", "known", "unchecked"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
+ALL_NAN = "the result is all NaN, so it shows little; give it an `expect` if that is its point"
+"""A note on a written case."""
 
 
 class WorstElement(BaseModel):

@@ -178,6 +178,7 @@ cases:
     only: [torch.nn.functional.hardtanh]
     options: {max_val: nan}
     inputs: [{data: [-2.0, 0.0, 2.0]}]
+    expect: {data: [nan, nan, nan]}
 
   # Older modules refuse it on both sides.
   - {<<: *nan-bound, only: [torch.nn.Hardtanh], python_torch: ">=2.11"}

@@ -58,7 +58,7 @@ for: [{name: logit, option: eps, value: 0.3}, {name: round, option: decimals, va
 api: torch.special.${name}
 cases:
   - name: of-fractions
-    inputs: [{data: [0.25, 0.5]}]
+    inputs: [{data: [0.25, 0.5, 0.75]}]
 
   - name: with-${option}
     options: {"${option}": $value}

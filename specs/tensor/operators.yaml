@@ -69,9 +69,11 @@ cases:
     inputs: [{data: 1.5, requires_grad: false}, 3+1j]
   - name: number-beyond-the-dtype
     inputs: [{data: 200, dtype: uint8}, 300]
-  - name: number-beyond-float16
-    only: ["*.__rsub__", "*.__rtruediv__", "*.__rmod__"]
+  - &beyond-float16
+    name: number-beyond-float16
+    only: ["*.__rsub__", "*.__rtruediv__"]
     inputs: [{data: 60000.0, dtype: float16, requires_grad: false}, 70000.0]
+  - {<<: *beyond-float16, only: ["*.__rmod__"], expect: {data: nan}}
   - name: divisor-whose-reciprocal-overflows
     only: ["*.__rtruediv__"]
     inputs: [{data: 1e-5, dtype: float16, requires_grad: false}, 0.125]

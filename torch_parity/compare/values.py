@@ -51,6 +51,12 @@ def snapshots_in(value: Any, where: str = "result") -> Iterator[tuple[Snapshot, 
         yield from snapshots_in(item, place)
 
 
+def is_all_nan(value: Any) -> bool:
+    """Of a result with tensors, none of which holds a number."""
+    tensors = [tensor for tensor, _ in snapshots_in(value)]
+    return bool(tensors) and all(t.get("data") and np.isnan(array_of(t)).all() for t in tensors)
+
+
 def number_of(value: Snapshot) -> Any:
     content = value["value"]
     return (

@@ -13,10 +13,10 @@ from torch_parity.cases.input_variants import in_float64
 from torch_parity.compare.aspects import compare, compare_inference, outcome_text
 from torch_parity.compare.expectation import unmet
 from torch_parity.compare.uninitialised import blank_uninitialised
-from torch_parity.compare.values import Comparison, snapshots_in
+from torch_parity.compare.values import Comparison, is_all_nan, snapshots_in
 from torch_parity.judge.known import KnownList
 from torch_parity.observe.sides import Pair, Question, Sides
-from torch_parity.results import CaseResult, Incident, Side, Source, Status
+from torch_parity.results import ALL_NAN, CaseResult, Incident, Side, Source, Status
 
 # Float32 gradients can leave the tolerance by rounding alone, by up to this share of the largest.
 ROUNDING_SHARE = 1e-4
@@ -91,7 +91,11 @@ class Runner:
         if may_settle_rounding and (yield from self._is_rounding(case, pair, comparison)):
             comparison.differences = [d for d in comparison.differences if d.aspect != "gradients"]
             notes.append("float32 gradients differ by rounding alone: they agree in float64")
-        return judged(case, pair, comparison, notes)
+        result = judged(case, pair, comparison, notes)
+        is_unguarded = case.is_written and case.expect is None and result.status == "match"
+        if is_unguarded and is_all_nan(pair.python["result"]):
+            result.notes.append(ALL_NAN)
+        return result
 
     def _is_rounding(self, case: Case, pair: Pair, comparison: Comparison) -> _Asking[bool]:
         gradients = [d for d in comparison.differences if d.aspect == "gradients"]

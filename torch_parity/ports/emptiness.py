@@ -2,11 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
 from torch_parity.cases.case import Case
-from torch_parity.compare.numbers import array_of
-from torch_parity.compare.values import children, snapshots_in
+from torch_parity.compare.values import children, is_all_nan
 from torch_parity.observe.processes import Observation
 from torch_parity.observe.sides import Pair
 from torch_parity.observe.snapshot import snapshot
@@ -20,8 +17,7 @@ def why_it_shows_nothing(call: Case, pair: Pair) -> str:
     if returns_nothing(python):
         changes = python.get("changes_state") or _writes_to_an_input(call, python)
         return "" if changes else "it returns nothing and changes no input, parameter or buffer"
-    tensors = [tensor for tensor, _ in snapshots_in(python["result"])]
-    return "its result is all NaN" if tensors and all(map(_is_all_nan, tensors)) else ""
+    return "its result is all NaN" if is_all_nan(python["result"]) else ""
 
 
 def returns_nothing(python: Observation) -> bool:
@@ -31,10 +27,6 @@ def returns_nothing(python: Observation) -> bool:
 def _is_nothing(value: Any) -> bool:
     is_container = isinstance(value, list) or (isinstance(value, dict) and "$" not in value)
     return value is None or (is_container and all(_is_nothing(v) for v, _ in children(value, "")))
-
-
-def _is_all_nan(tensor: dict[str, Any]) -> bool:
-    return bool(tensor.get("data") and np.isnan(array_of(tensor)).all())
 
 
 def _writes_to_an_input(call: Case, python: Observation) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from torch_parity.reports import layers
 from torch_parity.reports.wording import count, finding_lines, one_line, printable, versions
-from torch_parity.results import STATUSES, CaseResult, Cause, Incident, Results
+from torch_parity.results import ALL_NAN, STATUSES, CaseResult, Cause, Incident, Results
 
 _MOST_FINDINGS = 8
 _MOST_PORT_FINDINGS = 3
@@ -76,6 +76,9 @@ def summary_lines(results: Results, with_tables: bool = True) -> Iterator[str]:
     for problem in results.problems:
         place = f"{problem.source.file}:{problem.source.line}: " if problem.source else ""
         yield f"PROBLEM {place}{one_line(problem.message, 400)}"
+    for case in (case for case in results.cases if ALL_NAN in case.notes):
+        place = f"{case.source.file}:{case.source.line}: " if case.source else ""
+        yield printable(f"NOTE {place}{case.id}: {ALL_NAN}")
     covered = {case.api for case in results.cases if case.covers_api}
     apis = {case.api for case in results.cases}
     yield ""
