@@ -65,7 +65,8 @@ known:
     reason: >
       C++'s `_output_padding` takes the first two dimensions for batch and channels whatever the
       input's rank, and so sees one spatial dimension too few. It refuses most valid sizes. In 2d, it
-      computes one output padding from the width and applies it to the height too.
+      computes one output padding, from the width but with the height's kernel size, stride and
+      padding, and applies it to both.
     workaround: Add a batch dimension with `unsqueeze(0)`.
     apis: ["torch.nn.ConvTranspose?d"]
     when: >
@@ -79,6 +80,13 @@ known:
               for wanted, size, kernel, stride, padding in zip(
                   args.output_size[::-1], inputs[0].shape[:0:-1], listed(args.kernel_size)[::-1] * 3,
                   listed(args.stride)[::-1] * 3, listed(args.padding)[::-1] * 3)))
+      - aspect: result
+        what: shape
+        when: &width-with-the-heights-options >
+          '2d' in api and 1 < len(set(
+              (inputs[0].shape[-1] - 1) * listed(args.stride)[axis]
+              + listed(args.kernel_size)[axis] - 2 * listed(args.padding)[axis] for axis in (0, -1)))
+      - {aspect: raises, cpp: output padding must be smaller, when: *width-with-the-heights-options}
       - {aspect: raises, cpp: output_size must have \d or \d elements}
       - {aspect: raises, cpp: expected output_padding to be a single integer value or a list}
       - {aspect: raises, python: output_size must have \d or \d elements}

@@ -141,6 +141,13 @@ cases:
     inputs: [{shape: [1, 1, 1]}]
     call: {output_size: [1, 1, 2]}
 
+  - name: unbatched-with-an-uneven-kernel-and-${what}
+    for: [{what: a-stride, stride: 2}, {what: an-uneven-stride, stride: [2, 1]}]
+    only: [torch.nn.ConvTranspose2d]
+    options: {in_channels: 1, out_channels: 1, kernel_size: [1, 2], stride: $stride}
+    inputs: [{shape: [1, 1, 1]}]
+    call: {output_size: [1, 1, 2]}
+
   - name: unbatched-with-too-few-sizes
     only: [torch.nn.ConvTranspose2d]
     options: {in_channels: 2, out_channels: 4, kernel_size: 2, stride: 3}
