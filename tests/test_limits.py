@@ -219,3 +219,11 @@ def test_a_from_that_crashes_or_hangs_is_named(spec_file, text, message):
     sound = "    inputs: [{from: {api: torch.ones, inputs: [[2]]}}]\n"
     with pytest.raises(ParityError, match=message):
         Suite(Settings(specs=[spec_file(TANH + sound + text)], timeout=1))
+
+
+@on_x86
+@pytest.mark.parametrize("command", [["lint"], ["list", "--variants", "--specs"]])
+def test_commands_that_build_nothing_name_it_too(cli, spec_file, command):
+    done = cli(*command, spec_file(f"{TANH}    inputs: [{CRASHES}]"))
+    assert done.status == 2
+    assert "spec.yaml:3: the call in a `from` here dies of SIGFPE" in done.output

@@ -139,3 +139,37 @@ def test_a_written_case_that_returns_only_nan_is_pointed_out(cli, spec_file):
     (note,) = [line for line in done.output.splitlines() if line.startswith("NOTE")]
     assert done.status == 0
     assert "spec.yaml:3: torch.log/by-accident: the result is all NaN" in note
+
+
+def test_a_list_in_place_of_a_tensor_gets_a_hint(run_spec):
+    results = run_spec("api: torch.nn.Tanh\ncases: [{name: a, inputs: [[1.0, 2.0]]}]")
+    assert results["a"].status == "missing"
+    assert "a tensor is written `{data: [...]}`" in results["a"].notes[-1]
+
+
+def test_an_error_before_the_first_case_is_printed_once(cli, tmp_path):
+    (tmp_path / "file").touch()
+    done = cli("run", "Tanh", "--json", "file/out.json")
+    assert done.status == 2
+    assert done.output.count("cannot write") == 1
+    assert "Exit" not in done.output
+
+
+def test_a_run_warns_of_a_misspelt_name_in_a_users_entry(cli, spec_file):
+    spec = spec_file("""
+        api: torch.nn.Softplus
+        cases: [{name: a, inputs: [{shape: [2]}]}]
+        ---
+        known:
+          - id: x
+            title: Differs
+            reason: For the test.
+            apis: [torch.nn.Softplus]
+            when: args.betta != 1
+            shows: [{aspect: result, what: values}]
+            example: torch.nn.Softplus/a
+    """)
+    (warning,) = [
+        line for line in cli("run", "--specs", spec).output.splitlines() if "warn" in line
+    ]
+    assert "spec.yaml:5: in the entry x, unknown argument 'betta'; did you mean 'beta'?" in warning

@@ -7,11 +7,12 @@ for every case, and so widens its entry without a word.
 import ast
 from collections.abc import Iterable, Iterator
 
-from torch_parity.errors import did_you_mean
+from torch_parity.errors import Location, did_you_mean
 from torch_parity.spec.condition import parse_condition
 from torch_parity.spec.known import Divergence, Entry, Gap
 from torch_parity.spec.model import WrittenCase
 from torch_parity.suite.selection import matches
+from torch_parity.suite.suite import Suite
 from torch_parity.suite.validation import option_names
 from torch_parity.surface.catalog import Catalog
 from torch_parity.surface.python_frontend import resolve, supported_apis
@@ -26,7 +27,22 @@ LACKS = ("api", "option", "value", "default")
 _MEMBERS = ("", "forward", "log_prob", "predict", "from_pretrained")
 
 
-def dead_names(entry: Entry, cases: Iterable[WrittenCase], catalog: Catalog) -> Iterator[str]:
+def own_entries_warnings(suite: Suite) -> Iterator[str]:
+    """Of the user's entries alone: the bundled ones also name APIs of other releases."""
+    cases = [*suite.bundled.cases.values(), *suite.library.cases.values()]
+    for name, entry in suite.known.entries.items():
+        if (place := suite.known.places[name]) != suite.bundled.entry_places.get(name):
+            yield from warnings_of(entry, place, cases, suite.catalog)
+
+
+def warnings_of(
+    entry: Entry, place: Location, cases: Iterable[WrittenCase], catalog: Catalog
+) -> list[str]:
+    dead = dict.fromkeys(_dead_names(entry, cases, catalog))
+    return [f"{place}: in the entry {entry.id}, {text}" for text in dead]
+
+
+def _dead_names(entry: Entry, cases: Iterable[WrittenCase], catalog: Catalog) -> Iterator[str]:
     its_cases = [case for case in cases if entry.names(case.api)]
     apis = {*filter(entry.names, supported_apis()), *(case.api for case in its_cases)}
     for name in entry.apis:

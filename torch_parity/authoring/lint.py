@@ -8,11 +8,13 @@ from pathlib import Path
 import torch
 
 from torch_parity import files
-from torch_parity.authoring.entries import dead_names
+from torch_parity.authoring.entries import warnings_of
 from torch_parity.cases.materialise import Materialiser, materialise
 from torch_parity.cases.variants import refuse_too_many_variants
 from torch_parity.errors import ParityError
+from torch_parity.settings import DEFAULT_TIMEOUT
 from torch_parity.spec.loading import Library, load_library, spec_files
+from torch_parity.suite.rehearsal import rehearse
 from torch_parity.suite.validation import check_entries, check_spec
 from torch_parity.surface.catalog import Catalog
 from torch_parity.surface.cpp_frontend import read_frontend
@@ -52,6 +54,7 @@ def lint(paths: list[Path], libtorch: Libtorch) -> Linted:
             if case.model.holds_for(*versions):
                 with linted.recording():
                     check_spec(spec, [case], catalog)
+                    rehearse([case], DEFAULT_TIMEOUT)
                     refuse_too_many_variants(case, materialise(case), catalog.api(case.api).traits)
                     Materialiser(0).value(list(spec.model.domains.values()))
     # An entry's example may be in a file that could not be read.
@@ -62,8 +65,7 @@ def lint(paths: list[Path], libtorch: Libtorch) -> Linted:
             with linted.recording():
                 check_entries(Library(entries={name: entry}, entry_places=places), cases)
             if entry.holds_for(*versions):
-                dead = dict.fromkeys(dead_names(entry, cases.values(), catalog))
-                linted.warnings += [f"{places[name]}: in the entry {name}, {text}" for text in dead]
+                linted.warnings += warnings_of(entry, places[name], cases.values(), catalog)
     return linted
 
 

@@ -13,6 +13,7 @@ from torch_parity.errors import ParityError, did_you_mean
 from torch_parity.reports.wording import count
 from torch_parity.samples.store import StoredSample
 from torch_parity.spec.known import Divergence, Entry, Gap
+from torch_parity.suite.rehearsal import rehearse
 from torch_parity.suite.selection import choose
 from torch_parity.suite.validation import check_spec
 from torch_parity.surface.declarations import plain_type
@@ -43,6 +44,7 @@ def case_ids(shelf: Shelf, samples: dict[str, StoredSample]) -> Iterator[str]:
         is_varied = written.id in chosen.varied and not written.model.raises
         if runs and (asked or is_varied):
             check_spec(written.spec, [written], shelf.catalog)
+            rehearse([written], settings.timeout)
             traits = shelf.catalog.api(written.api).traits
             variants = derive(written, materialise(written), traits, shelf.cpp_can_express)
             ids = [variant.id for variant in variants]

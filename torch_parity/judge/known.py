@@ -33,7 +33,7 @@ class KnownList:
             for name, entry in entries.items()
             if _applies(entry, environment)
         }
-        self._places = places
+        self.places = places
         self.for_api = functools.cache(self._for_api)
 
     def _for_api(self, api: str) -> list[Entry]:
@@ -62,7 +62,7 @@ class KnownList:
                         entries += [entry] if _covers(entry, found, facts) else []
             except TooCostly as error:
                 message = f"a `when` of {entry.id} cannot judge {case.id}: {error}"
-                raise ParityError(message, self._places[entry.id]) from None
+                raise ParityError(message, self.places[entry.id]) from None
         return covering
 
     def stale(self, examples: Mapping[str, CaseResult]) -> Iterator[Problem]:
@@ -79,7 +79,7 @@ class KnownList:
                 )
 
     def stale_problem(self, entry: Entry, why: str) -> Problem:
-        place = self._places[entry.id]
+        place = self.places[entry.id]
         return Problem(
             kind="stale",
             subject=entry.id,

@@ -198,6 +198,10 @@ def without_comparison(case: Case, pair: Pair) -> CaseResult:
     ranking: tuple[Status, ...] = ("error", "missing", "crash", "timeout")
     result = bare_result(case, next(s for s in ranking if s in pair.outcomes), "\n".join(faults))
     result.incidents, result.notes = incidents, others
+    is_refused_twice = (pair.python["outcome"], pair.cpp["outcome"]) == ("raised", "missing")
+    has_only_lists = not case.operands and any(isinstance(value, list) for value in case.inputs)
+    if case.is_written and is_refused_twice and has_only_lists:
+        result.notes.append("a list stays a list; a tensor is written `{data: [...]}`")
     return result
 
 

@@ -1,6 +1,9 @@
 """The pytest plugin. It does and imports nothing unless parity tests are asked for."""
 
+import sys
+from collections.abc import Generator
 from pathlib import Path
+from typing import NoReturn
 
 import pytest
 
@@ -20,6 +23,22 @@ _SINGLE = {
     "json": "write the results to this file",
     "timeout": "seconds that one side may take for one case",
 }
+
+
+def refuse(error: ParityError) -> NoReturn:
+    """Of all errors, pytest lets only this kind through unprinted."""
+    raise pytest.UsageError(str(error)) from error
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main() -> Generator[None, int, int]:
+    try:
+        return (yield)
+    except pytest.UsageError as refusal:
+        if not isinstance(refusal.__cause__, ParityError):
+            raise
+        print(f"error: {refusal}", file=sys.stderr)
+        return 2
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -43,7 +62,7 @@ def pytest_configure(config: pytest.Config) -> None:
     try:
         _register(config)
     except ParityError as error:
-        config.pluginmanager.register(_Refusal(error))
+        refuse(error)
 
 
 def _register(config: pytest.Config) -> None:
@@ -80,14 +99,3 @@ def _asks_for_the_bundled_tests(config: pytest.Config) -> bool:
     asked = (config.invocation_params.dir / arg.partition("::")[0] for arg in config.args)
     overlaps = (path == checkout or path.is_relative_to(tests) for path in map(Path.resolve, asked))
     return not hasattr(config, "workerinput") and tests.is_dir() and any(overlaps)
-
-
-class _Refusal:
-    """Waits for the session, since pytest ignores an exit status that is asked for before it."""
-
-    def __init__(self, error: ParityError) -> None:
-        self._error = error
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionstart(self) -> None:
-        pytest.exit(f"error: {self._error}", returncode=2)

@@ -1,6 +1,5 @@
 """The `parity` fixture, which emitted tests call in whichever process runs them."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -48,14 +47,6 @@ class Remote:
         sources = [*(c.source for c in delivery.cases), *(p.source for p in delivery.problems)]
         for source in filter(None, sources):
             source.file = self.file_names.get(source.file, source.file)
-
-
-def stop(error: ParityError) -> NoReturn:
-    message = f"error: {error}"
-    if "\n" in message:  # pytest prints its reason twice, which is too much of a compiler's.
-        print(message, file=sys.stderr, flush=True)
-        message = "see the error above"
-    pytest.exit(message, returncode=2)
 
 
 def _xfail(reason: str) -> NoReturn:

@@ -9,15 +9,20 @@ from typing import Any
 import execnet
 import pytest
 
+from torch_parity.authoring.entries import own_entries_warnings
 from torch_parity.errors import ParityError
 from torch_parity.generate.tests import EmittedTest, emit_tests
-from torch_parity.plugin.checks import PROPERTY, Checks, stop
+from torch_parity.plugin import refuse
+from torch_parity.plugin.checks import PROPERTY, Checks
 from torch_parity.plugin.gate import Gate, checked_baseline
 from torch_parity.plugin.shipment import Shipment
 from torch_parity.plugin.worker import Orders
+from torch_parity.reports.wording import printable
 from torch_parity.settings import Settings
 from torch_parity.suite.suite import Suite
 from torch_parity.versions import untested_notice
+
+_STOPPED = "the run cannot go on"
 
 
 class Controller:
@@ -32,6 +37,8 @@ class Controller:
         environment = self.suite.environment
         if notice := untested_notice(environment.python_torch, environment.libtorch):
             show_progress(notice)
+        for warning in own_entries_warnings(self.suite):
+            show_progress(f"warning: {printable(warning)}")
         emit_tests(self._tests(), folder)
         self._session: pytest.Session | None = None
 
@@ -65,13 +72,13 @@ class Controller:
                 elif not all(remote):
                     self.checks.harness()
         except ParityError as error:
-            stop(error)
+            refuse(error)
         try:
             return (yield)
         except (execnet.HostNotFound, execnet.RemoteError, EOFError, OSError) as error:
             if not places:
                 raise
-            stop(_no_worker(error))
+            refuse(_no_worker(error))
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
@@ -86,7 +93,7 @@ class Controller:
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any, error: object) -> None:
         if error and self._session and not hasattr(node, "workerinfo"):
-            self._gate.refusal = self._session.shouldstop = str(_no_worker(error))
+            self._gate.refusal, self._session.shouldstop = str(_no_worker(error)), _STOPPED
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._gate.expect([item.nodeid for item in session.items])
@@ -98,7 +105,7 @@ class Controller:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._gate.receive(report)
         if self._gate.refusal and self._session:
-            self._session.shouldstop = self._gate.refusal
+            self._session.shouldstop = _STOPPED
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:

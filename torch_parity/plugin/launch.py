@@ -1,6 +1,5 @@
 """Drives pytest for `torch-parity run`, apart from the user's own pytest settings and plugins."""
 
-import gc
 import os
 import shutil
 import signal
@@ -32,11 +31,11 @@ def run_with_pytest(settings: Settings, workers: str | None, places: Sequence[st
         for inherited in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
             os.environ.pop(inherited, None)
         arguments = ["--noconftest", "--assert=plain"]
-        arguments += ["-q", "-rN", "--import-mode=importlib"]
+        arguments += ["-q", "-rN", "--import-mode=importlib", "-p", "torch_parity.plugin"]
         for unused in ("cacheprovider", "logging", "threadexception", "unraisableexception"):
             arguments += ["-p", f"no:{unused}"]
         here = [name, "-c", str(folder / "pytest.ini")]
-        xdist = ["-p", "xdist.plugin", "-p", "torch_parity.plugin"]
+        xdist = ["-p", "xdist.plugin"]
         if places:
             # Other machines parse these too, so they name no file. Each worker is sent the tests.
             arguments = [f"--config-file={os.devnull}", *arguments, *xdist, "--dist=load"]
@@ -48,5 +47,4 @@ def run_with_pytest(settings: Settings, workers: str | None, places: Sequence[st
         else:
             arguments += here
         status = int(pytest.main(arguments, plugins=[controller, controller.checks]))
-    gc.freeze()  # Or Python would search all the results for cycles as it exits.
     return status if status in (0, 1) else 2

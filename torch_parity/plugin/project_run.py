@@ -8,10 +8,12 @@ from typing import Any
 
 import pytest
 
+from torch_parity.authoring.entries import own_entries_warnings
 from torch_parity.observe.spawned import SpawnedPythonServer
 from torch_parity.plugin.checks import Checks, Parity
 from torch_parity.plugin.controller import show_progress
 from torch_parity.plugin.gate import Gate, checked_baseline
+from torch_parity.reports.wording import printable
 from torch_parity.settings import Settings, parse_shard
 from torch_parity.suite.suite import Suite
 
@@ -25,6 +27,8 @@ class ProjectRun:
         settings = Settings.model_validate(stated | {"shard": parse_shard(stated.get("shard"))})
         baseline = checked_baseline(settings)
         suite = Suite(settings)
+        for warning in own_entries_warnings(suite):
+            self._progress(f"warning: {printable(warning)}")
         self.checks = Checks(lambda: suite, self._progress, baseline)
         self.checks.python_server = SpawnedPythonServer
         self.gate = Gate(self.checks, baseline, is_ours, started)
