@@ -201,3 +201,10 @@ cases:
   - name: requires-grad
     options: {requires_grad: true}
     inputs: [{data: 1.0}, $arguments...]
+---
+api: torch.vander
+cases:
+  - name: increasing-powers
+    options: {N: 3, increasing: true}
+    inputs: [{data: [2, 3]}]
+    expect: {data: [[1, 2, 4], [1, 3, 9]]}
