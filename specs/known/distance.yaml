@@ -6,7 +6,7 @@ known:
       reaches the last one. The forward pass checks for an empty input, and the backward pass does
       not, so it runs off the end.
     workaround: Do not differentiate pdist of an input without rows.
-    apis: [torch.nn.functional.pdist]
+    apis: [torch.nn.functional.pdist, torch.pdist]
     unstable: true
     device: cpu
     when: inputs[0].shape[0] == 0 and inputs[0].requires_grad and not no_grad
