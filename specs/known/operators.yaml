@@ -38,6 +38,18 @@ known:
       - {aspect: result, what: values, python: "inf"}
     example: torch.Tensor.__rtruediv__/divisor-whose-reciprocal-overflows
 
+  - id: reflected-division-gradient-rounding
+    title: The gradients of a reflected division round differently, which shows in float16 and bfloat16
+    reason: >
+      Python differentiates a reciprocal and a product, and C++ one quotient. Each rounds after
+      every step of its own formula.
+    workaround: Write `x.reciprocal() * other` to get Python's gradients.
+    apis: [torch.Tensor.__rtruediv__]
+    shows:
+      - {aspect: gradients, what: values, within: 0.003, when: "inputs[0].dtype == 'float16'"}
+      - {aspect: gradients, what: values, within: 0.01, when: "inputs[0].dtype == 'bfloat16'"}
+    example: torch.Tensor.__rtruediv__/gradients-in-float16
+
   - id: reflected-division-by-complex-zero
     title: number / complex zero is NaN in Python, where C++ has an infinite part
     reason: >

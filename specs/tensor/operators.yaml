@@ -75,6 +75,9 @@ cases:
   - name: divisor-whose-reciprocal-overflows
     only: ["*.__rtruediv__"]
     inputs: [{data: 1e-5, dtype: float16, requires_grad: false}, 0.125]
+  - name: gradients-in-float16
+    only: ["*.__rtruediv__"]
+    inputs: [{shape: [256], range: [1, 9], dtype: float16}, 3.7]
   - name: complex-zero-divisor
     only: ["*.__rtruediv__"]
     inputs: [{data: [0j], requires_grad: false}, 1.0]
