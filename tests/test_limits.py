@@ -221,6 +221,12 @@ def test_a_from_that_crashes_or_hangs_is_named(spec_file, text, message):
         Suite(Settings(specs=[spec_file(TANH + sound + text)], timeout=1))
 
 
+def test_a_from_cannot_give_a_quantized_tensor(spec_file):
+    call = "{api: torch.quantize_per_tensor, inputs: [{data: [1.0]}, 0.5, 2, quint8]}"
+    with pytest.raises(ParityError, match=r":4: .* has to be made in snippets"):
+        made(spec_file(f"{TANH}    inputs: [{{from: {call}}}]"))
+
+
 @on_x86
 @pytest.mark.parametrize("command", [["lint"], ["list", "--variants", "--specs"]])
 def test_commands_that_build_nothing_name_it_too(cli, spec_file, command):

@@ -142,6 +142,13 @@ def test_a_difference_in_initialisation_hides_nothing_after_it(run_spec):
     assert result.covers_api
 
 
+@pytest.mark.parametrize(("has_it", "status"), [(True, "match"), (False, "skip")])
+def test_a_spec_that_needs_a_library(run_spec, monkeypatch, has_it, status):
+    monkeypatch.setattr("torch._C._has_mkldnn", has_it)
+    text = "api: torch.tanh\nneeds: mkldnn\ncases: [{name: a, inputs: [{shape: [1]}]}]"
+    assert run_spec(text)["a"].status == status
+
+
 def test_a_case_for_other_versions_is_skipped_with_the_reason(run_spec):
     (result,) = run_spec("""
         api: torch.tanh

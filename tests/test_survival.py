@@ -37,3 +37,31 @@ def test_noise(twins):
 def test_a_crash_is_confirmed_in_a_fresh_process(twins):
     assert twins("plants-damage").status == "match"
     assert twins("dies-of-earlier-damage").status == "match"
+
+
+@pytest.mark.parametrize("unstable", [True, False])
+def test_undefined_behaviour_on_record_leaves_no_process_to_a_later_case(
+    executing, spec_file, unstable
+):
+    spec = spec_file(f"""
+        api: torch.tanh
+        cases: [{{name: a, inputs: [{{shape: [2]}}]}}]
+        ---
+        known:
+          - id: x
+            title: Writes out of bounds
+            reason: For the test.
+            apis: [torch.tanh]
+            when: variant == 'nan'
+            unstable: {unstable}
+            shows: [{{aspect: crash, cpp: SIGSEGV}}]
+            example: torch.tanh/a
+    """)
+    execution = executing(specs=[spec], variants=True)
+    written = execution.suite.library.cases["torch.tanh/a"]
+    cases = [
+        case for case in execution.variants_of(written) if case.id.endswith(("[nan]", "[tied]"))
+    ]
+    server = execution.runner.sides._python._pid
+    assert [result.status for result in execution.run_all(cases)] == ["match", "match"]
+    assert (execution.runner.sides._python._pid != server) == unstable

@@ -1,6 +1,6 @@
-# These need a build with FBGEMM. A packed weight holds addresses, so each side packs its own, and
-# what is compared is a product with it.
+# A packed weight holds addresses, so each side packs its own, and a product with it is compared.
 api: torch.fbgemm_linear_quantize_weight
+needs: fbgemm
 cases:
   - name: spans-the-range-of-int8
     inputs: [{data: [[-64.0, 1.1], [3.0, 63.5]], requires_grad: false, device: cpu}]
@@ -11,6 +11,7 @@ for:
   - {name: linear_fp16_weight, linear: linear_fp16_weight}
   - {name: linear_fp16_weight_fp32_activation, linear: linear_fp16_weight_fp32_activation}
 api: torch.fbgemm_${name}
+needs: fbgemm
 cases:
   # float16 has no 2049.
   - name: weight-is-rounded-to-half
@@ -28,6 +29,7 @@ for:
   - {name: linear_int8_weight, linear: linear_int8_weight}
   - {name: linear_int8_weight_fp32_activation, linear: linear_int8_weight_fp32_activation}
 api: torch.fbgemm_${name}
+needs: fbgemm
 cases:
   # The input and the weight are multiples of their scales, 1 and 0.5, so the product is exact.
   - name: product-of-bytes
@@ -50,6 +52,7 @@ for:
   - {name: gru, rows: 6, state: h, cpp_state: h, next: *h}
   - {name: lstm, rows: 8, state: "[h, -h]", cpp_state: "{h, -h}", next: [*h, *h]}
 api: torch.quantized_${name}_cell
+needs: fbgemm
 cases:
   - name: one-step
     inputs: [{shape: [2, 3], requires_grad: false, device: cpu}]

@@ -1,6 +1,6 @@
-# These need a build with oneDNN. A case cannot write a tensor in its layout, so the calls that take
-# one are snippets that convert first.
+# A case cannot write a tensor in oneDNN's layout, so calls that take one are snippets that convert.
 api: torch.Tensor.to_mkldnn
+needs: mkldnn
 domains: {dtype: [bfloat16]}
 cases:
   - name: keeps-the-values
@@ -8,6 +8,7 @@ cases:
     expect: {data: [1.5, -2]}
 ---
 api: torch.mkldnn_convolution
+needs: mkldnn
 cases:
   - name: in-groups
     options: {bias: null, padding: [1, 0], stride: [2, 1], dilation: [1, 2], groups: 2}
@@ -19,6 +20,7 @@ for:
   - {name: max_pool2d, size: "1, 2", of: [[1.0, 6.0, 5.0, 4.0]], is: [[6, 5]]}
   - {name: max_pool3d, size: "1, 1, 2", of: [[[1.0, 6.0, 5.0, 4.0]]], is: [[[6, 5]]]}
 api: torch.mkldnn_${name}
+needs: mkldnn
 cases:
   - name: halves-the-width
     inputs: [{data: [[$of]], device: cpu}]
@@ -27,6 +29,7 @@ cases:
     expect: {data: [[$is]]}
 ---
 api: torch.mkldnn_linear_backward_weights
+needs: mkldnn
 cases:
   - name: of-weight-and-bias
     inputs: [{data: [[1.0, 2.0], [3.0, 4.0]], requires_grad: false, device: cpu}]
@@ -39,6 +42,7 @@ cases:
     expect: [{data: [[-1, 0]]}, {data: [1]}]
 ---
 api: torch.mkldnn_rnn_layer
+needs: mkldnn
 cases:
   # Mode 2 is the LSTM. The fourth result is oneDNN's scratch memory, which is left out.
   - name: lstm-in-reverse

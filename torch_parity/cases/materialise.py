@@ -156,6 +156,10 @@ class Materialiser:
             picked = result if form.pick is None else result[form.pick]
             if not isinstance(picked, torch.Tensor | PackedSequence):
                 raise TypeError("`from` gave several results or no tensor; choose one with `pick`")
+            if isinstance(picked, torch.Tensor) and (
+                picked.is_quantized or picked.is_mkldnn or picked.is_nested
+            ):
+                raise TypeError("a quantized, mkldnn or nested input has to be made in snippets")
             return picked.to(dtype) if dtype else picked
         if form.indices is not None:
             indices = torch.tensor(form.indices, dtype=torch.int64)

@@ -35,9 +35,28 @@ class KnownList:
         }
         self.places = places
         self.for_api = functools.cache(self._for_api)
+        self._hazards_of = functools.cache(self._hazards)
 
     def _for_api(self, api: str) -> list[Entry]:
         return [entry for entry in self.entries.values() if entry.names(api)]
+
+    def may_damage_memory(self, case: Case) -> bool:
+        """Whether it is on record as undefined behaviour that can end in a crash."""
+        if not (conditions := self._hazards_of(case.api)):
+            return False
+        facts = facts_of(case)
+        try:
+            return any(condition is None or holds(condition, facts) for condition in conditions)
+        except TooCostly:
+            return True
+
+    def _hazards(self, api: str) -> list[str | None]:
+        return [
+            entry.when
+            for entry in self.for_api(api)
+            if isinstance(entry, Divergence) and entry.unstable
+            if any(symptom.aspect == "crash" for symptom in entry.shows)
+        ]
 
     def mark(self, case: Case, result: CaseResult) -> None:
         if not result.findings:

@@ -40,12 +40,18 @@ class Runner:
     def run(self, case: Case, cpp_case: Case | None = None) -> CaseResult:
         """`cpp_case` is what C++ is given instead, to measure whether the difference shows."""
         judging = self._judging(case, may_settle_rounding=cpp_case is None)
-        return self._finished(judging, _resumed(judging, None), cpp_case)
+        result = self._finished(judging, _resumed(judging, None), cpp_case)
+        if self.known.may_damage_memory(case):  # Also without a crash, and a later case would pay.
+            self.sides.restart()
+        return result
 
     def run_together(self, cases: list[Case]) -> list[CaseResult]:
         """As `run` on each, in a few exchanges for them all."""
         judgings = [self._judging(case, may_settle_rounding=True) for case in cases]
-        states = [_resumed(judging, None) for judging in judgings]
+        states = [
+            self.run(case) if self.known.may_damage_memory(case) else _resumed(judging, None)
+            for case, judging in zip(cases, judgings, strict=True)
+        ]
         while asked := {n: s for n, s in enumerate(states) if isinstance(s, Question)}:
             for n, pair in zip(asked, self.sides.observe_some([*asked.values()]), strict=True):
                 judging = judgings[n]

@@ -128,6 +128,7 @@ class Traits(Strict):
 class SpecModel(Traits, Versioned):
     api: str
     port: PortModel | None = None
+    needs: Literal["fbgemm", "mkldnn"] | None = None
     cases: Annotated[list[Any], Field(min_length=1)]
 
 

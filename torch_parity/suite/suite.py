@@ -31,6 +31,7 @@ from torch_parity.suite.validation import check_entries, check_spec
 from torch_parity.surface.catalog import Catalog
 from torch_parity.surface.cpp_frontend import read_frontend
 from torch_parity.surface.libtorch import Libtorch, find_libtorch
+from torch_parity.surface.python_frontend import is_built_with
 
 
 class Suite:
@@ -68,6 +69,8 @@ class Suite:
             if not limits.holds_for(self.environment.python_torch, self.environment.libtorch):
                 ranges = {"torch": limits.python_torch, "libtorch": limits.libtorch}
                 return "only for " + " and ".join(f"{side} {r}" for side, r in ranges.items() if r)
+        if (library := case.spec.model.needs) and not is_built_with(library):
+            return f"only for a torch that is built with {library}"
         return None
 
     def refuse_ports(self, who: str) -> None:

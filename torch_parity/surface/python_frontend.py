@@ -61,6 +61,12 @@ def resolve(api: str) -> Any:
     return target
 
 
+def is_built_with(library: str) -> bool:
+    if library == "mkldnn":
+        return bool(torch._C._has_mkldnn)
+    return library in torch.backends.quantized.supported_engines
+
+
 def _is_foreign(value: object) -> bool:
     return inspect.ismodule(value) and value.__name__.partition(".")[0] != "torch"
 
