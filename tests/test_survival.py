@@ -65,3 +65,12 @@ def test_undefined_behaviour_on_record_leaves_no_process_to_a_later_case(
     server = execution.runner.sides._python._pid
     assert [result.status for result in execution.run_all(cases)] == ["match", "match"]
     assert (execution.runner.sides._python._pid != server) == unstable
+
+
+def test_cases_run_together_give_what_each_gives_alone(executing):
+    execution = executing(selectors=["F.hardtanh", "StepLR", "AvgPool1d"])
+    cases = [case for api in execution.suite.chosen.apis() for case in execution.cases_of(api)]
+    together = {result.id: result for result in execution.run_all(cases)}
+    assert together == {case.id: execution.run(case) for case in cases}
+    assert {"match", "refused", "diverge", "crash"} <= {r.status for r in together.values()}
+    assert any("inference" in result.compared for result in together.values())

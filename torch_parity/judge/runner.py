@@ -1,7 +1,7 @@
 """The one runner: a case in, its result out."""
 
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
@@ -40,23 +40,29 @@ class Runner:
     def run(self, case: Case, cpp_case: Case | None = None) -> CaseResult:
         """`cpp_case` is what C++ is given instead, to measure whether the difference shows."""
         judging = self._judging(case, may_settle_rounding=cpp_case is None)
-        result = self._finished(judging, _resumed(judging, None), cpp_case)
+        result = self._finished(judging, next(judging), cpp_case)
         if self.known.may_damage_memory(case):  # Also without a crash, and a later case would pay.
             self.sides.restart()
         return result
 
-    def run_together(self, cases: list[Case]) -> list[CaseResult]:
-        """As `run` on each, in a few exchanges for them all."""
-        judgings = [self._judging(case, may_settle_rounding=True) for case in cases]
-        states = [
-            self.run(case) if self.known.may_damage_memory(case) else _resumed(judging, None)
-            for case, judging in zip(cases, judgings, strict=True)
-        ]
-        while asked := {n: s for n, s in enumerate(states) if isinstance(s, Question)}:
-            for n, pair in zip(asked, self.sides.observe_some([*asked.values()]), strict=True):
-                judging = judgings[n]
-                states[n] = _resumed(judging, pair) if pair else self._finished(judging, asked[n])
-        return [state for state in states if isinstance(state, CaseResult)]
+    def run_together(self, cases: list[Case]) -> Iterator[tuple[int, CaseResult]]:
+        """As `run` on each, in a few exchanges. Each result comes once known, with its index."""
+        waiting = {}
+        for index, case in enumerate(cases):
+            if self.known.may_damage_memory(case):
+                yield index, self.run(case)
+            else:
+                judging = self._judging(case, may_settle_rounding=True)
+                waiting[index] = judging, next(judging)
+        while waiting:
+            asked, waiting = waiting, {}
+            pairs = self.sides.observe_some([question for _, question in asked.values()])
+            for (index, (judging, question)), pair in zip(asked.items(), pairs, strict=True):
+                state = _resumed(judging, pair) if pair else self._finished(judging, question)
+                if isinstance(state, Question):
+                    waiting[index] = judging, state
+                else:
+                    yield index, state
 
     def _finished(
         self,
@@ -146,9 +152,9 @@ class Runner:
         return bare_result(case, "skip", f"no prediction: {side} {outcome_text(silent)[:160]}")
 
 
-def _resumed(judging: _Asking[CaseResult], answer: Pair | None) -> Question | CaseResult:
+def _resumed(judging: _Asking[CaseResult], answer: Pair) -> Question | CaseResult:
     try:
-        return judging.send(answer) if answer else next(judging)
+        return judging.send(answer)
     except StopIteration as end:
         result: CaseResult = end.value
         return result

@@ -52,17 +52,19 @@ class Execution:
             return bare_result(case, "error", f"a fault in torch-parity:\n{traceback.format_exc()}")
 
     def run_all(self, cases: Iterable[Case]) -> Iterator[CaseResult]:
+        """In the order in which they finish, so that an interrupted run keeps all that did."""
         for batch in _batches(cases):
-            yield from self._together(batch) or map(self.run, batch)
-
-    def _together(self, batch: list[Case]) -> list[CaseResult] | None:
-        try:
-            return None if any(case.port for case in batch) else self.runner.run_together(batch)
-        except ParityError:
-            raise
-        except Exception:  # `run` will meet it again, and blame its case.
-            self.runner.sides.restart()
-            return None
+            left = dict(enumerate(batch))
+            try:
+                together = [] if any(case.port for case in batch) else batch
+                for index, result in self.runner.run_together(together):
+                    del left[index]
+                    yield result
+            except ParityError:
+                raise
+            except Exception:  # `run` will meet it again, and blame its case.
+                self.runner.sides.restart()
+            yield from map(self.run, left.values())
 
     def written(self, written: WrittenCase) -> CaseResult:
         if reason := self.suite.skip_reason(written):
