@@ -132,7 +132,9 @@ def default_run(bench: Bench) -> Iterator[Row]:
 def workers(bench: Bench) -> Iterator[Row]:
     assert bench.cold_build
     bench.command("run", "torch.sin", "--samples")  # Generates them.
-    one, two = bench.warm("--samples"), bench.warm("--samples", "-n", 2)
+    # In turn and twice, since the machine's speed drifts by more than the margin.
+    rounds = [(bench.warm("--samples"), bench.warm("--samples", "-n", 2)) for _ in range(2)]
+    one, two = (min(runs, key=lambda run: run.wall) for runs in zip(*rounds, strict=True))
     measured = f"{one.wall / two.wall:.2f} times as fast ({two.wall:.0f} s, {one.wall:.0f} s)"
     what = "`-n 2` against one worker, with `--samples`"
     yield Row(what, measured, "at least 1.6", one.wall >= 1.6 * two.wall)

@@ -30,6 +30,8 @@ from torch_parity.lifetime import tie_to
 from torch_parity.spec.port import Port
 
 _BYTES_PER_COMPILER = 3 * 2**30
+# g++ otherwise searches its heap for garbage from 128 MB on, and finds little. clang ignores it.
+_COLLECT_LATE = "--param=ggc-min-heapsize=700000"
 _MOST_ATTEMPTS = 6
 # What the compiler says when the machine is at fault. No adapter may be blamed and left out for it.
 _EXHAUSTION = re.compile(
@@ -180,7 +182,7 @@ def _run_ninja(
         "build/build.ninja.j2",
         scratch=scratch.relative_to(builds_folder()),
         compiler=_escaped(toolchain.command),
-        compile_flags=_escaped(toolchain.compile_flags),
+        compile_flags=_escaped([*toolchain.compile_flags, _COLLECT_LATE]),
         targets=rows,
     )
     build_file.write_bytes(os.fsencode(text))
