@@ -15,6 +15,8 @@ known:
       - torch.nn.functional.cosine_embedding_loss
       - torch.nn.functional.margin_ranking_loss
       - torch.nn.functional.normalize
+      - torch.margin_ranking_loss
+      - torch.triplet_margin_loss
     shows:
       - aspect: gradients
         what: values
@@ -25,6 +27,20 @@ known:
           ('Ranking' in api or 'ranking' in api)
           and any(sign * (first - second) == args.margin for first, second, sign in zip(
               args.input1.values, args.input2.values, args.target.values))
+      - aspect: gradients
+        what: values
+        when: >
+          api == 'torch.margin_ranking_loss'
+          and any(sign * (first - second) == args.margin for first, second, sign in zip(
+              inputs[0].values, inputs[1].values, inputs[2].values))
+      - aspect: gradients
+        what: values
+        when: >
+          api == 'torch.triplet_margin_loss' and args.p == 1 and inputs[0].numel == inputs[0].shape[-1]
+          and any(args.margin + near == (min(far, swapped) if args.swap else far)
+                  for near, far, swapped in [[
+                      sum(abs(a - b + args.eps) for a, b in zip(inputs[i].values, inputs[j].values))
+                      for i, j in [[0, 1], [0, 2], [1, 2]]]])
       - aspect: gradients
         what: values
         when: >
@@ -46,10 +62,17 @@ known:
       The older kernel divides some rows' gradients by how often another row occurs: with the indices
       0, 1, 1, 4, 3, 1 it divides rows 3 and 4 by three. The newer one agrees with `Embedding`.
       This is seen with 2.14.1, and not tried with 2.14.0.
-    apis: [torch.nn.EmbeddingBag, torch.nn.functional.embedding_bag]
-    when: args.scale_grad_by_freq and len(set(args.input.values)) < args.input.numel
+    apis: [torch.nn.EmbeddingBag, torch.nn.functional.embedding_bag, torch.embedding_bag]
+    when: args.scale_grad_by_freq
     shows:
-      - {aspect: gradients, what: values, where: weight$|^input 1$}
+      - aspect: gradients
+        what: values
+        where: weight$|^input 1$
+        when: len(set(args.input.values)) < args.input.numel
+      - aspect: gradients
+        what: values
+        where: ^input 0$
+        when: api == 'torch.embedding_bag' and len(set(inputs[1].values)) < inputs[1].numel
     example: torch.nn.EmbeddingBag/bags-by-offsets[scale_grad_by_freq=True]
     <<: *older-python
 
@@ -98,6 +121,35 @@ known:
     shows:
       - {aspect: raises, cpp: not implemented for 'BComplex32'}
     example: torch.Tensor.__radd__/complex-and-float-tensor[bfloat16]
+    <<: *older-python
+
+  - id: mixed-ldexp-negative-exponent
+    title: From 2.14, ldexp has a gradient for a negative integer exponent
+    reason: >
+      The older derivative raises the integer 2 to that power, which gives 0. The newer one raises
+      2.0. This is seen with 2.14.1, and not tried with 2.14.0.
+    workaround: Give the exponent as a floating tensor.
+    apis: [torch.ldexp_]
+    when: inputs[1].dtype in ['int32', 'int64'] and inputs[1].min < 0
+    shows:
+      - {aspect: gradients, what: values, where: ^input 0$}
+    example: torch.ldexp_/overwrites-the-first-operand
+    <<: *older-python
+
+  - id: mixed-fbgemm-without-a-finite-range
+    title: FBGEMM's bytes for a tensor with a NaN or an infinity depend on the build
+    reason: >
+      Such a tensor has no finite scale, so what is rounded to a byte is NaN. The 2.13.0 CPU wheel
+      gives the largest byte, and the 2.14.1 CUDA wheel the smallest, in either frontend.
+    workaround: Quantize finite values only.
+    apis:
+      [torch.fbgemm_linear_quantize_weight, torch.fbgemm_pack_quantized_matrix,
+       torch.fbgemm_linear_int8_weight*, torch.quantized_*_cell]
+    when: inputs[0].has_nan or inputs[0].has_inf
+    unstable: true
+    shows:
+      - {aspect: result, what: values}
+    example: torch.fbgemm_linear_quantize_weight/spans-the-range-of-int8[nan]
     <<: *older-python
 
   - id: mixed-power-of-a-bool
