@@ -31,3 +31,14 @@ def test_only_what_lies_beyond_the_old_storage_is_blanked():
 def test_a_tensor_that_ends_past_its_storage_is_not_read():
     tensor = torch.ones(1).expand(10**7).resize_(10**7, memory_format=torch.contiguous_format)
     assert snapshot(tensor)["data"] is None
+
+
+def test_values_are_left_out_only_where_the_condition_holds(run_spec):
+    results = run_spec("""
+        api: torch.tanh
+        uninitialised_when: inputs[0].numel == 1
+        cases:
+          - {name: met, inputs: [{data: [1.0]}], expect: {data: [0]}}
+          - {name: unmet, inputs: [{data: [1.0, 1.0]}], expect: {data: [0.761594, 0.761594]}}
+    """)
+    assert [result.status for result in results.values()] == ["match", "match"]

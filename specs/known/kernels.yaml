@@ -32,8 +32,6 @@ known:
            or inputs[2][0].shape != [4 * inputs[1][0].shape[-1], inputs[0].shape[-1]]
            or inputs[2][1].shape != [4 * inputs[1][0].shape[-1], inputs[1][0].shape[-1]])
     shows:
-      - {aspect: result, what: values}
-      - {aspect: gradients, what: values}
       - {aspect: crash, python: SIGSEGV|SIGABRT}
       - {aspect: crash, cpp: SIGSEGV|SIGABRT}
     example: torch.lstm/weight-with-too-few-rows
@@ -73,21 +71,6 @@ known:
       - {aspect: crash, python: SIGSEGV|SIGABRT|SIGBUS}
       - {aspect: crash, cpp: SIGSEGV|SIGABRT|SIGBUS}
     example: torch.max_pool2d/window-skips-the-whole-input
-
-  - id: grid-sampler-unknown-mode
-    title: grid_sampler returns uninitialised memory for a mode that does not exist
-    reason: >
-      The CPU kernel that both frontends share picks its loop by the two numbers, and runs none if
-      either is not 0, 1 or 2. The functionals take names, so they cannot get there.
-    workaround: Use `torch::nn::functional::grid_sample`.
-    apis: [torch.grid_sampler]
-    unstable: true
-    device: cpu
-    when: any(mode not in [None, 0, 1, 2] for mode in [args.interpolation_mode, args.padding_mode])
-    shows:
-      - {aspect: result, what: values}
-      - {aspect: gradients, what: values}
-    example: torch.grid_sampler/inside-and-beyond-the-image[padding_mode=-1]
 
   - id: grid-sampler-backward-at-nan
     title: The gradient of bilinear grid sampling kills the process if the grid has a NaN

@@ -22,6 +22,15 @@ for:
   - {name: gru, rows: 6, one: *one, four: *four}
   - {name: lstm, rows: 8, one: [*one, *one], four: [*four, *four]}
 api: torch.${name}
+# These shapes make `lstm` read beyond its weights and states.
+uninitialised_when: >
+  api == 'torch.lstm' and
+  inputs[0].dtype in ['float32', 'bfloat16', 'float16'] and not is_tensor(inputs[1])
+  and (inputs[0].ndim != 3
+       or any(h.shape[1:] != [inputs[0].shape[0 if args.batch_first else 1], inputs[1][0].shape[-1]]
+              for h in inputs[1])
+       or inputs[2][0].shape != [4 * inputs[1][0].shape[-1], inputs[0].shape[-1]]
+       or inputs[2][1].shape != [4 * inputs[1][0].shape[-1], inputs[1][0].shape[-1]])
 cases:
   - name: one-layer
     options:

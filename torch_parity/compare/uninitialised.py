@@ -34,6 +34,12 @@ def blank_uninitialised(observation: Observation, case: Case, which: str | None)
             _blank_from(result, 0)
 
 
+def blank_outputs(observation: Observation) -> None:
+    """For a call whose kernel reads beyond its inputs, or never writes its outputs."""
+    for snapshot, _ in snapshots_in([observation.get("result"), observation.get("gradients")]):
+        _blank_from(snapshot, 0)
+
+
 def _blank_from(snapshot: Snapshot, first_byte: int) -> None:
     if not snapshot.get("data"):
         return

@@ -12,11 +12,14 @@ from torch_parity.cases.describe import describe
 from torch_parity.cases.input_variants import in_float64
 from torch_parity.compare.aspects import compare, compare_inference, outcome_text
 from torch_parity.compare.expectation import unmet
-from torch_parity.compare.uninitialised import blank_uninitialised
+from torch_parity.compare.uninitialised import blank_outputs, blank_uninitialised
 from torch_parity.compare.values import Comparison, is_all_nan, snapshots_in
+from torch_parity.errors import ParityError
+from torch_parity.judge.facts import facts_of
 from torch_parity.judge.known import KnownList
 from torch_parity.observe.sides import Pair, Question, Sides
 from torch_parity.results import ALL_NAN, CaseResult, Incident, Side, Source, Status
+from torch_parity.spec.condition import TooCostly, holds
 
 # Float32 gradients can leave the tolerance by rounding alone, by up to this share of the largest.
 ROUNDING_SHARE = 1e-4
@@ -85,9 +88,14 @@ class Runner:
 
     def _observe(self, case: Case, differentiate: bool) -> _Asking[Pair]:
         pair = yield Question(case, differentiate)
-        which = None if case.snippets else self.sides.catalog.api(case.api).traits.uninitialised
-        for observation in (pair.python, pair.cpp) if which else ():
-            blank_uninitialised(observation, case, which)
+        if case.snippets:
+            return pair
+        traits = self.sides.catalog.api(case.api).traits
+        for observation in (pair.python, pair.cpp) if traits.uninitialised else ():
+            blank_uninitialised(observation, case, traits.uninitialised)
+        if traits.uninitialised_when and _meets(case, traits.uninitialised_when):
+            blank_outputs(pair.python)
+            blank_outputs(pair.cpp)
         return pair
 
     def _call(self, case: Case, may_settle_rounding: bool) -> _Asking[CaseResult]:
@@ -150,6 +158,14 @@ class Runner:
             else ("C++", predicted.cpp)
         )
         return bare_result(case, "skip", f"no prediction: {side} {outcome_text(silent)[:160]}")
+
+
+def _meets(case: Case, condition: str) -> bool:
+    try:
+        return holds(condition, facts_of(case))
+    except TooCostly as error:
+        message = f"`uninitialised_when` cannot judge {case.id}: {error}"
+        raise ParityError(message, case.source) from None
 
 
 def _resumed(judging: _Asking[CaseResult], answer: Pair) -> Question | CaseResult:

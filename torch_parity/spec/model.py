@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
 
 from torch_parity.errors import Location
+from torch_parity.spec.known import Condition
 from torch_parity.spec.located import Map
 from torch_parity.spec.port import Port, PortModel
 from torch_parity.spec.strict import Strict, Versioned
@@ -121,6 +122,7 @@ class Traits(Strict):
     domains: Domains = {}
     cpp: CppMapping = CppMapping()
     uninitialised: Literal["result", "grown", "if_empty", "if_repeated"] | None = None
+    uninitialised_when: Condition | None = None
     batch_dim: NonNegativeInt = 0
     inert: dict[str, str] = {}
 

@@ -92,7 +92,7 @@ def read_port(api: str, model: PortModel, spec: Map, file: Path) -> Port:
     if not _DOTTED.fullmatch(api) or api.startswith("torch."):
         message = f"the `api` of a port is your own module.Name, such as models.Net, not '{api}'"
         raise ParityError(message, spec.at("api"))
-    for key in ("cpp", "uninitialised", "inert"):
+    for key in ("cpp", "uninitialised", "uninitialised_when", "inert"):
         if key in spec:
             raise ParityError(f"`{key}` is for torch's own APIs, and this is a port", spec.at(key))
     return Port(api, model, spec["port"], file.resolve().parent)
