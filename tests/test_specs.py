@@ -164,5 +164,5 @@ def test_families(spec_file):
 
 def test_a_stored_spec_and_known_list_of_format_1_open_whole():
     library = load_library([Path(__file__).parent / "data/format-1"])
-    assert (len(library.specs), len(library.cases), len(library.entries)) == (6, 45, 3)
+    assert (len(library.specs), len(library.cases), len(library.entries)) == (7, 46, 3)
     assert all(materialise(case).inputs for case in library.cases.values())

@@ -1,9 +1,11 @@
 import struct
 
+import pytest
 import torch
 
 from torch_parity.cases.case import Case, Operand
 from torch_parity.compare.uninitialised import blank_uninitialised
+from torch_parity.errors import ParityError
 from torch_parity.observe.snapshot import snapshot
 
 
@@ -42,3 +44,12 @@ def test_values_are_left_out_only_where_the_condition_holds(run_spec):
           - {name: unmet, inputs: [{data: [1.0, 1.0]}], expect: {data: [0.761594, 0.761594]}}
     """)
     assert [result.status for result in results.values()] == ["match", "match"]
+
+
+def test_a_misspelt_option_in_the_condition_is_refused(run_spec):
+    with pytest.raises(ParityError, match=r"spec.yaml:2: .* 'betta'; did you mean 'beta'"):
+        run_spec("""
+            api: torch.nn.Softplus
+            uninitialised_when: args.betta != 1
+            cases: [{name: a, inputs: [{shape: [2]}]}]
+        """)

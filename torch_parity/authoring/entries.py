@@ -4,11 +4,10 @@ They are no faults, since another release may have them. But a misspelt `args.di
 for every case, and so widens its entry without a word.
 """
 
-import ast
 from collections.abc import Iterable, Iterator
 
 from torch_parity.errors import Location, did_you_mean
-from torch_parity.spec.condition import parse_condition
+from torch_parity.spec.condition import arguments_in
 from torch_parity.spec.known import Divergence, Entry, Gap
 from torch_parity.spec.model import WrittenCase
 from torch_parity.suite.selection import matches
@@ -63,7 +62,7 @@ def _dead_names(entry: Entry, cases: Iterable[WrittenCase], catalog: Catalog) ->
         yield from _unknown("option", [*entry.options, *entry.defaults], options)
     elif isinstance(entry, Divergence):
         conditions = filter(None, [entry.when, *(symptom.when for symptom in entry.shows)])
-        yield from _unknown("argument", (n for c in conditions for n in _arguments(c)), options)
+        yield from _unknown("argument", (n for c in conditions for n in arguments_in(c)), options)
         yield from _unknown("platform", filter(None, [entry.platform]), PLATFORMS)
         for symptom in entry.shows:
             choices = LACKS if symptom.aspect == "missing" else PROPERTIES
@@ -73,15 +72,6 @@ def _dead_names(entry: Entry, cases: Iterable[WrittenCase], catalog: Catalog) ->
 def _options_of(api: str, catalog: Catalog) -> set[str]:
     members = [member for member in _MEMBERS if not member or hasattr(resolve(api), member)]
     return {*option_names(api, members, catalog), "out"}  # Builtin functionals do not document it.
-
-
-def _arguments(condition: str) -> Iterator[str]:
-    for node in ast.walk(parse_condition(condition)):
-        match node:
-            case ast.Attribute(ast.Name("args"), name):
-                yield name
-            case ast.Compare(ast.Constant(str(name)), [_], [ast.Name("given")]):
-                yield name
 
 
 def _unknown(kind: str, names: Iterable[str], choices: Iterable[str]) -> Iterator[str]:

@@ -157,6 +157,15 @@ def _try_constant_parts(nodes: list[ast.AST]) -> None:
                 raise ValueError(str(error)) from None
 
 
+def arguments_in(condition: str) -> Iterator[str]:
+    for node in ast.walk(parse_condition(condition)):
+        match node:
+            case ast.Attribute(ast.Name("args"), name):
+                yield name
+            case ast.Compare(ast.Constant(str(name)), [_], [ast.Name("given")]):
+                yield name
+
+
 def holds(text: str, facts: Mapping[str, object]) -> bool:
     """False also where it makes no sense for this case, as `len(None)` does. Raises TooCostly."""
     try:

@@ -9,6 +9,7 @@ import torch
 from torch_parity.errors import Location, ParityError, did_you_mean
 from torch_parity.observe.binding import SYNONYMS
 from torch_parity.spec import values
+from torch_parity.spec.condition import arguments_in
 from torch_parity.spec.known import Divergence
 from torch_parity.spec.loading import Library
 from torch_parity.spec.located import Map
@@ -49,6 +50,11 @@ def check_spec(spec: Spec, cases: Iterable[WrittenCase], catalog: Catalog) -> No
         names = option_names(spec.api, ("", "forward"), catalog)
         for key in ("domains", "inert"):
             _check_names(spec.raw.get(key), spec.api, names)
+        # With a misspelt name it could hold for every case, and leave out all their values.
+        for name in arguments_in(spec.model.uninitialised_when or "False"):
+            if name not in names:
+                message = f"{spec.api} has no option '{name}'{did_you_mean(name, names)}"
+                raise ParityError(message, spec.raw.at("uninitialised_when"))
         _check_nested(spec.raw, catalog)
 
 

@@ -135,3 +135,10 @@ cases:
     options: {kernel_size: 2}
     inputs: [{from: *pool, pick: 0}, {from: *pool, pick: 1, dtype: float32}]
     raises: should be type int64
+---
+api: torch.Tensor.to_mkldnn
+needs: mkldnn
+uninitialised_when: inputs[0].numel == 0
+cases:
+  - name: needs-a-library
+    inputs: [{data: [1.5]}]
