@@ -100,7 +100,8 @@ class Gate:
         except ParityError as error:
             self.refusal = str(error)
         if complete and not results.passed and not results.ran_cases and not results.problems:
-            self.refusal = "nothing was compared: no case was selected, or all were skipped"
+            nothing = "nothing was compared: no case was selected, or all were skipped"
+            self.refusal = self.refusal or nothing
         return 2 if self.refusal else 0 if results.passed and not self._others_failed else 1
 
     def summarise(self, terminal: pytest.TerminalReporter, with_tables: bool = True) -> None:
