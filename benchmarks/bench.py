@@ -18,9 +18,9 @@ from pathlib import Path
 
 from measuring import Cost, measure
 
-from torch_parity import files
-from torch_parity.builder.toolchain import find_toolchain
-from torch_parity.surface.libtorch import find_libtorch
+from torch_parity.support import files
+from torch_parity.harness.toolchain import find_toolchain
+from torch_parity.frontends.libtorch import find_libtorch
 
 GB = 10**9
 _FRESH_SECONDS = 5

@@ -7,10 +7,10 @@ from typing import Any
 
 import torch
 
-from torch_parity.errors import Location
+from torch_parity.support.errors import Location
 from torch_parity.spec.model import Group, Snippets, Tolerance
 from torch_parity.spec.port import Port
-from torch_parity.surface.python_frontend import Kind, supported_apis
+from torch_parity.frontends.python import Kind, supported_apis
 
 
 @dataclass(frozen=True, eq=False)

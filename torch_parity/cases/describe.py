@@ -13,7 +13,7 @@ from torch_parity.cases.case import (
     Operand,
     Packed,
 )
-from torch_parity.surface.python_frontend import supported_apis
+from torch_parity.frontends.python import supported_apis
 
 _MOST_LITERAL_ELEMENTS = 8
 

@@ -8,7 +8,7 @@ import torch
 
 from torch_parity.cases.case import Case, Operand, operands_in
 from torch_parity.cases.describe import name_of
-from torch_parity.surface.python_frontend import Kind
+from torch_parity.frontends.python import Kind
 
 Change = Callable[[torch.Tensor], torch.Tensor]
 

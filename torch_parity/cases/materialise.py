@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import PackedSequence
 
-from torch_parity import memory
+from torch_parity.support import memory
 from torch_parity.cases.case import (
     Case,
     FunctionArgument,
@@ -19,11 +19,11 @@ from torch_parity.cases.case import (
     Packed,
     map_operands,
 )
-from torch_parity.errors import ParityError
+from torch_parity.support.errors import ParityError
 from torch_parity.spec import values
-from torch_parity.spec.located import Map
+from torch_parity.spec.reading import Map
 from torch_parity.spec.model import Snippets, WrittenCase
-from torch_parity.surface.python_frontend import Kind, resolve, supported_apis
+from torch_parity.frontends.python import Kind, resolve, supported_apis
 
 _TORCH_NAMES = {name for names in values.NAMES_BY_OPTION.values() for name in names}
 _DEFAULT_INTEGER_RANGE = (0, 10)

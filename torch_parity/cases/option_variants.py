@@ -13,7 +13,7 @@ import torch
 
 from torch_parity.cases.case import Case
 from torch_parity.cases.describe import name_of
-from torch_parity.surface.python_frontend import PythonParameter
+from torch_parity.frontends.python import PythonParameter
 
 MOST_PAIRS = 600
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from torch_parity import memory
+from torch_parity.support import memory
 from torch_parity.cases.case import Case
 from torch_parity.cases.input_variants import dtype_variants, input_variants, unbatched_variant
 from torch_parity.cases.materialise import Materialiser
@@ -20,10 +20,10 @@ from torch_parity.cases.option_variants import (
     usual_settings,
     with_settings,
 )
-from torch_parity.cases.training_variants import training_sweep, training_variants
-from torch_parity.errors import ParityError
+from torch_parity.kinds.scheduler import training_sweep, training_variants
+from torch_parity.support.errors import ParityError
 from torch_parity.spec.model import Traits, WrittenCase
-from torch_parity.surface.python_frontend import PythonParameter, parameters_of, supported_apis
+from torch_parity.frontends.python import PythonParameter, parameters_of, supported_apis
 
 MAX_VARIANTS = 5_000
 """Of one written case."""

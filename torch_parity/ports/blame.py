@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from torch_parity.ports.checks import Check
 from torch_parity.ports.names import WHOLE, is_below
 from torch_parity.ports.structure import Fault
-from torch_parity.ports.twins import Twin
-from torch_parity.results import Difference, LayerVerdict
+from torch_parity.ports.layers import Twin
+from torch_parity.results.model import Difference, LayerVerdict
 
 
 @dataclass(eq=False)

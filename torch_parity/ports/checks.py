@@ -8,14 +8,14 @@ import torch
 
 from torch_parity.cases.case import Case
 from torch_parity.cases.input_variants import in_float64
-from torch_parity.compare.aspects import compare
-from torch_parity.compare.values import Comparison
-from torch_parity.judge.runner import COMPARABLE, ROUNDING_SHARE, may_be_refused_for_grad
-from torch_parity.observe.processes import Observation
-from torch_parity.observe.sides import Pair
-from torch_parity.ports.emptiness import returns_nothing
+from torch_parity.check.aspects import compare
+from torch_parity.check.values import Comparison
+from torch_parity.check.checker import COMPARABLE, ROUNDING_SHARE, may_be_refused_for_grad
+from torch_parity.harness.servers import Observation
+from torch_parity.harness.sides import Pair
+from torch_parity.check.emptiness import returns_nothing
 from torch_parity.ports.requests import Model
-from torch_parity.results import Difference
+from torch_parity.results.model import Difference
 from torch_parity.spec.model import Tolerance
 
 # How a result lies in memory is a port's own business, and so is how many numbers it draws.

@@ -6,27 +6,27 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from torch_parity.cases.case import Case, Operand
-from torch_parity.compare.aspects import outcome_text
-from torch_parity.compare.values import Comparison, is_tensor
-from torch_parity.judge.known import KnownList, gap_covers
-from torch_parity.judge.runner import ROUNDING_SHARE, bare_result
-from torch_parity.observe.port_trace import LayerCall
-from torch_parity.observe.sides import Pair
+from torch_parity.check.aspects import outcome_text
+from torch_parity.check.values import Comparison, is_tensor
+from torch_parity.check.known import KnownList, gap_covers
+from torch_parity.check.checker import ROUNDING_SHARE, bare_result
+from torch_parity.ports.tracing import LayerCall
+from torch_parity.harness.sides import Pair
 from torch_parity.ports.blame import Row, assign_verdicts
 from torch_parity.ports.checks import Check, check
-from torch_parity.ports.emptiness import why_it_shows_nothing
+from torch_parity.check.emptiness import why_it_shows_nothing
 from torch_parity.ports.names import WHOLE, joined, owner_of, relative
 from torch_parity.ports.requests import Model
 from torch_parity.ports.sides import PortSides, Substitutes
 from torch_parity.ports.structure import Pairing, pair_tensors
-from torch_parity.ports.twins import (
+from torch_parity.ports.layers import (
     CONTAINERS,
     Twin,
     layer_faults,
     options_that_cpp_lacks,
     pair_layers,
 )
-from torch_parity.results import Difference
+from torch_parity.results.model import Difference
 from torch_parity.spec.known import Gap
 
 _MOST_SUBSTITUTES = 64

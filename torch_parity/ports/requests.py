@@ -7,13 +7,13 @@ from typing import Any
 import torch
 
 from torch_parity.cases.case import Case, operands_in
-from torch_parity.observe.binding import Absence
-from torch_parity.observe.requests import CppSide, PythonSide, Request, Side
+from torch_parity.harness.binding import Absence
+from torch_parity.harness.requests import CppSide, PythonSide, Request, Side
 from torch_parity.ports.names import WHOLE
-from torch_parity.ports.twins import CONTAINERS, Twin
+from torch_parity.ports.layers import CONTAINERS, Twin
 from torch_parity.spec.port import Port
-from torch_parity.surface.catalog import Catalog
-from torch_parity.surface.python_frontend import parameters_of
+from torch_parity.frontends.catalog import Catalog
+from torch_parity.frontends.python import parameters_of
 
 
 @dataclass(frozen=True)

@@ -7,21 +7,21 @@ import subprocess
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from torch_parity.builder.build import Harness
+from torch_parity.harness.build import Harness
 from torch_parity.cases.case import Case
-from torch_parity.errors import ParityError
-from torch_parity.generate.adapters import describer_keys
-from torch_parity.generate.units import LAYER_UNIT
-from torch_parity.observe.binding import Absence
-from torch_parity.observe.port_trace import LayerCall
-from torch_parity.observe.processes import CppServer, Observation, PythonServer
-from torch_parity.observe.requests import PythonSide, Request
-from torch_parity.observe.sides import Pair
+from torch_parity.support.errors import ParityError
+from torch_parity.harness.adapters import describer_keys
+from torch_parity.harness.units import LAYER_UNIT
+from torch_parity.harness.binding import Absence
+from torch_parity.ports.tracing import LayerCall
+from torch_parity.harness.servers import CppServer, Observation, PythonServer
+from torch_parity.harness.requests import PythonSide, Request
+from torch_parity.harness.sides import Pair
 from torch_parity.ports.names import WHOLE, joined
 from torch_parity.ports.requests import CppPortSide, Model, python_request, python_target
-from torch_parity.ports.twins import Twin
+from torch_parity.ports.layers import Twin
 from torch_parity.spec.port import Port
-from torch_parity.surface.catalog import Catalog
+from torch_parity.frontends.catalog import Catalog
 
 Substitutes = dict[str, list[Any]]
 

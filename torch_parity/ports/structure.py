@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from torch_parity.ports.names import owner_of, renamed, shared_parts, shortenings
-from torch_parity.results import Difference
+from torch_parity.results.model import Difference
 
 Tensors = dict[str, dict[str, Any]]
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from torch_parity.changes import Changes, Group, Kind, compare_runs
-from torch_parity.findings import shows
+from torch_parity.results.changes import Changes, Group, Kind, compare_runs
+from torch_parity.results.findings import shows
 from torch_parity.reports.wording import (
     conclusion,
     count,
@@ -12,7 +12,7 @@ from torch_parity.reports.wording import (
     one_line,
     versions,
 )
-from torch_parity.results import Cause, Results
+from torch_parity.results.model import Cause, Results
 
 CASES_SHOWN = 5
 GROUPS_SHOWN = 20  # of a harmless kind; every API that regressed is named

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from torch_parity import files
-from torch_parity.generate.templates import render
+from torch_parity.support import files
+from torch_parity.support.templates import render
 from torch_parity.spec.known import Divergence, Entry, Gap
 from torch_parity.spec.loading import load_library
 

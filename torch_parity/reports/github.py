@@ -4,11 +4,11 @@ import os
 import sys
 from pathlib import Path
 
-from torch_parity.changes import Group
+from torch_parity.results.changes import Group
 from torch_parity.reports.markdown import render_markdown
 from torch_parity.reports.verdict import Verdict, judge_run
 from torch_parity.reports.wording import count, explanation, one_line, printable
-from torch_parity.results import Results, Source
+from torch_parity.results.model import Results, Source
 
 SUMMARY_BYTES = 1024 * 1024
 ANNOTATIONS = 10

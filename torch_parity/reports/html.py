@@ -8,13 +8,13 @@ from typing import Any
 
 import jinja2
 
-from torch_parity.changes import standing
-from torch_parity.files import GENERATORS
-from torch_parity.findings import label, labels
+from torch_parity.results.changes import standing
+from torch_parity.support.files import GENERATORS
+from torch_parity.results.findings import label, labels
 from torch_parity.reports.layers import share, types
 from torch_parity.reports.verdict import Section, Verdict, covered_apis, outcome_of, tally
 from torch_parity.reports.wording import as_run, conclusion, count, pointer, versions
-from torch_parity.results import ASPECTS, CaseResult, Layer, Results
+from torch_parity.results.model import ASPECTS, CaseResult, Layer, Results
 
 TEMPLATES = GENERATORS / "report"
 SCRIPTS = ("elements.js", "layers.js", "case.js", "overview.js", "map.js", "search.js", "main.js")

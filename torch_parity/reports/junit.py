@@ -4,10 +4,10 @@ from collections import defaultdict
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from torch_parity.changes import Change, cause_of
+from torch_parity.results.changes import Change, cause_of
 from torch_parity.reports.verdict import Verdict
 from torch_parity.reports.wording import explanation, one_line, printable, versions
-from torch_parity.results import CaseResult, Problem, Results, Source
+from torch_parity.results.model import CaseResult, Problem, Results, Source
 
 GATE_SUITE = "torch-parity"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import get_args
 
 from torch_parity.reports.wording import count, one_line, pointer
-from torch_parity.results import CaseResult, Cause, Layer, LayerVerdict
+from torch_parity.results.model import CaseResult, Cause, Layer, LayerVerdict
 
 _HEADINGS = ("layer", "type", "forward", "backward", "verdict")
 

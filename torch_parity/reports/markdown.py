@@ -8,10 +8,10 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from torch_parity.changes import Group
+from torch_parity.results.changes import Group
 from torch_parity.reports.verdict import OUTCOMES, Section, Verdict, covered_apis, tally
 from torch_parity.reports.wording import as_run, conclusion, count, explanation, one_line, versions
-from torch_parity.results import Results
+from torch_parity.results.model import Results
 
 COMMENT_BYTES = 65_000  # GitHub refuses a comment of more than 65,536 characters
 EXPLAINED_GROUPS = 10

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from torch_parity.reports import layers
 from torch_parity.reports.wording import count, finding_lines, one_line, printable, versions
-from torch_parity.results import ALL_NAN, STATUSES, CaseResult, Cause, Incident, Results
+from torch_parity.results.model import ALL_NAN, STATUSES, CaseResult, Cause, Incident, Results
 
 _MOST_FINDINGS = 8
 _MOST_PORT_FINDINGS = 3

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from torch_parity.changes import Changes, Group, Kind, compare_runs
+from torch_parity.results.changes import Changes, Group, Kind, compare_runs
 from torch_parity.reports.wording import conclusion, count, heading
-from torch_parity.results import CaseResult, Results
+from torch_parity.results.model import CaseResult, Results
 
 Outcome = Literal["failing", "known", "match", "refused", "skip"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)

@@ -2,9 +2,9 @@
 
 import re
 
-from torch_parity.changes import Changes, Group, Kind
-from torch_parity.findings import Finding, label
-from torch_parity.results import CaseResult, Incident, Results
+from torch_parity.results.changes import Changes, Group, Kind
+from torch_parity.results.findings import Finding, label
+from torch_parity.results.model import CaseResult, Incident, Results
 
 # What a terminal would obey or XML forbids. Line feed and tab are left alone.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

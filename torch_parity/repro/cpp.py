@@ -7,14 +7,14 @@ from typing import Any
 import torch
 
 from torch_parity.cases.case import Case, FunctionArgument, ModuleArgument, Operand, operands_in
-from torch_parity.observe.requests import CppSide
+from torch_parity.harness.requests import CppSide
 from torch_parity.repro.cpp_values import CppValues, Inexpressible, qualified, split_type
 from torch_parity.repro.language import DataFiles
 from torch_parity.spec.model import Group, Snippets
-from torch_parity.surface.catalog import Catalog
-from torch_parity.surface.declarations import plain_type
-from torch_parity.surface.libtorch import Libtorch
-from torch_parity.surface.signature import TENSOR_OPTIONS, Parameter, Signature
+from torch_parity.frontends.catalog import Catalog
+from torch_parity.frontends.declarations import plain_type
+from torch_parity.frontends.libtorch import Libtorch
+from torch_parity.frontends.signature import TENSOR_OPTIONS, Parameter, Signature
 
 _NAMESPACES = {"functionals": "F::", "modules": "torch::nn::", "training": "torch::optim::"}
 _READ_OPTION = re.compile(r'\boptions\.get<([^"]*?)>\(\s*"(\w+)"\s*(?:,\s*([^()]*))?\)')

@@ -19,10 +19,10 @@ from torch_parity.cases.case import (
     Packed,
 )
 from torch_parity.cases.describe import describe_value, name_of
-from torch_parity.coverage.defaults import letters
+from torch_parity.frontends.defaults import letters
 from torch_parity.repro.language import DataFiles, Language
-from torch_parity.surface.declarations import plain_type
-from torch_parity.surface.libtorch import Libtorch
+from torch_parity.frontends.declarations import plain_type
+from torch_parity.frontends.libtorch import Libtorch
 
 _CONSTANTS = {
     "complex32": "kComplexHalf", "complex64": "kComplexFloat", "complex128": "kComplexDouble",

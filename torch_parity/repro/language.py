@@ -11,7 +11,7 @@ import torch
 
 from torch_parity.cases.case import Case, GeneratorArgument, Operand
 from torch_parity.cases.literals import shortest, storage_key
-from torch_parity.observe.tensors import byte_tensor, raw_bytes, sparse_parts
+from torch_parity.harness.tensors import byte_tensor, raw_bytes, sparse_parts
 
 MOST_LITERAL_ELEMENTS = 256
 

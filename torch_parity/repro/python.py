@@ -17,7 +17,7 @@ from torch_parity.cases.case import (
 )
 from torch_parity.repro.language import Language
 from torch_parity.spec.model import Group, Snippets
-from torch_parity.surface.python_frontend import resolve
+from torch_parity.frontends.python import resolve
 
 _SYMBOLS = {
     "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**",

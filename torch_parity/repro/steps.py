@@ -5,15 +5,15 @@ from typing import Any
 
 import torch
 
-from torch_parity.compare.values import is_tensor, snapshots_in
-from torch_parity.observe.processes import Observation
-from torch_parity.observe.requests import PythonSide
-from torch_parity.observe.tensors import byte_tensor
+from torch_parity.check.values import is_tensor, snapshots_in
+from torch_parity.harness.servers import Observation
+from torch_parity.harness.requests import PythonSide
+from torch_parity.harness.tensors import byte_tensor
 from torch_parity.repro.cpp import Cpp
-from torch_parity.repro.observed import Run
+from torch_parity.commands.repro.observed import Run
 from torch_parity.repro.python import Python
-from torch_parity.results import CaseResult
-from torch_parity.surface.catalog import unit_of
+from torch_parity.results.model import CaseResult
+from torch_parity.frontends.catalog import unit_of
 
 Shown = tuple[str, str]
 """A label, and the expression to print under it."""

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from torch_parity.errors import did_you_mean
-from torch_parity.spec.located import MAX_DEPTH
+from torch_parity.support.errors import did_you_mean
+from torch_parity.spec.reading import MAX_DEPTH
 
 MAX_CHARACTERS = 10_000
 MAX_STEPS = 1_000_000

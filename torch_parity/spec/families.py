@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from torch_parity.errors import Location, ParityError
-from torch_parity.spec.located import MAX_VALUES, Map, Seq, size_of_text
+from torch_parity.support.errors import Location, ParityError
+from torch_parity.spec.reading import MAX_VALUES, Map, Seq, size_of_text
 from torch_parity.spec.strict import Versioned
 
 MAX_MEMBERS = 10_000

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from torch_parity.results import Aspect
+from torch_parity.results.model import Aspect
 from torch_parity.spec.condition import CASE_FACTS, parse_condition
 from torch_parity.spec.strict import Strict, Versioned
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pydantic
 
-from torch_parity import files
-from torch_parity.errors import Location, ParityError, did_you_mean
-from torch_parity.memo import code_digest, memoised
+from torch_parity.support import files
+from torch_parity.support.errors import Location, ParityError, did_you_mean
+from torch_parity.support.memo import code_digest, memoised
 from torch_parity.spec.families import members, within_limits
 from torch_parity.spec.known import Divergence, Entry, Gap, KnownDocument
-from torch_parity.spec.located import Map, Seq, read_documents
+from torch_parity.spec.reading import Map, Seq, read_documents
 from torch_parity.spec.model import CaseModel, Expectation, Spec, SpecModel, WrittenCase
 from torch_parity.spec.port import read_port
 from torch_parity.spec.strict import validate

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
 
-from torch_parity.errors import Location
+from torch_parity.support.errors import Location
 from torch_parity.spec.known import Condition
-from torch_parity.spec.located import Map
+from torch_parity.spec.reading import Map
 from torch_parity.spec.port import Port, PortModel
 from torch_parity.spec.strict import Strict, Versioned
 from torch_parity.spec.values import Dtype, Layout

@@ -7,8 +7,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from torch_parity.errors import Location, ParityError
-from torch_parity.spec.located import Map
+from torch_parity.support.errors import Location, ParityError
+from torch_parity.spec.reading import Map
 from torch_parity.spec.strict import Strict
 
 _DOTTED = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)+")

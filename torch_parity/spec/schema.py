@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from pydantic.json_schema import models_json_schema
 
-from torch_parity import files
+from torch_parity.support import files
 from torch_parity.spec.known import Divergence, Gap, KnownDocument
 from torch_parity.spec.model import CaseModel, Expectation, SpecModel
 from torch_parity.spec.strict import Strict

@@ -5,9 +5,9 @@ from typing import Annotated, Any, TypeVar, get_args
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
-from torch_parity.errors import Location, ParityError, did_you_mean
-from torch_parity.spec.located import Map, Seq
-from torch_parity.versions import release_of
+from torch_parity.support.errors import Location, ParityError, did_you_mean
+from torch_parity.spec.reading import Map, Seq
+from torch_parity.support.versions import release_of
 
 
 class Strict(BaseModel):

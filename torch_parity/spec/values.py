@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, model_validator
 
-from torch_parity.errors import Location, ParityError, did_you_mean
-from torch_parity.spec.located import Map, Seq
+from torch_parity.support.errors import Location, ParityError, did_you_mean
+from torch_parity.spec.reading import Map, Seq
 from torch_parity.spec.strict import Strict, shown, validate
 
 MAX_ELEMENTS = 2**28

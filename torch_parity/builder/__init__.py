@@ -1,1 +1,0 @@
-"""Compiles the harness and its units, and caches them."""

@@ -1,0 +1,118 @@
+"""What the `when` of a known entry can see of a case."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+from torch_parity.cases.case import Case, FunctionArgument, ModuleArgument, Operand, Packed
+from torch_parity.cases.describe import name_of
+from torch_parity.spec.condition import Facts
+from torch_parity.spec.model import Group
+from torch_parity.spec.values import MAX_ELEMENTS
+from torch_parity.frontends.python import parameters_of
+
+
+def _entries(tensor: torch.Tensor) -> torch.Tensor:
+    if tensor.numel() > MAX_ELEMENTS:
+        raise ValueError("a sparse tensor may be too large to have a dense form")
+    return (tensor if tensor.layout == torch.strided else tensor.to_dense()).flatten()
+
+
+def _extreme(tensor: torch.Tensor, pick: Callable[..., Any]) -> Any:
+    numbers = _entries(tensor).abs() if tensor.is_complex() else _entries(tensor)
+    return pick((n for n in numbers.tolist() if n == n), default=None)
+
+
+_OF_TENSORS: dict[str, Callable[[torch.Tensor], object]] = {
+    "shape": lambda t: list(t.shape),
+    "ndim": lambda t: t.dim(),
+    "numel": lambda t: t.numel(),
+    "dtype": lambda t: name_of(t.dtype),
+    "layout": lambda t: name_of(t.layout),
+    "strides": lambda t: list(t.stride()) if t.layout == torch.strided else None,
+    "is_floating": lambda t: t.is_floating_point(),
+    "is_complex": lambda t: t.is_complex(),
+    "is_contiguous": lambda t: t.layout == torch.strided and t.is_contiguous(),
+    "has_nan": lambda t: bool(_entries(t).isnan().any()),
+    "has_inf": lambda t: bool(_entries(t).isinf().any()),
+    "min": lambda t: _extreme(t, min),
+    "max": lambda t: _extreme(t, max),
+    "values": lambda t: _entries(t).tolist(),
+}
+
+
+class TensorFacts(Facts):
+    def __init__(self, operand: Operand) -> None:
+        self._operand = operand
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TensorFacts) and other._operand is self._operand
+
+    def __hash__(self) -> int:
+        return id(self._operand)
+
+    def fact(self, name: str) -> object:
+        operand = self._operand
+        if name == "requires_grad":
+            return operand.is_differentiable and operand.requires_grad is not False
+        if name == "grad":
+            return None if operand.grad is None else TensorFacts(Operand(operand.grad))
+        if name == "device":
+            return operand.device
+        return _OF_TENSORS[name](operand.tensor)
+
+
+class NamedFacts(Facts):
+    """An absent name reads as None."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self._values = values
+
+    def fact(self, name: str) -> object:
+        return _plain(self._values.get(name))
+
+
+def facts_of(case: Case) -> dict[str, object]:
+    given, defaults = _arguments(case)
+    name, _, variant = case.id.partition("/")[2].partition("[")
+    return {
+        "api": case.api,
+        "case": name,
+        "variant": variant[:-1] or None,
+        "args": NamedFacts(defaults | given),
+        "given": list(given),
+        "tensors": _plain(list(case.operands)),
+        **{name: _plain(getattr(case, name)) for name in ("inputs", "groups", "gradients")},
+        **{name: getattr(case, name) for name in ("mode", "no_grad", "calls", "method", "meta")},
+        **{name: getattr(case, name) for name in ("steps", "metrics", "rates")},
+    }
+
+
+def _arguments(case: Case) -> tuple[dict[str, Any], dict[str, Any]]:
+    """By Python name, however they were passed; and Python's defaults."""
+    kind = None if case.port else case.kind
+    own = (kind and parameters_of(case.api, case.constructor or "")) or ()
+    called = (parameters_of(case.api, case.method) or ()) if kind == "module" else own
+    positional = dict(zip((p.name for p in called if p.positional), case.inputs, strict=False))
+    defaults = {p.name: p.default for p in (*called, *own) if not p.required and not p.variadic}
+    return ({} if kind == "optimizer" else positional) | case.options | case.call, defaults
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case Operand():
+            return TensorFacts(value)
+        case Packed():
+            return _plain(value.parts[0])
+        case list() | tuple():
+            return [_plain(item) for item in value]
+        case dict():
+            return NamedFacts(value)
+        case Group() | ModuleArgument() | FunctionArgument():
+            return NamedFacts(vars(value))
+        case torch.dtype() | torch.layout() | torch.memory_format():
+            return name_of(value)
+        case torch.device():
+            return str(value)
+    return value

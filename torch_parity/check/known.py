@@ -1,0 +1,167 @@
+"""Matches findings to known entries, and finds the entries that have gone stale."""
+
+import functools
+import platform
+import re
+import sys
+from collections.abc import Iterator, Mapping
+
+from torch_parity.cases.case import Case
+from torch_parity.support.errors import Location, ParityError
+from torch_parity.check.facts import facts_of
+from torch_parity.results.model import (
+    CaseResult,
+    Cause,
+    Difference,
+    Environment,
+    Incident,
+    Problem,
+    Source,
+)
+from torch_parity.spec.condition import TooCostly, holds
+from torch_parity.spec.known import Divergence, Entry, Gap, Symptom
+
+_MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
+
+
+class KnownList:
+    def __init__(
+        self, entries: Mapping[str, Entry], places: Mapping[str, Location], environment: Environment
+    ) -> None:
+        self.entries = {
+            name: _as_it_shows_in(entry, environment)
+            for name, entry in entries.items()
+            if _applies(entry, environment)
+        }
+        self.places = places
+        self.for_api = functools.cache(self._for_api)
+        self._hazards_of = functools.cache(self._hazards)
+
+    def _for_api(self, api: str) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.names(api)]
+
+    def may_damage_memory(self, case: Case) -> bool:
+        """Whether it is on record as undefined behaviour that can end in a crash."""
+        if not (conditions := self._hazards_of(case.api)):
+            return False
+        facts = facts_of(case)
+        try:
+            return any(condition is None or holds(condition, facts) for condition in conditions)
+        except TooCostly:
+            return True
+
+    def _hazards(self, api: str) -> list[str | None]:
+        return [
+            entry.when
+            for entry in self.for_api(api)
+            if isinstance(entry, Divergence) and entry.unstable
+            if any(symptom.aspect == "crash" for symptom in entry.shows)
+        ]
+
+    def mark(self, case: Case, result: CaseResult) -> None:
+        if not result.findings:
+            return
+        covering = self.covering(case, result)
+        for finding, entries in zip(result.findings, covering, strict=True):
+            # Where entries overlap, an example counts for its own.
+            own = [e for e in entries if isinstance(e, Divergence) and e.example == case.id]
+            finding.known = next((entry.id for entry in (*own, *entries)), None)
+        if result.status != "error" and all(covering):
+            result.known = list(dict.fromkeys(f.known for f in result.findings if f.known))
+
+    def covering(self, case: Case, result: CaseResult) -> list[list[Entry]]:
+        """For each finding, the entries that cover it."""
+        facts = facts_of(case)
+        findings = result.findings
+        covering: list[list[Entry]] = [[] for _ in findings]
+        for entry in self.for_api(case.api):
+            try:
+                if not isinstance(entry, Divergence) or not entry.when or holds(entry.when, facts):
+                    for found, entries in zip(findings, covering, strict=True):
+                        entries += [entry] if _covers(entry, found, facts) else []
+            except TooCostly as error:
+                message = f"a `when` of {entry.id} cannot judge {case.id}: {error}"
+                raise ParityError(message, self.places[entry.id]) from None
+        return covering
+
+    def stale(self, examples: Mapping[str, CaseResult]) -> Iterator[Problem]:
+        for entry in self.entries.values():
+            if not isinstance(entry, Divergence) or entry.unstable:
+                continue
+            result = examples.get(entry.example)
+            if result is None or result.status in ("skip", "error"):
+                continue
+            if all(finding.known != entry.id for finding in result.findings):
+                yield self.stale_problem(
+                    entry,
+                    f"its example {entry.example} is now `{result.status}` and does not show it",
+                )
+
+    def stale_problem(self, entry: Entry, why: str) -> Problem:
+        place = self.places[entry.id]
+        return Problem(
+            kind="stale",
+            subject=entry.id,
+            message=f"the known entry {entry.id} is stale: {why}; remove it or limit its versions",
+            source=Source(file=place.file, line=place.line),
+        )
+
+    def cause(self, entry_id: str) -> Cause:
+        entry = self.entries[entry_id]
+        return Cause(title=entry.title, reason=entry.reason, workaround=entry.workaround)
+
+
+def gap_covers(gap: Gap, lacks: str | None, option: str | None) -> bool:
+    if lacks == "api":
+        return not gap.options and not gap.defaults
+    return option in {"option": gap.options, "default": gap.defaults}.get(lacks or "", [])
+
+
+def _applies(entry: Entry, environment: Environment) -> bool:
+    if not entry.holds_for(environment.python_torch, environment.libtorch):
+        return False
+    if not isinstance(entry, Divergence):
+        return True
+    machine = platform.machine().lower()
+    platforms = (None, sys.platform, _MACHINES.get(machine, machine))
+    return entry.platform in platforms and entry.device in (None, environment.device.split(":")[0])
+
+
+def _as_it_shows_in(entry: Entry, environment: Environment) -> Entry:
+    if not isinstance(entry, Divergence):
+        return entry
+    versions = (environment.python_torch, environment.libtorch)
+    return entry.model_copy(update={"shows": [s for s in entry.shows if s.holds_for(*versions)]})
+
+
+def _covers(entry: Entry, finding: Difference | Incident, facts: Mapping[str, object]) -> bool:
+    if isinstance(entry, Gap):
+        return isinstance(finding, Incident) and gap_covers(entry, finding.lacks, finding.option)
+    assert isinstance(entry, Divergence)
+    return any(
+        _shows(symptom, finding) and (symptom.when is None or holds(symptom.when, facts))
+        for symptom in entry.shows
+    )
+
+
+def _shows(symptom: Symptom, finding: Difference | Incident) -> bool:
+    if isinstance(finding, Incident):
+        texts = {"python": "", "cpp": "", finding.side: finding.message}
+        aspect, where, what = str(finding.kind), finding.option or "", str(finding.lacks or "")
+    else:
+        texts = {"python": finding.python, "cpp": finding.cpp}
+        aspect, where, what = finding.aspect, finding.where, finding.what
+    patterns = (
+        (symptom.where, where),
+        (symptom.python, texts["python"]),
+        (symptom.cpp, texts["cpp"]),
+    )
+    return (
+        symptom.aspect == aspect
+        and (not symptom.what or what in symptom.what)
+        and (
+            symptom.within is None
+            or (isinstance(finding, Difference) and finding.is_within(symptom.within))
+        )
+        and all(pattern is None or re.search(pattern, text) for pattern, text in patterns)
+    )

@@ -1,0 +1,53 @@
+"""Blanks what no call has written, so that it can never decide a verdict."""
+
+import numpy as np
+
+from torch_parity.cases.case import Case, Operand
+from torch_parity.check.numbers import Snapshot
+from torch_parity.check.values import snapshots_in
+from torch_parity.harness.servers import Observation
+
+
+def blank_uninitialised(observation: Observation, case: Case, which: str | None) -> None:
+    """`which` is the API's `uninitialised`: all of the `result`, or storage that has `grown`.
+
+    `if_empty` is `result` for a kernel that returns early when its first input has no elements,
+    and `if_repeated` for one that takes its first input for a permutation.
+    """
+    if which in ("if_empty", "if_repeated"):
+        first = case.inputs[0] if case.inputs else None
+        values = first.tensor.flatten().tolist() if isinstance(first, Operand) else [None]
+        holds = not values if which == "if_empty" else len(set(values)) < len(values)
+        which = "result" if holds else None
+    if which is None or "aliases" not in observation:
+        return
+    sizes = [o.tensor.untyped_storage().nbytes() if o.is_strided else 0 for o in case.operands]
+    inputs = [seen["tensor"] for seen in observation["inputs"]]
+    results = (snapshot for snapshot, _ in snapshots_in(observation["result"]))
+    for result, aliases in zip(results, observation["aliases"], strict=True):
+        for index in aliases["shares"]:
+            # After `set_`, the first input has the storage of a later one.
+            kept = sizes[aliases["shares"][-1]] if which == "grown" else 0
+            _blank_from(result, kept)
+            _blank_from(inputs[index], kept)
+        if which == "result":
+            _blank_from(result, 0)
+
+
+def blank_outputs(observation: Observation) -> None:
+    """For a call whose kernel reads beyond its inputs, or never writes its outputs."""
+    for snapshot, _ in snapshots_in([observation.get("result"), observation.get("gradients")]):
+        _blank_from(snapshot, 0)
+
+
+def _blank_from(snapshot: Snapshot, first_byte: int) -> None:
+    if not snapshot.get("data"):
+        return
+    elements = np.frombuffer(snapshot["data"], np.uint8).reshape(
+        int(np.prod(snapshot["shape"])), -1
+    )
+    positions = np.array(snapshot["offset"])
+    for size, stride in zip(snapshot["shape"], snapshot["strides"], strict=True):
+        positions = positions[..., None] + np.arange(size) * stride
+    is_old = (positions.reshape(-1, 1) + 1) * elements.shape[1] <= first_byte
+    snapshot["data"] = (elements * is_old).tobytes()

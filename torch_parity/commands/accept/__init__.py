@@ -1,0 +1,47 @@
+import sys
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from torch_parity.commands.accept.acceptance import Acceptance, StalePolicy
+from torch_parity.commands import _options
+from torch_parity.support.files import SPECS, refuse_to_overwrite
+from torch_parity.reports.wording import count, one_line
+from torch_parity.results.model import read_results
+
+
+@click.command()
+@click.argument("results", type=_options.PATH)
+@click.option(
+    "--into",
+    type=_options.PATH,
+    default="parity-known.yaml",
+    show_default=True,
+    metavar="FILE",
+    help="The list that gets the drafts. It is created if need be.",
+)
+@click.option(
+    "--stale",
+    type=click.Choice(get_args(StalePolicy)),
+    default="keep-older",
+    show_default=True,
+    help="Keep a stale entry for versions older or newer than this run's, or remove it.",
+)
+def command(results: Path, into: Path, stale: StalePolicy) -> None:
+    """Draft known entries for a run's new findings, and retire its stale ones.
+
+    Each draft needs a reason before it loads. Exits 1 if a failure is left that no entry can
+    record.
+    """
+    refuse_to_overwrite([results], [into], replacing="specs")
+    acceptance = Acceptance(read_results(results), into, stale)
+    written = acceptance.write()
+    for line in (*acceptance.done, *(f"left: {text}" for text in acceptance.left)):
+        click.echo(one_line(line, 400))
+    click.echo(f"Wrote {', '.join(map(str, written))}." if written else "Nothing to write.")
+    if acceptance.drafted:
+        drafts = count(acceptance.drafted, "draft")
+        then = "`make docs`" if into.resolve().is_relative_to(SPECS) else f"with --known {into}"
+        click.echo(f"Replace the TODO in {drafts} with the reason, then run {then}.")
+    sys.exit(1 if acceptance.left else 0)

@@ -1,0 +1,129 @@
+"""Known entries that cover a run's new findings and no other case."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from torch_parity.results.findings import Finding, label, labels, unrecorded
+from torch_parity.results.model import CaseResult, Environment, Incident, Results
+from torch_parity.support.versions import release_of
+
+Draft = dict[str, Any]
+
+_REASON = "TODO: say why the two sides differ"
+_MOST_QUOTED_CHARACTERS = 70
+_GAP_KEYS = {"api": "", "option": "options", "default": "defaults"}
+
+
+def draft_divergences(results: Results) -> Iterator[Draft]:
+    """One for each API and way of differing, tied to the cases that showed it."""
+    groups: dict[tuple[str, frozenset[str]], list[CaseResult]] = defaultdict(list)
+    for case in sorted(results.failures(), key=lambda case: ("[" in case.id, case.id)):
+        if findings := _divergent(case):
+            groups[case.api, frozenset(repr(_symptom(f)) for f in findings)].append(case)
+    for (api, _), cases in groups.items():
+        findings = _divergent(cases[0])
+        yield _with_id(
+            f"{api} {_symptom(findings[0])['aspect']}",
+            title=f"{api}: {labels(findings)}",
+            reason=_REASON,
+            apis=[api],
+            when=_condition(cases),
+            shows=_symptoms([finding for case in cases for finding in _divergent(case)]),
+            example=cases[0].id,
+            **_versions(results.environment),
+            **({} if results.environment.device == "cpu" else {"device": "cuda"}),
+        )
+
+
+def draft_gaps(results: Results) -> Iterator[Draft]:
+    """One for each absent API, and for each API's absent options or differing defaults."""
+    absent = [
+        (case.api, _GAP_KEYS[finding.lacks or ""], finding.option)
+        for case in results.failures()
+        for finding in unrecorded(case)
+        if isinstance(finding, Incident) and finding.lacks in _GAP_KEYS
+    ]
+    absent += [
+        (p.subject, "defaults" if p.kind == "default" else "options" if p.option else "", p.option)
+        for p in results.problems
+        if p.kind in ("gap", "default")
+    ]
+    names: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for api, key, option in absent:
+        names[api, key].update([option] if key and option else [])
+    for (api, key), its in sorted(names.items()):
+        lacking = {"": "it", "options": "the option", "defaults": "Python's default for"}[key]
+        yield _with_id(
+            f"{api} {key or 'absent'}",
+            title=f"{api}: C++ lacks {lacking} {', '.join(sorted(its))}".strip(),
+            reason=_REASON,
+            apis=[api],
+            **({key: sorted(its)} if key else {}),
+            **_versions(results.environment),
+        )
+
+
+def _divergent(case: CaseResult) -> list[Finding]:
+    findings = [] if case.status == "error" else unrecorded(case)
+    return [f for f in findings if not (isinstance(f, Incident) and f.lacks in _GAP_KEYS)]
+
+
+def _with_id(name: str, **fields: Any) -> Draft:
+    """The digest keeps a draft from replacing another entry, and from being added twice."""
+    words = re.findall(r"[a-z0-9]+", name.lower().removeprefix("torch.").removeprefix("nn."))
+    digest = hashlib.sha256(repr(fields).encode()).hexdigest()[:6]
+    return {"id": "-".join([*words, digest]), **fields}
+
+
+def _versions(environment: Environment) -> dict[str, str]:
+    """Nothing is known of older versions, and a mixed pair may differ only for being mixed."""
+    python, cpp = release_of(environment.python_torch), release_of(environment.libtorch)
+    if python == cpp:
+        return {"libtorch": f">={cpp}"}
+    return {"python_torch": f"=={python}", "libtorch": f"=={cpp}"}
+
+
+def _condition(cases: list[CaseResult]) -> str:
+    variants: dict[str, list[str | None]] = defaultdict(list)
+    for case in cases:
+        name, _, variant = case.id.partition("/")[2].partition("[")
+        variants[name].append(variant[:-1] or None)
+    return " or ".join(
+        f"case == {name!r} and variant {'is None' if its == [None] else f'in {its!r}'}"
+        for name, its in variants.items()
+    )
+
+
+def _symptom(finding: Finding) -> dict[str, str]:
+    if isinstance(finding, Incident):
+        # What follows the semicolon is whatever the process printed last.
+        return {"aspect": finding.kind, finding.side: _opening(finding.message.partition(";")[0])}
+    if finding.aspect == "raises":
+        side = "python" if finding.python.startswith("raised") else "cpp"
+        return {"aspect": "raises", side: _opening(getattr(finding, side))}
+    return {"aspect": finding.aspect, "what": finding.what or label(finding)}
+
+
+def _symptoms(findings: list[Finding]) -> list[dict[str, str]]:
+    places: dict[tuple[tuple[str, str], ...], set[str]] = defaultdict(set)
+    for finding in findings:
+        where = finding.option if isinstance(finding, Incident) else finding.where
+        places[tuple(_symptom(finding).items())].add(where or "")
+    return [
+        dict(symptom)
+        | ({"where": f"^({'|'.join(map(_literal, sorted(its)))})$"} if all(its) else {})
+        for symptom, its in places.items()
+    ]
+
+
+def _opening(message: str) -> str:
+    """The start of a message, with any sizes in it left open."""
+    parts = re.split(r"\d+", message[:_MOST_QUOTED_CHARACTERS].rstrip())
+    return "^" + r"\d+".join(map(_literal, parts))
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[\\.^$*+?{}\[\]|()]", r"\\\g<0>", text)

@@ -1,0 +1,66 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from torch_parity.commands import _options
+from torch_parity.support.files import refuse_to_overwrite, write_atomically
+from torch_parity.run.settings import Settings
+
+
+@click.command()
+@_options.selectors
+@_options.specs
+@_options.samples
+@_options.sample_dtypes
+@_options.known
+@_options.libtorch
+@_options.workers
+@click.option(
+    "--json",
+    "json_file",
+    type=_options.PATH,
+    is_flag=False,
+    flag_value="-",
+    metavar="[FILE]",
+    help="Write everything as JSON; to standard output without a file.",
+)
+@click.option(
+    "--tracker",
+    type=_options.PATH,
+    is_flag=False,
+    flag_value="parity-tracker.md",
+    metavar="[FILE]",
+    help="Write PyTorch's parity-tracker.md table.",
+)
+def command(
+    workers: str | None, json_file: Path | None, tracker: Path | None, **given: Any
+) -> None:
+    """Run the cases and say what they cover: APIs, options, defaults and documentation.
+
+    An option counts only if some case fails when it is withheld from C++.
+    """
+    settings = Settings(variants=True, **given)
+    to_stdout = [path for path in (json_file, tracker) if str(path) == "-"]
+    outputs = [path for path in (json_file, tracker) if path and path not in to_stdout]
+    refuse_to_overwrite([*settings.specs, *settings.known], outputs, replacing=None)
+    from torch_parity.commands.coverage import text
+    from torch_parity.commands.coverage.measure import measure
+    from torch_parity.run.suite import Suite
+    from torch_parity.frontends.python import supported_apis
+
+    suite = Suite(settings, apis=() if settings.specs else supported_apis())
+    suite.refuse_ports("`coverage`")
+    coverage = measure(
+        suite, _options.processes(workers), lambda message: click.echo(message, err=True)
+    )
+    if not to_stdout:
+        click.echo("\n".join(text.coverage_lines(coverage)))
+    for path, content in (
+        (json_file, coverage.model_dump_json(indent=1) + "\n"),
+        (tracker, text.tracker(coverage)),
+    ):
+        if path in to_stdout:
+            click.echo(content, nl=False)
+        elif path:
+            write_atomically(path, content)

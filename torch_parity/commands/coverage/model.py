@@ -1,0 +1,60 @@
+"""What `coverage --json` writes."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from torch_parity.results.model import Environment
+
+Group = Literal["nn", "training", "tensor"]
+Sensitivity = Literal["sensitive", "insensitive", "inert", "unset"]
+
+
+class Documented(BaseModel):
+    python: bool
+    cpp: bool
+
+
+class OptionCoverage(BaseModel):
+    name: str
+    member: str = ""
+    status: Literal["present", "renamed", "missing"]
+    cpp_name: str | None = None
+    python_default: str | None = None
+    cpp_default: str | None = None
+    default_differs: bool = False
+    values: dict[str, Literal["present", "missing"]] = {}
+    documented: Documented
+    sensitivity: Sensitivity | None = None
+    evidence: str = ""
+    """The case that fails without it, or why nothing can."""
+
+
+class ApiCoverage(BaseModel):
+    api: str
+    group: Group
+    cpp_name: str
+    status: Literal["covered", "not covered", "no spec", "missing"]
+    reason: str = ""
+    cases: dict[str, int] = {}
+    known: list[str] = []
+    documented: Documented
+    options: list[OptionCoverage] = []
+
+
+class Totals(BaseModel):
+    apis: int
+    shared: int
+    covered: int
+    shared_options: int
+    sensitive: int
+    inert: int
+
+
+class Coverage(BaseModel):
+    format: int = 1
+    environment: Environment
+    totals: dict[Group, Totals]
+    apis: list[ApiCoverage]
+    unbindable: dict[str, str]
+    """C++ signatures without an adapter, and why."""

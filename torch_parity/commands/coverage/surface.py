@@ -1,0 +1,88 @@
+"""An API's options, defaults and enum values in both frontends, before anything runs."""
+
+import re
+from collections.abc import Iterator
+
+from torch_parity.frontends.defaults import letters
+from torch_parity.commands.coverage.documentation import api_documented, option_documented, option_paragraph
+from torch_parity.commands.coverage.model import ApiCoverage, Group, OptionCoverage
+from torch_parity.frontends.options import PairedOption, paired_options
+from torch_parity.frontends.catalog import Api, Catalog, unit_of
+from torch_parity.frontends.declarations import plain_type
+from torch_parity.frontends.python import (
+    PythonParameter,
+    parameters_of,
+    supported_apis,
+)
+
+_GROUPS: dict[str, Group] = {"modules": "nn", "functionals": "nn", "training": "training"}
+
+
+def surface_of(name: str, catalog: Catalog) -> ApiCoverage:
+    api = catalog.api(name)
+    exists = api.exists_in_cpp or name not in supported_apis()
+    obstacles = [
+        why
+        for key, why in catalog.frontend.unbindable.items()
+        if key.startswith(f"{api.cpp_name}(")
+    ]
+    return ApiCoverage(
+        api=name,
+        group=_GROUPS.get(unit_of(name), "tensor") if name in supported_apis() else "training",
+        cpp_name=api.cpp_name,
+        status="no spec" if exists else "missing",
+        reason="" if exists else next(iter(obstacles), f"C++ has no {api.cpp_name}"),
+        documented=api_documented(api, catalog),
+        options=[_option(api, paired) for paired in _options(api, catalog)],
+    )
+
+
+def _options(api: Api, catalog: Catalog) -> Iterator[PairedOption]:
+    """Every parameter but the tensors that the call works on."""
+    kind = supported_apis().get(api.name)
+    if kind == "function" and parameters_of(api.name) is None:
+        optional = {
+            p.name: (p, s) for s in api.signatures for p in s.settable.values() if p.default
+        }
+        for name, (parameter, signature) in optional.items():
+            yield PairedOption(PythonParameter(name), "", parameter, signature)
+    elif kind is not None:
+        for paired in paired_options(api, catalog):
+            is_data = paired.cpp and re.search(
+                "Tensor|Packed|variable", plain_type(paired.cpp.type)
+            )
+            if not (is_data and (paired.python.required or paired.python.variadic)):
+                yield paired
+
+
+def _option(api: Api, paired: PairedOption) -> OptionCoverage:
+    python, cpp = paired.python, paired.cpp
+    cpp_name = cpp.name if cpp else paired.switch
+    default = getattr(python.default, "__name__", None) or repr(python.default)
+    return OptionCoverage(
+        name=python.name,
+        member=paired.member,
+        status="missing"
+        if paired.is_absent
+        else "present"
+        if cpp_name == python.name
+        else "renamed",
+        cpp_name=cpp_name,
+        python_default=None if python.required or python.variadic else default,
+        cpp_default=cpp.default if cpp else None,
+        default_differs=paired.default_differs,
+        values={value: "present" if has else "missing" for value, has in _enum_values(api, paired)},
+        documented=option_documented(api, paired),
+    )
+
+
+def _enum_values(api: Api, paired: PairedOption) -> Iterator[tuple[str, bool]]:
+    """Python declares no enums: its values are the strings in its docstring and the spec."""
+    options = paired.signature.options if paired.signature else None
+    tags = dict(options.enums).get(paired.cpp.name) if options and paired.cpp else None
+    if not tags:
+        return
+    quoted = re.findall(r"""['"]([a-z][a-z_-]+)['"]""", option_paragraph(api.name, paired))
+    stated = [paired.python.default, *quoted, *api.traits.domains.get(paired.python.name, [])]
+    for value in dict.fromkeys(value for value in stated if isinstance(value, str)):
+        yield value, letters(value) in map(letters, tags)

@@ -1,0 +1,145 @@
+"""Coverage for the terminal, and as PyTorch's parity-tracker.md."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from torch_parity.commands.coverage.model import ApiCoverage, Coverage, Documented, OptionCoverage
+
+_MOST_APIS_IN_DETAIL = 12
+# `module->to(device, dtype)` does their work, and counting them would make nearly every row "No".
+_PLACEMENT_OPTIONS = ("device", "dtype")
+
+
+def coverage_lines(coverage: Coverage) -> Iterator[str]:
+    if len(coverage.apis) <= _MOST_APIS_IN_DETAIL:
+        for api in coverage.apis:
+            yield from api_lines(api)
+    yield from _shortfalls(coverage)
+    rows = [["", "APIs", "in C++", "covered", "shared options", "sensitive", "inert"]]
+    for group, totals in coverage.totals.items():
+        share = (
+            f" ({totals.sensitive / totals.shared_options:.1%})" if totals.shared_options else ""
+        )
+        counts = [totals.apis, totals.shared, totals.covered, totals.shared_options]
+        rows.append([group, *map(str, counts), f"{totals.sensitive}{share}", str(totals.inert)])
+    yield from aligned(rows)
+
+
+def api_lines(api: ApiCoverage) -> Iterator[str]:
+    cases = ", ".join(f"{number} {status}" for status, number in api.cases.items())
+    yield f"{api.api} / {api.cpp_name}: {api.status}{f' ({cases})' if cases else ''}"
+    if api.reason:
+        yield f"  reason: {api.reason}"
+    yield f"  documented in: {_sides(api.documented)}"
+    if api.options:
+        header = [
+            "option",
+            "in C++",
+            "Python default",
+            "C++ default",
+            "documented in",
+            "sensitivity",
+        ]
+        yield from (f"  {line}" for line in aligned([header, *map(option_row, api.options)]))
+    if api.known:
+        yield f"  known: {', '.join(api.known)}"
+    yield ""
+
+
+def option_row(option: OptionCoverage) -> list[str]:
+    in_cpp = f"as {option.cpp_name}" if option.status == "renamed" else option.status
+    if absent := [value for value, status in option.values.items() if status == "missing"]:
+        in_cpp += f", without {', '.join(absent)}"
+    return [
+        _qualified(option),
+        in_cpp,
+        option.python_default or "-",
+        (option.cpp_default or "-") + (" (differs)" if option.default_differs else ""),
+        _sides(option.documented),
+        option.sensitivity or "-",
+    ]
+
+
+def _shortfalls(coverage: Coverage) -> Iterator[str]:
+    lists: dict[str, list[str]] = defaultdict(list)
+    titles = {
+        "missing": "Missing in C++",
+        "no spec": "Without a spec",
+        "not covered": "Not covered",
+    }
+    for api in coverage.apis:
+        name = api.api.removeprefix("torch.")
+        if api.status != "covered":
+            lists[f"{titles[api.status]}, {api.group}"].append(name)
+        for option in api.options if api.cases else ():
+            place = f"{name}({_qualified(option)})"
+            if option.sensitivity == "inert":
+                lists["Options that can affect no result"].append(f"{place}: {option.evidence}")
+            elif option.sensitivity in ("insensitive", "unset") and api.group != "tensor":
+                lists["Options that no case is sensitive to"].append(place)
+    lists["C++ signatures without an adapter"] = (
+        [f"{key}: {why}" for key, why in coverage.unbindable.items()]
+        if len(coverage.apis) > _MOST_APIS_IN_DETAIL
+        else []
+    )
+    for title, items in sorted(lists.items()):
+        if items:
+            yield f"{title} ({len(items)})"
+            for paragraph in items if ": " in items[0] else [", ".join(items)]:
+                yield from textwrap.wrap(
+                    paragraph, 100, initial_indent="  ", subsequent_indent="    "
+                )
+            yield ""
+
+
+def tracker(coverage: Coverage) -> str:
+    lines = ["# C++ / Python API parity tracker"]
+    for namespace in ("torch::nn", "torch::nn::functional"):
+        lines += ["", f"## {namespace}", "", "API | Implementation Parity | Doc Parity"]
+        lines.append(" | ".join(["-" * 13] * 3))
+        for api in coverage.apis:
+            if api.group == "nn" and api.cpp_name.rpartition("::")[0] == namespace:
+                name = api.cpp_name.replace("torch::nn::functional::", "F::")
+                answers = (
+                    "Yes" if holds else "No" for holds in (_is_equal(api), _has_equal_docs(api))
+                )
+                lines.append("|".join([name, *answers]))
+    return "\n".join(lines) + "\n"
+
+
+def _is_equal(api: ApiCoverage) -> bool:
+    differs = api.cases.keys() & {"diverge", "crash", "timeout", "error"}
+    return (
+        api.status == "covered"
+        and not differs
+        and not any(
+            o.status == "missing" or o.default_differs or "missing" in o.values.values()
+            for o in _tracked(api)
+        )
+    )
+
+
+def _has_equal_docs(api: ApiCoverage) -> bool:
+    described = [api.documented, *(option.documented for option in _tracked(api))]
+    return api.documented.cpp and all(d.cpp or not d.python for d in described)
+
+
+def _tracked(api: ApiCoverage) -> Iterator[OptionCoverage]:
+    return (o for o in api.options if o.status != "missing" or o.name not in _PLACEMENT_OPTIONS)
+
+
+def _qualified(option: OptionCoverage) -> str:
+    return f"{option.member}.{option.name}" if option.member else option.name
+
+
+def _sides(documented: Documented) -> str:
+    sides = [name for name, has in (("Python", documented.python), ("C++", documented.cpp)) if has]
+    return ", ".join(sides) or "neither"
+
+
+def aligned(rows: Iterable[list[str]]) -> Iterator[str]:
+    table = list(rows)
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

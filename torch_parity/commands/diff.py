@@ -1,0 +1,23 @@
+import sys
+from pathlib import Path
+
+import click
+
+from torch_parity.results.changes import compare_runs
+from torch_parity.reports.changes_text import describe_changes
+from torch_parity.results.model import read_results
+
+
+@click.command()
+@click.argument("old", type=click.Path(path_type=Path))
+@click.argument("new", type=click.Path(path_type=Path))
+@click.option("--all", "everything", is_flag=True, help="List every case, not the first few.")
+def command(old: Path, new: Path, everything: bool) -> None:
+    """Compare two results files case by case.
+
+    Exits 1 on a regression: a new failure or problem, a failure that shows in a new way, a case
+    that compares less than it did, any error, or an incomplete NEW run.
+    """
+    changes = compare_runs(read_results(old), read_results(new))
+    click.echo(describe_changes(changes, everything=everything))
+    sys.exit(0 if changes.passed else 1)

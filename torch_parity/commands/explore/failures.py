@@ -1,0 +1,78 @@
+"""When two failures count as one."""
+
+import re
+from dataclasses import dataclass
+
+import torch
+
+from torch_parity.cases.case import Case
+from torch_parity.cases.describe import name_of
+from torch_parity.commands.explore.sizes import arguments
+from torch_parity.results.findings import Finding, unrecorded
+from torch_parity.results.model import CaseResult, Incident
+
+_DETAILS = re.compile(
+    r"\[.*?\]|\(.*?\)|-?\b(\d[\d.e+-]*|inf|nan)\w*"
+    r"|\b(torch\.\w+|(Complex)?(Float|Double|Half)|BFloat16|Long|Int|Short|Char|Byte|Bool)\b"
+)
+
+
+@dataclass
+class Found:
+    """One way in which one API fails, shrunk."""
+
+    symptom: str
+    conditions: frozenset[str]
+    result: CaseResult
+    text: str
+    elements: int
+    tries: int = 1
+
+    def explains(self, api: str, symptom: str, conditions: frozenset[str]) -> bool:
+        return (self.result.api, self.symptom) == (api, symptom) and self.conditions <= conditions
+
+
+def symptom_of(result: CaseResult) -> str | None:
+    """How a case fails the gate, without the numbers. None if it does not."""
+    if result.status == "error":
+        return f"error: {_wording(result.reason.strip().splitlines()[-1])}"
+    # What follows the first finding mostly follows from it, as gradients do from a result.
+    return next(map(_symptom, unrecorded(result)), None)
+
+
+def _symptom(finding: Finding) -> str:
+    if isinstance(finding, Incident):
+        return f"{finding.kind}: {finding.side} {finding.option or finding.message.split(';')[0]}"
+    if finding.aspect != "raises":
+        return f"{finding.aspect}: {finding.what}"
+    if finding.python.startswith("raised"):
+        return f"raises: python {_wording(finding.python)}"
+    return f"raises: cpp {_wording(finding.cpp)}"
+
+
+def _wording(message: str) -> str:
+    return " ".join(re.findall(r"[A-Za-z_]+", _DETAILS.sub("", message))[:12])
+
+
+def conditions_of(case: Case, symptom: str) -> frozenset[str]:
+    """What is out of the ordinary in a case. Once it is shrunk, that is what the failure needs.
+
+    A message names its cause. Wrong values do not, so only these tell two causes apart.
+    """
+    if symptom.startswith(("raises", "missing", "error", "timeout")):
+        return frozenset()
+    found = {str(slot.key) for slot, _ in arguments(case) if slot.holder != "inputs"}
+    found |= {"eval"} if case.mode == "eval" else set()
+    for tensor in (operand.tensor for operand in case.operands):
+        if tensor.dtype not in (torch.float32, torch.int64):
+            found.add("complex" if tensor.is_complex() else name_of(tensor.dtype))
+        if tensor.layout != torch.strided:
+            found.add("sparse")
+            continue
+        traits = {
+            "empty": not tensor.numel(),
+            "non-contiguous": not tensor.is_contiguous(),
+            "non-finite": not tensor.to(torch.complex128).isfinite().all(),
+        }
+        found |= {name for name, holds in traits.items() if holds}
+    return frozenset(found)

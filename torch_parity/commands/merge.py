@@ -1,0 +1,35 @@
+import sys
+from pathlib import Path
+
+import click
+
+from torch_parity.support.files import refuse_to_overwrite
+from torch_parity.results.merge import merge_shards
+from torch_parity.reports.verdict import judge_run
+from torch_parity.reports.wording import count
+from torch_parity.results.model import read_results
+
+
+@click.command()
+@click.argument("shards", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--json",
+    "output",
+    required=True,
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Where to write the merged results.",
+)
+def command(shards: tuple[Path, ...], output: Path) -> None:
+    """Join the results of `run --shard I/N` into one file.
+
+    Refuses missing, duplicate and mismatched shards. Exits 1, after writing the file, if the
+    merged run fails the gate.
+    """
+    refuse_to_overwrite(shards, [output])
+    merged = merge_shards([(path, read_results(path)) for path in shards])
+    merged.write(output)
+    verdict = judge_run(merged)
+    click.echo(f"Wrote {output}: {count(len(merged.cases), 'case')}, {count(len(shards), 'shard')}")
+    click.echo(f"{verdict.headline}. {verdict.summary}")
+    sys.exit(0 if verdict.passed else 1)

@@ -1,0 +1,55 @@
+from pathlib import Path
+
+import click
+
+from torch_parity.support.files import refuse_to_overwrite, write_atomically
+from torch_parity.reports.html import render_html
+from torch_parity.reports.junit import render_junit
+from torch_parity.reports.markdown import render_markdown
+from torch_parity.reports.verdict import judge_run
+from torch_parity.results.model import read_results
+
+DEFAULT_PAGE = Path("parity-report.html")
+_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("files", metavar="RESULTS...", nargs=-1, required=True, type=_PATH)
+@click.option(
+    "--html",
+    metavar="FILE",
+    type=_PATH,
+    help=f"Write one page that works offline. With no format given: {DEFAULT_PAGE}.",
+)
+@click.option("--markdown", metavar="FILE", type=_PATH, help="Write a pull request's comment.")
+@click.option("--junit", metavar="FILE", type=_PATH, help="Write JUnit XML.")
+@click.option(
+    "--baseline",
+    metavar="FILE",
+    type=_PATH,
+    help="Excuse what these results already showed, as `run --baseline` does.",
+)
+def command(
+    files: tuple[Path, ...],
+    html: Path | None,
+    markdown: Path | None,
+    junit: Path | None,
+    baseline: Path | None,
+) -> None:
+    """Make reports from results files.
+
+    Give several files oldest first: the last is judged, and compared with the one before it.
+    Exits 0 once the reports are written, whatever they say.
+    """
+    if not (html or markdown or junit):
+        html = DEFAULT_PAGE
+    formats = [(html, render_html), (markdown, render_markdown), (junit, render_junit)]
+    wanted = [(path, render) for path, render in formats if path]
+    inputs = [*files, *filter(None, [baseline])]
+    refuse_to_overwrite(inputs, [path for path, _ in wanted], replacing=None)
+
+    *earlier, last = map(read_results, files)
+    verdict = judge_run(last, read_results(baseline) if baseline else None, earlier)
+    for path, render in wanted:
+        write_atomically(path, render(verdict))
+        click.echo(f"Wrote {path}", err=True)

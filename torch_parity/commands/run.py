@@ -1,0 +1,78 @@
+import gc
+import re
+import sys
+from typing import Any
+
+import click
+
+from torch_parity.commands import _options
+from torch_parity.run.settings import DEFAULT_TIMEOUT, Settings, parse_shard
+
+
+def _ssh_workers(_context: click.Context, _option: click.Parameter, places: list[str]) -> list[str]:
+    for place in places:
+        if not re.fullmatch(r"([1-9]\d*\*)?ssh=\S.*", place):
+            raise click.BadParameter(f"'{place}' is not like ssh=HOST or 4*ssh=HOST//python=PATH")
+    return places
+
+
+@click.command()
+@_options.selectors
+@click.option(
+    "--changed",
+    is_flag=False,
+    flag_value="HEAD",
+    metavar="[REF]",
+    help="Select what the changes in this git checkout since REF (default HEAD) can affect.",
+)
+@_options.specs
+@click.option("--variants", is_flag=True, help="Derive variants of the cases of --specs too.")
+@_options.samples
+@_options.sample_dtypes
+@_options.known
+@_options.libtorch
+@click.option("--device", default="cpu", show_default=True, help="cpu, cuda or cuda:N.")
+@_options.workers
+@click.option(
+    "--tx",
+    "places",
+    multiple=True,
+    callback=_ssh_workers,
+    metavar="[N*]ssh=HOST[//python=PATH]",
+    help="Run on this pytest-xdist worker, in place of -n. Repeatable.",
+)
+@click.option("--shard", metavar="I/N", help="Run the I-th of N parts, split by API.")
+@click.option(
+    "--baseline",
+    type=_options.PATH,
+    metavar="FILE",
+    help="Excuse what these results showed in the same way.",
+)
+@_options.results_file
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    default=DEFAULT_TIMEOUT,
+    show_default=True,
+    metavar="SECONDS",
+    help="For one side of one case.",
+)
+def command(
+    workers: str | None, places: list[str], shard: str | None, changed: str | None, **given: Any
+) -> None:
+    """Run cases on both sides and gate on the differences.
+
+    A SELECTOR is a case id, an API's full name, its last part (Tanh) or a glob.
+    """
+    if places and workers:
+        raise click.UsageError("-n is for this machine; with --tx, write 4*ssh=HOST")
+    settings = Settings(shard=parse_shard(shard), **given)
+    gc.disable()  # Until the suite is loaded: none of that is garbage, and there is much of it.
+    from torch_parity.run.session.launch import run_with_pytest
+
+    if changed is not None:
+        from torch_parity.run.changed import narrowed_to_changes
+
+        settings, why = narrowed_to_changes(settings, changed)
+        click.echo(f"torch-parity: {why}", err=True)
+    sys.exit(run_with_pytest(settings, workers, places))

@@ -1,0 +1,23 @@
+from typing import Any
+
+import click
+
+from torch_parity.commands import _options
+from torch_parity.run.settings import Settings
+
+
+@click.command()
+@click.argument("api")
+@_options.specs
+@_options.known
+@_options.libtorch
+def command(api: str, **given: Any) -> None:
+    """Say how libtorch supports an API: options, defaults, gaps and known divergences.
+
+    API is a full name, its last part (Tanh) or a glob. It needs no spec.
+    """
+    from torch_parity.commands._overview import api_page
+    from torch_parity.run.workspace import Shelf
+
+    shelf = Shelf(Settings(**given))
+    click.echo("\n\n".join("\n".join(api_page(name, shelf)) for name in shelf.apis_named(api)))

@@ -1,1 +1,0 @@
-"""Finds the differences between two observations."""

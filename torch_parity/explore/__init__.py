@@ -1,1 +1,0 @@
-"""Searches beyond the written cases, and shrinks what it finds."""

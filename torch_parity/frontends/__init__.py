@@ -1,0 +1,1 @@
+"""What each frontend offers, read from the installed torch and from libtorch's headers."""

@@ -1,1 +1,0 @@
-"""Renders the templates in generators/. Decisions are made here, before rendering."""

@@ -1,0 +1,185 @@
+"""One case on the Python side. The twin of cpp_harness/trial.cpp."""
+
+import functools
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import torch
+from torch.nn.utils.rnn import PackedSequence
+
+from torch_parity.harness.snapshot import snapshot, tensors_in
+from torch_parity.harness.tensors import Input, build_inputs, byte_tensor, raw_bytes
+from torch_parity.frontends.python import resolve
+
+_MOST_KEPT_ELEMENTS = 4096
+
+
+class Trial:
+    def __init__(self, request: dict[str, Any]) -> None:
+        # A snippet may have left these changed.
+        if not torch.is_grad_enabled() or torch.get_default_dtype() != torch.float32:
+            torch.set_grad_enabled(True)
+            torch.set_default_dtype(torch.float32)
+        self.request = request
+        self.observation: dict[str, Any] = {}
+        self.stage = "call"
+        self.inputs = build_inputs(request)
+        self._generators = [torch.Generator().manual_seed(seed) for seed in request["generators"]]
+        self._nested_modules: list[torch.nn.Module] = []
+        self._seeded = b""
+
+    def begin(self, stage: str) -> None:
+        """Seeds the generators, and names the stage that an exception will be blamed on."""
+        self.stage = stage
+        for generator in self._default_generators():
+            generator.manual_seed(self.request["seed"])
+        self._seeded = _seeded_state(self.request["seed"])
+
+    def build_nested_modules(self) -> None:
+        self.begin("construction")
+        for call in self.request["modules"]:
+            self._nested_modules.append(self.invoke(call))
+
+    def invoke(self, call: dict[str, Any], target: Any = None) -> Any:
+        target = resolve(call["api"]) if target is None else target
+        inputs, options = self.value(call["inputs"]), self.value(call["options"])
+        if not callable(target):  # A property.
+            return target.__get__(*inputs, **options)
+        result = target(*inputs, **options)
+        if result is NotImplemented:
+            raise TypeError("unsupported operand type")
+        return result
+
+    def call(self, once: Callable[[], Any]) -> Any:
+        with torch.set_grad_enabled(self.request["grad_enabled"]):
+            results = [once() for _ in range(self.request["calls"])]
+        return results[0] if len(results) == 1 else results
+
+    def record(self, result: Any) -> None:
+        states = [_state_of(g) for g in (*self._default_generators(), *self._generators)]
+        self.observation |= {
+            "result": snapshot(result),
+            "inputs": [_input_afterwards(given.tensor) for given in self.inputs],
+            "aliases": [_relation_to(self.inputs, tensor) for tensor in tensors_in(result)],
+            "generators": states,
+            "is_random": states[0] != self._seeded or len(states) > 1,
+        }
+
+    def differentiate(
+        self, result: Any, parameters: Iterable[tuple[str, torch.Tensor]] = ()
+    ) -> None:
+        if self.request["cotangent"] is None:
+            return
+        self.stage = "backward"
+        outputs = [*tensors_in(result), *(i.tensor for i in self.inputs if i.is_written)]
+        given = {f"#{index}": i.leaf for index, i in enumerate(self.inputs) if i.leaf is not None}
+        leaves = {
+            name: leaf for name, leaf in (dict(parameters) | given).items() if leaf.requires_grad
+        }
+        weights = self.request["cotangent"]["data"]
+        sums = [
+            _weighted_sum(output, weights, position)
+            for position, output in enumerate(outputs)
+            if output.requires_grad and not output.is_meta
+        ]
+        if sums and leaves:
+            gradients = torch.autograd.grad(sums, list(leaves.values()), allow_unused=True)
+            self.observation["gradients"] = snapshot(dict(zip(leaves, gradients, strict=True)))
+
+    def value(self, sent: Any) -> Any:
+        if isinstance(sent, list):
+            return [self.value(item) for item in sent]
+        if not isinstance(sent, dict):
+            return sent
+        match sent.get("$"):
+            case None:
+                return {name: self.value(item) for name, item in sent.items()}
+            case "tensor":
+                return self.inputs[sent["index"]].tensor
+            case "generator":
+                return self._generators[sent["index"]]
+            case "module":
+                return self._nested_modules[sent["index"]]
+            case "function":
+                function, options = resolve(sent["api"]), self.value(sent["options"])
+                return (lambda *tensors: function(*tensors, **options)) if options else function
+            case "tuple":
+                return tuple(self.value(sent["items"]))
+            case "packed":
+                return PackedSequence(*self.value(sent["parts"]))
+            case "slice":
+                return slice(*self.value(sent["bounds"]))
+            case "ellipsis":
+                return ...
+            case "complex":
+                return complex(sent["real"], sent["imag"])
+            case "uint64" | "big integer":
+                return int(sent["digits"])
+            case "device":
+                return torch.device(sent["name"])
+        return getattr(torch, sent["name"])
+
+    def _default_generators(self) -> list[torch.Generator]:
+        if not self.request["device"].startswith("cuda"):
+            return [torch.default_generator]
+        torch.cuda.init()
+        index = torch.device(self.request["device"]).index or 0
+        return [torch.default_generator, torch.cuda.default_generators[index]]
+
+
+def _state_of(generator: torch.Generator) -> bytes:
+    state = generator.get_state()
+    return raw_bytes(state.data_ptr(), state.nbytes)
+
+
+@functools.lru_cache(maxsize=16)
+def _seeded_state(seed: int) -> bytes:
+    return _state_of(torch.Generator().manual_seed(seed))
+
+
+def _has_storage(tensor: torch.Tensor) -> bool:
+    return tensor.layout == torch.strided
+
+
+def _storage_of(tensor: torch.Tensor) -> int | None:
+    holder = tensor.detach()._values() if tensor.is_sparse else tensor
+    return holder.untyped_storage()._cdata if _has_storage(holder) else None
+
+
+def _input_afterwards(tensor: torch.Tensor) -> dict[str, Any]:
+    return {
+        "tensor": snapshot(tensor),
+        "storage": tensor.untyped_storage().nbytes() if _has_storage(tensor) else None,
+        "grad": snapshot(tensor.grad) if tensor.is_leaf else None,
+    }
+
+
+def _relation_to(inputs: list[Input], result: torch.Tensor) -> dict[str, list[int]]:
+    storage = _storage_of(result)
+    return {
+        "is": [index for index, given in enumerate(inputs) if given.tensor is result],
+        "shares": [
+            i for i, given in enumerate(inputs) if storage and storage == _storage_of(given.tensor)
+        ],
+    }
+
+
+def _weighted_sum(output: torch.Tensor, weights: bytes, position: int) -> torch.Tensor:
+    if output.layout != torch.strided:
+        output = output.to_dense()
+    if output.is_complex():
+        output = torch.view_as_real(output.resolve_conj())
+    make = _small_cotangent if output.numel() <= _MOST_KEPT_ELEMENTS else _cotangent
+    return output.mul(make(weights, position, output.shape, output.dtype, output.device)).sum()
+
+
+def _cotangent(
+    weights: bytes, position: int, shape: torch.Size, dtype: torch.dtype, device: torch.device
+) -> torch.Tensor:
+    period = byte_tensor(weights).view(torch.float64)
+    start = position * 37 % period.numel()
+    tiled = period.repeat((start + shape.numel()) // period.numel() + 1)
+    return tiled.narrow(0, start, shape.numel()).view(shape).to(device, dtype)
+
+
+_small_cotangent = functools.lru_cache(maxsize=256)(_cotangent)

@@ -1,1 +1,0 @@
-"""Gives each case its status, and the run its verdict."""

@@ -1,0 +1,80 @@
+"""The targets of a user's port: an object for each of its files, and the library that they make."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from torch_parity.harness.target import Target
+from torch_parity.harness.toolchain import Toolchain
+from torch_parity.support.errors import ParityError
+from torch_parity.ports.source import port_flags, port_source, source_stubs
+from torch_parity.spec.port import Port
+
+_MOST_LINES = 30
+
+
+class PortTarget(Target):
+    """What is wrong in it is the user's to mend, so nothing is left out to make it compile."""
+
+    def __init__(
+        self,
+        port: Port,
+        name: str,
+        source: str,
+        toolchain: Toolchain,
+        flags: list[str],
+        linked: list[Path],
+    ) -> None:
+        super().__init__(name, lambda _: source, toolchain, flags, linked)
+        self._port = port
+
+    def failure(self) -> ParityError:
+        lines = self.log_text().splitlines()
+        first = next((n for n, line in enumerate(lines) if re.search(r"\berror\b", line)), 0)
+        # An error deep in a header says little without the user's line that led there.
+        callers = [line for line in lines[:first] if self._is_the_users(line)][-3:]
+        shown = [self._with_spec_places(line) for line in (*callers, *lines[first:])]
+        rest = [f"... and more in {self.log}"] if len(shown) > _MOST_LINES else []
+        message = "\n".join([*shown[:_MOST_LINES], *rest])
+        return ParityError(
+            f"the C++ of {self._port.api} does not compile:\n{message}", self._port.raw.start
+        )
+
+    def _is_the_users(self, line: str) -> bool:
+        file = line.partition(":")[0]
+        is_theirs = file.startswith(
+            ("port.", str(self._port.header.parent), str(self._port.folder))
+        )
+        return is_theirs and not file.startswith(str(self._toolchain.libtorch.include))
+
+    def _with_spec_places(self, line: str) -> str:
+        return re.sub(
+            r"\bport\.(header|type|function|constructor|blocks)(:\d+)*(?=[:,])",
+            lambda key: f"{self._port.raw.at(key[1])} (`{key[1]}`)",
+            line,
+        )
+
+
+def port_objects(port: Port, toolchain: Toolchain) -> list[Target]:
+    """Apart, so that they compile side by side, and an edit recompiles only what it touches."""
+    sources = [("port", port_source(port)), *(("source", stub) for stub in source_stubs(port))]
+    flags = ["-c", *port_flags(port)]
+    return [PortTarget(port, name, text, toolchain, flags, []) for name, text in sources]
+
+
+def port_library(port: Port, objects: list[Target], toolchain: Toolchain) -> Target:
+    outputs, flags = [target.output for target in objects], port_flags(port)
+    folders = [flag[2:] for flag in flags if flag.startswith("-L")]
+    link = [*map(str, outputs), *flags, *toolchain.link_flags(is_program=False)]
+    link += [word for folder in folders for word in ("-Xlinker", "-rpath", "-Xlinker", folder)]
+    # A function that is never defined then stops the load, and not some later call.
+    link += ["-Wl,-z,now"] if sys.platform == "linux" else []
+    linked = [*outputs, *_libraries_among(flags, folders)]
+    return PortTarget(port, "link", "", toolchain, link, linked)
+
+
+def _libraries_among(flags: list[str], folders: list[str]) -> Iterator[Path]:
+    names = [f"lib{flag[2:]}.a" for flag in flags if flag.startswith("-l")]
+    archives = (Path(folder, name) for folder in folders for name in names)
+    yield from (path for path in (*map(Path, flags), *archives) if path.is_file())

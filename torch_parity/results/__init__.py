@@ -1,0 +1,1 @@
+"""The results file, what changed between two of them, and the gate's rule."""

@@ -1,0 +1,267 @@
+"""What changed between two runs, case by case, and which changes fail the gate."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum
+
+from torch_parity.results.findings import Finding, labels, moved, shows, unrecorded
+from torch_parity.results.model import CaseResult, Problem, Results
+
+# An error within tolerance is worth a line once it has doubled and uses a tenth of the tolerance.
+GREW_BY = 2.0
+GREW_TO = 0.1
+
+_UNCOMPARED = ("skip", "refused")
+# Without them, the cases that one check refuses share their cause.
+_PARTICULARS = re.compile(r"^Python raised in [\w ]+: |, (but )?got .*")
+
+
+class Kind(Enum):
+    """In the order of a report; the value is its heading."""
+
+    NEW_FAILURE = "New failures"
+    OTHER_FAILURE = "Failing in a new way"
+    ERROR = "Errors, which a baseline never excuses"
+    LOST = "No longer compared"
+    NEW_PROBLEM = "New problems"
+    NOW_KNOWN = "New divergences that are on record"
+    GREW = "Errors that grew within tolerance"
+    FIXED = "Fixed"
+    CHANGED = "Changed"
+    ADDED = "Added"
+    REMOVED = "Removed"
+
+    @property
+    def regresses(self) -> bool:
+        return self in _REGRESSIONS
+
+
+_REGRESSIONS = (Kind.NEW_FAILURE, Kind.OTHER_FAILURE, Kind.ERROR, Kind.LOST, Kind.NEW_PROBLEM)
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: Kind
+    subject: str  # an API, or a problem's subject
+    cause: str  # shared by the cases that changed for one reason
+    old: CaseResult | None = None
+    new: CaseResult | None = None
+    problem: Problem | None = None
+
+    @property
+    def case_id(self) -> str:
+        case = self.new or self.old
+        return case.id if case else ""
+
+    @property
+    def transition(self) -> str:
+        if self.old and self.new and self.kind is Kind.GREW:
+            return f"{self.old.largest_error:.0%} -> {self.new.largest_error:.0%} of the tolerance"
+        return " -> ".join(dict.fromkeys(standing(case) for case in (self.old, self.new) if case))
+
+
+@dataclass(frozen=True)
+class Group:
+    subject: str
+    cause: str
+    changes: list[Change]
+
+
+@dataclass(frozen=True)
+class Changes:
+    old: Results
+    new: Results
+    changes: list[Change]
+    shared: int  # cases that both runs have
+    excused: int  # failures and problems that the old run showed in the same way
+
+    @property
+    def regressions(self) -> list[Change]:
+        return [change for change in self.changes if change.kind.regresses]
+
+    @property
+    def obstacle(self) -> str:
+        """Why the new run cannot pass, whatever its cases say."""
+        if not self.new.complete:
+            return "the run is incomplete"
+        return "" if self.new.ran_cases else "no case ran"
+
+    @property
+    def passed(self) -> bool:
+        return not self.obstacle and not self.regressions
+
+    @property
+    def same_scope(self) -> bool:
+        """Whether a case that is absent from the new run is gone, and not merely left out."""
+        return self.new.complete and self.old.selection == self.new.selection
+
+    def sections(self) -> dict[Kind, list[Group]]:
+        """The changes by kind, then by API and cause."""
+        grouped: dict[Kind, dict[tuple[str, str], list[Change]]] = {kind: {} for kind in Kind}
+        for change in self.changes:
+            grouped[change.kind].setdefault((change.subject, change.cause), []).append(change)
+        return {
+            kind: [Group(*key, members) for key, members in sorted(groups.items())]
+            for kind, groups in grouped.items()
+            if groups
+        }
+
+
+class Excuses:
+    """What a baseline excuses, for one failure at a time, while the run is still going."""
+
+    def __init__(self, baseline: Results | None) -> None:
+        self._cases = {case.id: case for case in baseline.cases} if baseline else {}
+        self._problems = set(map(_identity, baseline.problems if baseline else ()))
+
+    def case(self, case: CaseResult) -> bool:
+        if case.id not in self._cases:
+            return False
+        found = _classify(self._cases[case.id], case)
+        return not (found and found[0].regresses)
+
+    def problem(self, problem: Problem) -> bool:
+        return _identity(problem) in self._problems
+
+
+def passes_against(baseline: Results, current: Results) -> bool:
+    """The gate, with what the baseline already showed in the same way excused."""
+    return compare_runs(baseline, current).passed
+
+
+def compare_runs(old: Results, new: Results) -> Changes:
+    before = {case.id: case for case in old.cases}
+    changes: list[Change] = []
+    excused = 0
+    for case in new.cases:
+        earlier = before.get(case.id)
+        found = _classify(earlier, case) if earlier else _classify_added(case)
+        if found:
+            changes.append(Change(found[0], case.api, found[1], earlier, case))
+        if case.fails_gate and not (found and found[0].regresses):
+            excused += 1
+
+    present = {case.id for case in new.cases}
+    changes += [Change(Kind.REMOVED, c.api, "", old=c) for c in old.cases if c.id not in present]
+
+    appeared = _absent_from(old, new.problems)
+    changes += [Change(Kind.NEW_PROBLEM, p.subject, p.message, problem=p) for p in appeared]
+    changes += [Change(Kind.FIXED, p.subject, p.message, problem=p) for p in _solved(old, new)]
+    excused += len(new.problems) - len(appeared)
+    return Changes(old, new, changes, len(present & before.keys()), excused)
+
+
+def standing(case: CaseResult) -> str:
+    return f"known {case.status}" if case.known else case.status
+
+
+def cause_of(case: CaseResult) -> str:
+    """Why a case is not a plain match, in words that its like share."""
+    if case.status == "error":
+        return case.reason.partition("\n")[0]
+    if case.known:
+        return ", ".join(case.known)
+    return labels(unrecorded(case)) or case.reason.partition("\n")[0] or case.status
+
+
+def _classify_added(case: CaseResult) -> tuple[Kind, str]:
+    if case.fails_gate or case.status == "error":
+        return Kind.NEW_FAILURE, cause_of(case)
+    return Kind.ADDED, ", ".join(case.known)
+
+
+def _classify(old: CaseResult, new: CaseResult) -> tuple[Kind, str] | None:
+    if new.status == "error":
+        return Kind.ERROR if old.status == "error" else Kind.NEW_FAILURE, cause_of(new)
+
+    unseen = [finding for finding in unrecorded(new) if not shows(old, finding)]
+    if unseen or (new.fails_gate and not new.findings and new.status != old.status):
+        kind = Kind.OTHER_FAILURE if old.fails_gate else Kind.NEW_FAILURE
+        return kind, labels(unseen) or new.status
+
+    # Somebody has accepted this, and with it whatever it keeps from being compared.
+    fresh = [finding for finding in new.findings if not shows(old, finding)]
+    if fresh or (new.known and not _is_divergent(old)):
+        if _is_divergent(old) and all(finding.known in _entries(old) for finding in fresh):
+            cause = f"{_names(fresh)} shows differently ({labels(fresh)})"
+            return _lost(old, new) or (Kind.CHANGED, cause)
+        unheard_of = [finding for finding in fresh if finding.known not in _entries(old)]
+        return Kind.NOW_KNOWN, _names(unheard_of) or ", ".join(new.known)
+
+    return _lost(old, new) or _harmless(old, new)
+
+
+def _lost(old: CaseResult, new: CaseResult) -> tuple[Kind, str] | None:
+    if new.status == "refused" and _only_raising_differed(old):
+        return None  # now the sides agree, and no result was compared before either
+    if new.status in _UNCOMPARED:
+        compared = old.status in ("match", "diverge") or "result" in old.compared
+        if compared or (old.status, new.status) == ("refused", "skip"):
+            verb = "skipped" if new.status == "skip" else "refused by both sides"
+            reason = _PARTICULARS.sub("", new.reason.partition("\n")[0])
+            return Kind.LOST, f"{verb}: {reason}" if reason else verb
+        return None
+    lost = [aspect for aspect in old.compared if aspect not in new.compared]
+    return (Kind.LOST, ", ".join(lost)) if lost else None
+
+
+def _only_raising_differed(case: CaseResult) -> bool:
+    return {d.aspect for d in case.differences} == {"raises"} and "result" not in case.compared
+
+
+def _harmless(old: CaseResult, new: CaseResult) -> tuple[Kind, str] | None:
+    if new.status in ("match", "refused") and (_is_divergent(old) or old.status == "error"):
+        return Kind.FIXED, cause_of(old)
+    if old.status != new.status:
+        return Kind.CHANGED, cause_of(new) if new.status != "match" else "now compared"
+    if gone := [finding for finding in old.findings if not shows(new, finding)]:
+        return Kind.CHANGED, f"gone or smaller: {labels(gone)}"
+    if set(old.known) != set(new.known):
+        if new.known:
+            return Kind.CHANGED, f"now on record as {', '.join(new.known)}"
+        return Kind.CHANGED, f"no longer on record as {', '.join(old.known)}"
+    if resized := moved(old, new):
+        return Kind.CHANGED, f"by another amount: {labels(resized)}"
+    if new.largest_error >= GREW_TO and new.largest_error > GREW_BY * old.largest_error:
+        return Kind.GREW, ""
+    if gained := [aspect for aspect in new.compared if aspect not in old.compared]:
+        return Kind.CHANGED, f"now also compares {', '.join(gained)}"
+    return None
+
+
+def _is_divergent(case: CaseResult) -> bool:
+    return case.status in ("diverge", "missing", "crash", "timeout")
+
+
+def _entries(case: CaseResult) -> set[str]:
+    return {finding.known for finding in case.findings if finding.known}
+
+
+def _names(findings: list[Finding]) -> str:
+    return ", ".join(dict.fromkeys(finding.known for finding in findings if finding.known))
+
+
+def _absent_from(results: Results, problems: Iterable[Problem]) -> list[Problem]:
+    present = set(map(_identity, results.problems))
+    return [problem for problem in problems if _identity(problem) not in present]
+
+
+def _identity(problem: Problem) -> tuple[str, ...]:
+    # Only the message says which two defaults differ.
+    values = problem.message if problem.kind == "default" else ""
+    return problem.kind, problem.subject, problem.option or "", values
+
+
+def _solved(old: Results, new: Results) -> list[Problem]:
+    """The old problems that the new run looked for and did not find."""
+    if not new.complete:
+        return []
+    apis = {case.api for case in new.cases}
+    still = {(p.kind, p.subject, p.option) for p in new.problems}
+    return [
+        problem
+        for problem in old.problems
+        if (problem.kind, problem.subject, problem.option) not in still
+        and (old.selection == new.selection or problem.subject in apis)
+    ]

@@ -1,0 +1,101 @@
+"""Names for findings, and whether two runs show one in the same way."""
+
+import math
+
+from torch_parity.results.model import CaseResult, Difference, Incident, WorstElement
+
+Finding = Difference | Incident
+
+# Rounding moves a difference in values a little from build to build; doubling is more than that.
+WORSE_BY = 2.0
+MOVED_BY = 0.01
+_LACKED = {"value": "this value of", "default": "a default for"}
+
+
+def label(finding: Finding) -> str:
+    """What is wrong and where, without the values: the same for all cases of one cause."""
+    if isinstance(finding, Incident):
+        side = "C++" if finding.side == "cpp" else "Python"
+        if finding.kind == "missing":
+            lacked = _LACKED.get(finding.lacks or "", "option")
+            return f"{side} lacks {lacked} {finding.option}" if finding.option else f"not in {side}"
+        return f"{side} crashed" if finding.kind == "crash" else f"{side} timed out"
+    if finding.aspect == "raises":
+        return "only one side raises"
+    place = finding.where if finding.where != finding.aspect else ""
+    detail = " of ".join(part for part in (finding.what, place) if part)
+    return f"{finding.aspect}: {detail}" if detail else finding.aspect
+
+
+def labels(findings: list[Finding]) -> str:
+    return "; ".join(dict.fromkeys(map(label, findings)))
+
+
+def unrecorded(case: CaseResult) -> list[Finding]:
+    """The findings for which the case fails the gate."""
+    if not case.fails_gate:
+        return []
+    return [finding for finding in case.findings if not finding.known] or case.findings
+
+
+def shows(case: CaseResult, finding: Finding) -> bool:
+    """Whether the case has this finding, in the same place and no worse."""
+    return any(_covers(earlier, finding) for earlier in case.findings)
+
+
+def moved(old: CaseResult, new: CaseResult) -> list[Finding]:
+    """The differences in values that are still there, but visibly not of the same size."""
+    before = {(d.aspect, d.where, d.what): d.worst for d in old.differences}
+    return [
+        difference
+        for difference in new.differences
+        if difference.worst
+        and (earlier := before.get((difference.aspect, difference.where, difference.what)))
+        and not _same_size(earlier, difference.worst)
+    ]
+
+
+def _same_size(old: WorstElement, new: WorstElement) -> bool:
+    before, after = _finite(old.error) or 0.0, _finite(new.error) or 0.0
+    return old.differing == new.differing and math.isclose(before, after, rel_tol=MOVED_BY)
+
+
+def _covers(old: Finding, new: Finding) -> bool:
+    if isinstance(old, Incident) and isinstance(new, Incident):
+        return (old.kind, old.side, old.option) == (new.kind, new.side, new.option)
+    if isinstance(old, Incident) or isinstance(new, Incident):
+        return False
+    if (old.aspect, old.where, old.what) != (new.aspect, new.where, new.what):
+        return False
+    if old.worst and new.worst:
+        return not _is_worse(old.worst, new.worst)
+    if new.aspect == "raises":
+        return _outcomes(old) == _outcomes(new)
+    return (old.python, old.cpp) == (new.python, new.cpp)
+
+
+def _outcomes(difference: Difference) -> list[list[str]]:
+    """Which side raised. Messages are reworded from version to version, and never compared."""
+    return [text.split()[:1] for text in (difference.python, difference.cpp)]
+
+
+def _is_worse(old: WorstElement, new: WorstElement) -> bool:
+    if new.differing > WORSE_BY * old.differing:
+        return True
+    before, after = _finite(old.error), _finite(new.error)
+    if before is None or after is None:
+        return _special_values(old) != _special_values(new) or before != after
+    return after > WORSE_BY * before
+
+
+def _special_values(worst: WorstElement) -> list[str]:
+    sides = (worst.python.lower(), worst.cpp.lower())
+    return [text if "nan" in text or "inf" in text else "" for text in sides]
+
+
+def _finite(text: str) -> float | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None

@@ -1,0 +1,229 @@
+"""The results file. Every report is made from it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, get_args
+
+from pydantic import BaseModel, Field, ValidationError
+
+from torch_parity.support.errors import ParityError
+from torch_parity.support.files import write_atomically
+
+FORMAT = 1
+
+Status = Literal["match", "refused", "diverge", "missing", "crash", "timeout", "skip", "error"]
+Aspect = Literal["raises", "result", "effects", "gradients", "state", "inference"]
+Side = Literal["python", "cpp"]
+LayerVerdict = Literal["match", "wrong", "inherits", "known", "unchecked"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
+ALL_NAN = "the result is all NaN, so it shows little; give it an `expect` if that is its point"
+"""A note on a written case."""
+
+
+class WorstElement(BaseModel):
+    """The element furthest out of tolerance. Numbers are text, since JSON has no NaN."""
+
+    index: list[int]
+    python: str
+    cpp: str
+    error: str
+    tolerance: str
+    differing: int = Field(description="How many elements are out of tolerance.")
+    total: int
+    relative_error: float | None = Field(
+        default=None,
+        description="The largest error as a share of the tensor's largest value, if it is finite.",
+    )
+
+
+class Difference(BaseModel):
+    aspect: Aspect
+    where: str = Field(
+        default="", description="The part that differs: `result[1]`, `input 0`, `weight`."
+    )
+    what: str = Field(
+        default="", description="Its property that differs: `values`, `shape`, `dtype`, ..."
+    )
+    python: str
+    cpp: str
+    worst: WorstElement | None = None
+    picture: list[str] | None = Field(
+        default=None,
+        description="Where the values differ, a string per row and a digit per block of elements: "
+        "0 is within tolerance, and n from 1 to 9 is out by about 10^(n-1) times the tolerance.",
+    )
+    known: str | None = None
+
+    def is_within(self, share: float) -> bool:
+        """Whether it is of values alone, and at most this share of the tensor's largest."""
+        error = self.worst.relative_error if self.worst else None
+        return error is not None and error <= share
+
+
+class Incident(BaseModel):
+    """Why one side gave nothing to compare."""
+
+    kind: Literal["missing", "crash", "timeout"]
+    side: Side
+    lacks: Literal["api", "option", "value", "default"] | None = Field(
+        default=None, description="What is `missing`."
+    )
+    option: str | None = Field(
+        default=None, description="The option that C++ lacks, or lacks a value of."
+    )
+    message: str
+    known: str | None = None
+
+
+class Source(BaseModel):
+    file: str
+    line: int
+
+
+class Layer(BaseModel):
+    """One layer or block of a port, run alone on the input that its Python twin saw."""
+
+    name: str = Field(description="Python's dotted name, or `(model)` for the whole.")
+    python: str = Field(description="Its type.")
+    cpp: str = Field(description="Its twin's type; empty if it has none.")
+    verdict: LayerVerdict
+    forward: float | None = Field(
+        default=None,
+        description="The largest error as a share of its tolerance; null if nothing was compared.",
+    )
+    backward: float | None = Field(default=None, description="The same of its gradients.")
+    detail: str = ""
+    known: list[str] = Field(
+        default_factory=list,
+        description="The divergences of libtorch that it hits. They explain, and excuse nothing.",
+    )
+
+
+class CaseResult(BaseModel):
+    id: str
+    api: str
+    status: Status
+    known: list[str] = Field(default_factory=list)
+    compared: list[Aspect] = Field(default_factory=list)
+    differences: list[Difference] = Field(default_factory=list)
+    incidents: list[Incident] = Field(default_factory=list)
+    reason: str = Field(default="", description="Why a case is a `skip`, an `error` or `refused`.")
+    call: str = Field(default="", description="The call in Python's terms; absent on a `match`.")
+    source: Source | None = None
+    largest_error: float = Field(
+        default=0.0,
+        description="The largest error that stayed within its tolerance, as a share of it.",
+    )
+    notes: list[str] = Field(default_factory=list)
+    layers: list[Layer] = Field(
+        default_factory=list, description="A port's, in the order in which Python's calls return."
+    )
+
+    @property
+    def findings(self) -> list[Difference | Incident]:
+        return [*self.incidents, *self.differences]
+
+    @property
+    def fails_gate(self) -> bool:
+        return self.status not in ("match", "refused", "skip") and not self.known
+
+    @property
+    def first_wrong_layer(self) -> Layer | None:
+        return next((layer for layer in self.layers if layer.verdict == "wrong"), None)
+
+    @property
+    def causes(self) -> list[str]:
+        """The known entries that explain some of what is wrong with it."""
+        of_findings = (finding.known for finding in self.findings if finding.known)
+        of_layers = (
+            entry for layer in self.layers if layer.verdict == "wrong" for entry in layer.known
+        )
+        return list(dict.fromkeys([*self.known, *of_findings, *of_layers]))
+
+    @property
+    def covers_api(self) -> bool:
+        return "result" in self.compared and all(d.aspect != "result" for d in self.differences)
+
+
+class Problem(BaseModel):
+    """What fails the gate without being a case: a gap that is not on record, a stale entry."""
+
+    kind: Literal["stale", "gap", "default", "unspecified"]
+    subject: str = Field(description="The known entry's id, or the API.")
+    option: str | None = None
+    message: str
+    source: Source | None = None
+
+
+class Cause(BaseModel):
+    """A known entry as it stood in this run, so that a report needs no other file."""
+
+    title: str
+    reason: str
+    workaround: str = ""
+
+
+class Environment(BaseModel):
+    python_torch: str
+    libtorch: str
+    python: str = ""
+    compiler: str = ""
+    platform: str = ""
+    device: str = "cpu"
+    torch_parity: str = ""
+
+
+class Shard(BaseModel):
+    index: int = Field(description="From 1 to `count`.")
+    count: int
+
+
+class Selection(BaseModel):
+    """What was asked for."""
+
+    selectors: list[str] = Field(default_factory=list)
+    specs: list[str] = Field(default_factory=list)
+    variants: bool = True
+    samples: bool = False
+    sample_dtypes: list[str] = Field(default_factory=list)
+    shard: Shard | None = None
+
+
+class Results(BaseModel):
+    format: int = FORMAT
+    complete: bool
+    passed: bool
+    problems: list[Problem] = Field(default_factory=list)
+    environment: Environment
+    started: str = Field(default="", description="ISO 8601, in UTC.")
+    seconds: float = 0.0
+    selection: Selection = Field(default_factory=Selection)
+    families: dict[str, str] = Field(default_factory=dict, description="Each API's family.")
+    causes: dict[str, Cause] = Field(default_factory=dict, description="Known entries by id.")
+    cases: list[CaseResult]
+
+    @property
+    def ran_cases(self) -> bool:
+        return any(case.status != "skip" for case in self.cases)
+
+    def failures(self) -> Iterator[CaseResult]:
+        return (case for case in self.cases if case.fails_gate)
+
+    def write(self, path: Path) -> None:
+        write_atomically(path, self.model_dump_json() + "\n")
+
+
+def read_results(path: Path) -> Results:
+    try:
+        results = Results.model_validate_json(path.read_bytes())
+    except OSError as error:
+        raise ParityError(f"cannot read {path}: {error.strerror}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        detail = f"{place}: {first['msg']}" if place else first["msg"]
+        raise ParityError(f"{path} is not a results file: {detail}") from None
+    if results.format != FORMAT:
+        raise ParityError(f"{path} has format {results.format}; upgrade torch-parity to read it")
+    return results

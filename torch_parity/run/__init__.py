@@ -1,0 +1,1 @@
+"""Loads specs, selects cases and runs them."""

@@ -1,0 +1,134 @@
+"""Which APIs the changes in a git checkout can affect."""
+
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from torch_parity.support import files
+from torch_parity.support.errors import ParityError
+from torch_parity.run.samples.store import list_samples
+from torch_parity.run.settings import Settings
+from torch_parity.spec.loading import load_library
+from torch_parity.spec.model import WrittenCase
+from torch_parity.frontends.dependents import CannotTell, affected_names, is_traceable
+from torch_parity.frontends.python import supported_apis
+
+_WITHOUT_EFFECT = re.compile(r"(docs|tests?|examples|benchmarks|\.github)/.*|.*\.(md|rst)|LICENSE")
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str
+    """From the root of the checkout."""
+    before: str
+    after: str
+
+
+def narrowed_to_changes(settings: Settings, ref: str) -> tuple[Settings, str]:
+    """The settings of the run to make, and a sentence that says why."""
+    if settings.selectors:
+        raise ParityError("--changed makes the selection; give no SELECTOR with it")
+    root = Path(_git(Path.cwd(), "rev-parse", "--show-toplevel").strip())
+    try:
+        apis = _affected_apis(root, ref, settings)
+    except CannotTell as why:
+        return settings, f"running everything: {why}"
+    if not apis:
+        raise ParityError(f"nothing selected: no change since {ref} can affect a case")
+    narrowed = settings.model_copy(update={"selectors": apis, "whole_surface": True})
+    listed = ", ".join(apis[:8]) + (f" and {len(apis) - 8} more" if len(apis) > 8 else "")
+    return narrowed, f"the changes since {ref} can affect {listed}"
+
+
+def _affected_apis(root: Path, ref: str, settings: Settings) -> list[str]:
+    try:
+        commit = _git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+    except ParityError:
+        raise ParityError(f"--changed: '{ref}' is no commit of the checkout {root}") from None
+    base = _git(root, "merge-base", commit.strip(), "HEAD").strip()
+    listed = _git(root, "diff", "--name-only", "--no-renames", "-z", base, "--")
+    listed += _git(root, "ls-files", "--others", "--exclude-standard", "-z")
+    folders = [path.resolve() for path in (files.SPECS, *settings.specs, *settings.known)]
+    written = [path.resolve() for path in (settings.results_file, settings.baseline) if path]
+    # Nothing lists all that a port reads, so any other file may be one of its own.
+    own = load_library(settings.specs).specs if settings.specs else []
+    ports: set[str] = set()
+    specs, sources = [], []
+    for path in filter(None, listed.split("\0")):
+        file = (root / path).resolve()
+        if file in folders or (
+            file.suffix in (".yaml", ".yml") and any(map(file.is_relative_to, folders))
+        ):
+            specs.append(_change(root, base, path))
+            continue
+        if file not in written:
+            ports = {spec.api for spec in own if spec.port}
+        if is_traceable(path):
+            sources.append(_change(root, base, path))
+        elif not _WITHOUT_EFFECT.fullmatch(path) and file not in written:
+            raise CannotTell(f"{path} may affect any API")
+    if not specs and not sources:
+        return sorted(ports)
+
+    cases = load_library(settings.specs or [files.SPECS]).cases.values()
+    sampled = list_samples(settings.sampled_dtypes, lambda _: None).values()
+    candidates = {*(case.api for case in cases), *(sample.api for sample in sampled)}
+    names = affected_names(root, {change.path: (change.before, change.after) for change in sources})
+    apis = {api for api in candidates if api.rpartition(".")[2] in names}
+    in_specs = {api for change in specs for api in _apis_of_spec(change, candidates)}
+    # A spec's `cpp` mapping also holds where another case passes that API as an option.
+    words = names | {api.rpartition(".")[2] for api in in_specs}
+    apis |= (in_specs & candidates) | ports
+    for case in cases:
+        if not (words if case.model.python is None else names).isdisjoint(_words_in(case)):
+            apis.add(case.api)
+    apis |= {s.api for s in sampled if not words.isdisjoint(re.findall(r"\w+", s.functions))}
+    if "SGD" in names:  # Every scheduler's case drives one.
+        apis |= {api for api in candidates if supported_apis().get(api) == "scheduler"}
+    if not apis:
+        raise CannotTell(f"no case names what changed in {(*sources, *specs)[0].path}")
+    return sorted(apis)
+
+
+def _words_in(case: WrittenCase) -> Iterator[str]:
+    """The names in its snippets, and of the APIs among its values."""
+    model = case.model
+    code = [model.python, model.cpp, *(dict(model.before).values() if model.before else ())]
+    yield from re.findall(r"\w+", " ".join(filter(None, code)))
+    values = (model.inputs, model.options, model.call, model.domains, case.spec.model.domains)
+    yield from re.findall(r"'torch\.[\w.]*?(\w+)'", str(values))
+
+
+def _apis_of_spec(change: Change, candidates: Iterable[str]) -> Iterator[str]:
+    """Before the change too: a removed entry or mapping affects what it named."""
+    for text in (change.before, change.after):
+        with tempfile.TemporaryDirectory() as folder:
+            (file := Path(folder) / "spec.yaml").write_text(text)
+            try:
+                library = load_library([file])
+            except ParityError:
+                raise CannotTell(f"a version of {change.path} cannot be read") from None
+        yield from (spec.api for spec in library.specs)
+        yield from (api for api in candidates for e in library.entries.values() if e.names(api))
+
+
+def _change(root: Path, base: str, path: str) -> Change:
+    existed = _git(root, "ls-tree", base, "--", path)
+    after = (root / path).read_text("utf-8", "replace") if (root / path).is_file() else ""
+    return Change(path, _git(root, "show", f"{base}:{path}") if existed else "", after)
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    try:
+        done = subprocess.run(
+            ["git", *arguments], cwd=folder, capture_output=True, text=True, errors="replace"
+        )
+    except OSError:
+        raise ParityError("--changed needs git, which is not on the PATH") from None
+    if done.returncode:
+        cause = done.stderr.strip().partition("\n")[0] or "no common ancestor"
+        raise ParityError(f"--changed needs a git checkout with its history: {cause}")
+    return done.stdout

@@ -1,0 +1,38 @@
+"""A case as bytes. A plain pickle would lose the storage that its tensors share."""
+
+import io
+import pickle
+from typing import Any
+
+import torch
+
+from torch_parity.cases.case import Case
+from torch_parity.cases.describe import name_of
+from torch_parity.harness.tensors import TensorWriter, build_tensor, byte_tensor
+
+
+def pack(case: Case) -> bytes:
+    writer, stream = TensorWriter(), io.BytesIO()
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, value: Any) -> Any:
+            if isinstance(value, torch.memory_format | torch.layout):
+                return name_of(value)
+            return writer.describe(value, "cpu") if isinstance(value, torch.Tensor) else None
+
+    Pickler(stream).dump(case)
+    return pickle.dumps((stream.getvalue(), [storage["bytes"] for storage in writer.storages]))
+
+
+def unpack(packed: bytes) -> Case:
+    pickled, contents = pickle.loads(packed)
+    storages = [byte_tensor(content) for content in contents]
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, saved: Any) -> Any:
+            if isinstance(saved, str):
+                return getattr(torch, saved)
+            return build_tensor(saved, storages)
+
+    case: Case = Unpickler(io.BytesIO(pickled)).load()
+    return case

@@ -1,0 +1,149 @@
+"""The samples of one dtype in the cache, generated once by a process of their own."""
+
+import hashlib
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+
+from torch_parity.support import cache
+from torch_parity.support import files
+from torch_parity.cases.case import Case
+from torch_parity.support.errors import ParityError
+from torch_parity.support.processes import tie_to
+from torch_parity.support.memo import content_digest
+from torch_parity.run.samples.packing import unpack
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_SOURCES = ("samples/*.py", "cases/case.py", "observe/tensors.py", "surface/python_frontend.py")
+# These make PyTorch's test package drop or change samples.
+_TEST_SETTINGS = ("PYTORCH_TEST", "PYTORCH_OPINFO")
+# Beside the samples themselves, the signatures that they are bound to.
+_THEIR_SOURCES = (
+    "version.py", "functional.py", "_tensor.py", "testing/**/*.py", "nn/**/*.py", "optim/*.py",
+)  # fmt: skip
+
+_open_stores: dict[Path, sqlite3.Connection] = {}
+"""Kept open, so that a run goes on reading what it listed even if the cache is cleared."""
+
+
+@dataclass(frozen=True, slots=True)
+class StoredSample:
+    id: str
+    api: str
+    functions: str
+    """The APIs that it passes as options, with spaces between."""
+    skip: str
+    """Why it cannot be run."""
+    file: Path
+
+
+def list_samples(dtypes: Iterable[str], progress: Callable[[str], None]) -> dict[str, StoredSample]:
+    found: dict[str, StoredSample] = {}
+    for dtype in dtypes:
+        for sample in _listed(dtype, progress):
+            found.setdefault(sample.id, sample)
+    return found
+
+
+def load_cases(samples: Iterable[StoredSample]) -> Iterator[Case]:
+    for sample in samples:
+        try:
+            query = "SELECT packed FROM samples WHERE id = ?"
+            (packed,) = _open_stores[sample.file].execute(query, [sample.id]).fetchone()
+        except sqlite3.Error as error:
+            raise ParityError(f"cannot read {sample.file}: {error}; run again") from None
+        yield unpack(packed)
+
+
+def _listed(dtype: str, progress: Callable[[str], None]) -> list[StoredSample]:
+    folder = files.cache_folder() / "samples" / f"{dtype}-{_sources_key()}"
+    file = folder / "samples.sqlite"
+    if (found := _read(file)) is not None:
+        return found
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with cache.locked(folder, lambda: progress(f"waiting for another run's {dtype} samples")):
+            if (found := _read(file)) is None:
+                progress(f"generating PyTorch's {dtype} samples")
+                _make(dtype, file)
+                found = _read(file)
+    except OSError as error:
+        message = f"cannot keep the samples in {folder}: {error.strerror}; {cache.REMEDY}"
+        raise ParityError(message) from None
+    if found is None:
+        raise ParityError(f"cannot read {file}, which was just written; {cache.REMEDY}")
+    cache.prune()
+    return found
+
+
+def _read(file: Path) -> list[StoredSample] | None:
+    """None if it is absent or damaged. SQLite would not notice other values or fewer rows."""
+    with suppress(OSError, sqlite3.Error):
+        if file.with_suffix(".seal").read_bytes() == _seal(file):
+            uri = f"{file.as_uri()}?mode=ro&immutable=1"
+            store = _open_stores[file] = sqlite3.connect(uri, uri=True, check_same_thread=False)
+            rows = store.execute("SELECT id, api, functions, skip FROM samples").fetchall()
+            cache.mark_used(file.parent)
+            return [StoredSample(id_, api, its, skip, file) for id_, api, its, skip in rows]
+    return None
+
+
+def _seal(file: Path) -> bytes:
+    return hashlib.sha256(file.parent.name.encode() + content_digest([file])).digest()
+
+
+def _sources_key() -> str:
+    installed = Path(torch.__file__).parent
+    theirs = [path for pattern in _THEIR_SOURCES for path in sorted(installed.glob(pattern))]
+    ours = (path for pattern in _SOURCES for path in sorted(_PACKAGE.glob(pattern)))
+    own_digest = zlib.crc32(b"".join(path.read_bytes() for path in ours))
+    return f"{content_digest(theirs).hex()[:16]}-{own_digest:08x}"
+
+
+def _make(dtype: str, file: Path) -> None:
+    shutil.rmtree(file.parent, ignore_errors=True)
+    file.parent.mkdir()
+    partial = file.with_name(f"{os.getpid()}.partial")
+    try:
+        _generate(dtype, partial)
+        partial.replace(file)
+        files.write_atomically(file.with_suffix(".seal"), _seal(file))
+    except BaseException:
+        shutil.rmtree(file.parent, ignore_errors=True)
+        raise
+
+
+def _generate(dtype: str, file: Path) -> None:
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(_TEST_SETTINGS)}
+    search_path = [*filter(None, [environment.get("PYTHONPATH")]), str(_PACKAGE.parent)]
+    environment |= {
+        "PYTHONPATH": os.pathsep.join(search_path),
+        "PYTHONHASHSEED": "0",
+        "CUDA_VISIBLE_DEVICES": "",
+    }
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "torch_parity.run.samples", dtype, str(file)],
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        preexec_fn=tie_to(os.getpid()),
+    )
+    last_words = done.stderr.strip().rpartition("\n")[2]
+    if done.returncode == 2:
+        raise ParityError(last_words)
+    if done.returncode:
+        raise ParityError(
+            f"generating PyTorch's {dtype} samples ended with status {done.returncode}: "
+            f"{last_words}"
+        )

@@ -1,0 +1,1 @@
+"""Runs a suite as pytest tests."""

@@ -1,0 +1,52 @@
+"""Starts the checks in an xdist worker, on this machine or another."""
+
+import os
+import socket
+import tempfile
+from pathlib import Path
+
+import pytest
+from pydantic import BaseModel
+
+from torch_parity.support.processes import tie_to
+from torch_parity.support.memory import collect_garbage_seldom
+from torch_parity.run.session.fixture import Checks, Remote
+from torch_parity.run.session.remote import Shipment
+from torch_parity.results.model import Results
+from torch_parity.run.settings import Settings
+from torch_parity.run.suite import Suite
+
+
+class Orders(BaseModel):
+    settings: Settings
+    baseline: Results | None
+    shipment: Shipment | None = None
+    """None for a worker that shares the controller's files."""
+
+
+def _loaded(settings: Settings) -> Suite:
+    suite = Suite(settings)
+    collect_garbage_seldom()
+    return suite
+
+
+def worker_checks(config: pytest.Config, sent: str) -> Checks:
+    orders = Orders.model_validate_json(sent)
+    settings, shipment = orders.settings, orders.shipment
+    if shipment is None:
+        tie_to(os.getppid())()
+        return Checks(lambda: _loaded(settings), lambda _: None, orders.baseline)
+
+    folder = tempfile.TemporaryDirectory(prefix="torch-parity-")
+    config.add_cleanup(folder.cleanup)
+    config.args = [folder.name]
+    unpacked, names = shipment.unpack(settings, Path(folder.name))
+
+    def load() -> Suite:
+        shipment.require_same_installation()
+        suite = _loaded(unpacked)
+        shipment.require_same_versions(suite.environment)
+        return suite
+
+    remote = Remote(socket.gethostname(), names, settings.rerun_flags())
+    return Checks(load, lambda _: None, orders.baseline, remote)

@@ -1,1 +1,0 @@
-"""Puts specs, both frontends and a selection together into a run."""

@@ -1,0 +1,1 @@
+"""Plumbing that every other part uses: errors, files, the cache, processes and text."""

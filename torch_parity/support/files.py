@@ -1,0 +1,89 @@
+"""Where the bundled folders and the cache are, and how files are written."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+from torch_parity.support.errors import ParityError
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the folders inside the package; a checkout has them beside it.
+ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+SPECS = ROOT / "specs"
+GENERATORS = ROOT / "generators"
+CPP_HARNESS = ROOT / "cpp_harness"
+PARITY_TESTS = ROOT / "parity_tests"
+
+Content = Literal["results", "specs", "weights"]
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("TORCH_PARITY_CACHE") or platformdirs.user_cache_dir("torch-parity")
+    return Path(chosen).expanduser().resolve()
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Readers see the old content or the new, never a part."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if is_stream(path):
+            with path.open("ab") as stream:
+                stream.write(data)
+            return
+        target = Path(os.path.realpath(path))  # a link is written through, not replaced
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+        try:
+            partial.write_bytes(data)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise ParityError(f"cannot write {path}: {error.strerror}") from None
+
+
+def is_stream(path: Path) -> bool:
+    # /dev/stdout looks like a regular file while the shell redirects it to one.
+    names_descriptor = str(path.parent) in ("/dev", "/dev/fd", "/proc/self/fd")
+    return path.exists() and (names_descriptor or not path.is_file())
+
+
+def write_if_changed(path: Path, text: str) -> None:
+    if not path.is_file() or path.read_bytes() != text.encode():
+        write_atomically(path, text)
+
+
+def refuse_to_overwrite(
+    inputs: Iterable[Path], outputs: Iterable[Path], replacing: Content | None = "results"
+) -> None:
+    """Also spares what was meant as an input, as in `report --html old.json new.json`."""
+    taken = {path.resolve() for path in inputs}
+    for path in outputs:
+        if path.resolve() in taken:
+            raise ParityError(f"{path} is given twice and would be overwritten; name another file")
+        taken.add(path.resolve())
+        try:
+            content = _content_of(path)
+        except IsADirectoryError as error:
+            raise ParityError(f"cannot write {path}: {error.strerror}") from None
+        except OSError:  # It is not there yet, or writing it will say what is wrong.
+            continue
+        if content not in (None, replacing):
+            raise ParityError(f"{path} holds {content} and would be overwritten; name another file")
+
+
+def _content_of(path: Path) -> Content | None:
+    if is_stream(path) and not path.is_dir():
+        return None
+    with path.open("rb") as file:
+        opening = file.read(64)
+    if re.match(rb'\s*\{\s*"format":\s*\d+,\s*"complete"', opening):
+        return "results"
+    if opening.startswith(b"PK\x03\x04"):  # `torch.save` writes a zip archive.
+        return "weights"
+    return "specs" if opening and path.suffix.lower() in (".yaml", ".yml") else None

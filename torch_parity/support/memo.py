@@ -1,0 +1,90 @@
+"""Keeps what is slow to read in the cache, under a key that covers all that it was made from."""
+
+import functools
+import gc
+import hashlib
+import os
+import pickle
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from torch_parity.support import cache
+from torch_parity.support.errors import ParityError
+from torch_parity.support.files import cache_folder, write_atomically
+
+T = TypeVar("T")
+
+# Some file systems give two writes in the same second the same time.
+_SETTLING_NS = 2 * 10**9
+
+
+def memo_folder() -> Path:
+    return cache_folder() / "memos"
+
+
+def code_digest(*folders: Path) -> bytes:
+    """Part of a key: what some code made is outdated when that code changes."""
+    sources = sorted(source for folder in folders for source in folder.glob("*.py"))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
+
+
+def content_digest(paths: Sequence[Path | str]) -> bytes:
+    """Part of a key: the names and contents of some files. Raises OSError if one is absent.
+
+    They are read only if they may have changed. An edit can keep a file's size and mtime, but not
+    its ctime. Installing the same files again costs one more reading, and nothing else.
+    """
+
+    def read() -> bytes:
+        digest = hashlib.sha256()
+        for path in map(Path, paths):
+            with path.open("rb") as file:
+                digest.update(os.fsencode(path.name) + hashlib.file_digest(file, "sha256").digest())
+        return digest.digest()
+
+    stats = [os.stat(path) for path in paths]  # noqa: PTH116 - thousands, and Path is slow to make
+    if any(abs(time.time_ns() - found.st_ctime_ns) < _SETTLING_NS for found in stats):
+        return read()
+    states = (
+        f"{path} {found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}"
+        for path, found in zip(paths, stats, strict=True)
+    )
+    return memoised((b"contents", os.fsencode("\0".join(states))), read)
+
+
+def memoised(key: Iterable[bytes], make: Callable[[], T]) -> T:
+    """A memo that is damaged, misplaced or cannot be written is only a memo less."""
+    name = hashlib.sha256(b"\0".join(key)).hexdigest()[:24]
+    path = memo_folder() / f"{name}.pickle"
+    with suppress(OSError):
+        stored = path.read_bytes()
+        if stored[:32] == _seal(name, stored[32:]):
+            cache.mark_used(path)
+            return _unpickled(stored[32:])  # type: ignore[no-any-return]
+    made = make()
+    pickled = pickle.dumps(made)
+    with suppress(ParityError):
+        write_atomically(path, _seal(name, pickled) + pickled)
+    _prune_once()
+    return made
+
+
+_prune_once = functools.cache(cache.prune)
+
+
+def _seal(name: str, pickled: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + pickled).digest()
+
+
+def _unpickled(pickled: bytes) -> Any:
+    # None of it is garbage, and each collection would walk all of torch's objects.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return pickle.loads(pickled)
+    finally:
+        if was_collecting:
+            gc.enable()

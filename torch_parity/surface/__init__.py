@@ -1,1 +1,0 @@
-"""What each frontend offers, read from the installed torch and libtorch."""
