@@ -18,9 +18,9 @@ from pathlib import Path
 
 from measuring import Cost, measure
 
-from torch_parity.support import files
-from torch_parity.harness.toolchain import find_toolchain
 from torch_parity.frontends.libtorch import find_libtorch
+from torch_parity.harness.toolchain import Toolchain, find_compiler
+from torch_parity.support import files
 
 GB = 10**9
 _FRESH_SECONDS = 5
@@ -57,7 +57,7 @@ class Bench:
         )
 
     def _yardstick(self) -> float:
-        tools = find_toolchain(find_libtorch(self.libtorch))
+        tools = Toolchain(*find_compiler(), find_libtorch(self.libtorch))
         (self.folder / "y.cpp").write_text("#include <torch/torch.h>\nint main() {}\n")
         return measure([*tools.command, *tools.compile_flags, "-c", "y.cpp"], self.folder, {}).cpu
 

@@ -1,4 +1,4 @@
-// The options of a built layer as plain values, to be held against its Python twin's attributes.
+// The options of a built layer as plain values, to be compared with the Python layer's.
 #pragma once
 
 #include <torch/enum.h>

@@ -1,9 +1,9 @@
-// Describes a user's model, and runs it or one of its layers with Python's weights. The twin of
-// torch_parity/observe/port_driver.py.
+// Describes a user's model, and runs it or one of its layers with Python's weights.
+// torch_parity/ports/drivers.py does the same in Python.
 #pragma once
 
 #include "layer_options.h"
-#include "modules.h"
+#include "module.h"
 
 namespace parity {
 

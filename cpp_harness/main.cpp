@@ -24,7 +24,7 @@ class SilentWarnings : public c10::WarningHandler {
   void process(const c10::Warning&) override {}
 };
 
-constexpr size_t kMostBatchBytes = 1 << 22;
+constexpr size_t kMaxBatchBytes = 1 << 22;
 
 size_t bytes_in(const Value& value) {
   size_t bytes = value.text.size();
@@ -33,13 +33,12 @@ size_t bytes_in(const Value& value) {
 }
 
 // A list of requests gets a list of observations, which ends early once it is large.
-Value answer(const Value& request) {
-  if (request.kind != Value::Kind::List) return observe(request);
+Value answer(const Value& requests) {
   Value answers = Value::of(Value::Kind::List);
   size_t bytes = 0;
-  for (const Value& one : request.items) {
+  for (const Value& one : requests.items) {
     bytes += bytes_in(answers.append(observe(one)).items.back());
-    if (bytes > kMostBatchBytes) break;
+    if (bytes > kMaxBatchBytes) break;
   }
   return answers;
 }
@@ -48,7 +47,7 @@ Value answer(const Value& request) {
   SilentWarnings silent;
   c10::WarningUtils::set_warning_handler(&silent);
   at::set_num_threads(1);
-  while (const auto request = read_frame(socket)) write_frame(socket, answer(*request));
+  while (const auto requests = read_frame(socket)) write_frame(socket, answer(*requests));
   ::_exit(0);
 }
 

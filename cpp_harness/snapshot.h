@@ -1,4 +1,4 @@
-// Copies out what is compared of a tensor. The twin of torch_parity/observe/snapshot.py.
+// Copies out what is compared of a tensor, as torch_parity/harness/snapshot.py does in Python.
 #pragma once
 
 #include "value.h"

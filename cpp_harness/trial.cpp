@@ -18,8 +18,8 @@ namespace {
 Trial* current_trial = nullptr;
 
 std::map<std::string, Driver>& drivers() {
-  static std::map<std::string, Driver> by_kind;
-  return by_kind;
+  static std::map<std::string, Driver> by_name;
+  return by_name;
 }
 
 const c10::StorageImpl* storage_of(const at::Tensor& tensor) {
@@ -71,6 +71,7 @@ void drive_function(Trial& trial) {
 }
 
 const bool function_driver = register_driver("function", drive_function);
+const bool snippet_driver = register_driver("snippet", drive_function);
 
 Value ended(Value observation, const char* outcome, std::string_view message) {
   observation.set("outcome", Value::string(outcome)).set("message", Value::string(message));
@@ -78,8 +79,9 @@ Value ended(Value observation, const char* outcome, std::string_view message) {
 }
 
 Value run_driver(Trial& trial) {
-  const auto driver = drivers().find(trial.request["kind"].text);
-  if (driver == drivers().end()) throw HarnessFault{"no driver for " + trial.request["kind"].text};
+  const auto driver = drivers().find(trial.request["driver"].text);
+  if (driver == drivers().end())
+    throw HarnessFault{"no driver for " + trial.request["driver"].text};
   std::string message;
   try {
     driver->second(trial);
@@ -169,8 +171,8 @@ void Trial::differentiate(const Value& result, NamedTensors parameters) {
   observation.set("gradients", snapshot(named));
 }
 
-bool register_driver(const char* kind, Driver driver) {
-  drivers()[kind] = driver;
+bool register_driver(const char* name, Driver driver) {
+  drivers()[name] = driver;
   return true;
 }
 

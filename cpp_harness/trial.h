@@ -1,4 +1,5 @@
-// One case on the C++ side. The twin of torch_parity/observe/trial.py.
+// One request on the C++ side. torch_parity/harness/trial.py does the same in Python, and
+// torch_parity/harness/protocol.py declares the fields of a request and an observation.
 #pragma once
 
 #include <ATen/core/Generator.h>
@@ -39,9 +40,9 @@ class Trial {
   std::vector<std::shared_ptr<void>> kept;
 };
 
-// Runs one kind of API: a function, a module, an optimizer.
+// Carries out the requests of one kind of API.
 using Driver = void (*)(Trial&);
-bool register_driver(const char* kind, Driver driver);
+bool register_driver(const char* name, Driver driver);
 
 Value observe(const Value& request);
 

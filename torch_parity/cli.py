@@ -1,16 +1,16 @@
-"""The `torch-parity` command. Each subcommand is a module here that defines `command`.
+"""The `torch-parity` command. Each subcommand is a module in commands/ that defines `command`.
 
 Those modules import torch only inside their functions, so that `--help` stays quick.
 """
 
 import atexit
-import builtins
 import errno
 import gc
 import importlib
 import io
 import pkgutil
 import sys
+from pathlib import Path
 
 import click
 
@@ -19,14 +19,16 @@ from torch_parity.support.errors import ParityError
 
 
 class _Commands(click.Group):
-    # Here `list` is the subcommand's module, once that is imported.
-    def list_commands(self, ctx: click.Context) -> builtins.list[str]:
-        return sorted(m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_"))
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = pkgutil.iter_modules([str(Path(__file__).parent / "commands")])
+        return sorted(module.name for module in modules if not module.name.startswith("_"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = importlib.import_module(
+            f"torch_parity.commands.{cmd_name}"
+        ).command
         return command
 
 

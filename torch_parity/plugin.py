@@ -3,12 +3,19 @@
 import sys
 from collections.abc import Generator
 from pathlib import Path
-from typing import NoReturn
 
 import pytest
 
+from torch_parity.run.session.options import (
+    HAS_A_RUN,
+    given_options,
+    read_settings,
+    read_table,
+    refusing,
+)
 from torch_parity.support.errors import ParityError
 
+_CHECKOUT = Path(__file__).resolve().parents[1]
 _REPEATABLE = {
     "select": "an API, its last part, a case id or a glob",
     "specs": "run this spec file or folder instead of the bundled specs",
@@ -23,11 +30,6 @@ _SINGLE = {
     "json": "write the results to this file",
     "timeout": "seconds that one side may take for one case",
 }
-
-
-def refuse(error: ParityError) -> NoReturn:
-    """Of all errors, pytest lets only this kind through unprinted."""
-    raise pytest.UsageError(str(error)) from error
 
 
 @pytest.hookimpl(wrapper=True)
@@ -57,45 +59,36 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if config.option.help or config.option.version:
+    if config.option.help or config.option.version or HAS_A_RUN in config.stash:
         return
-    try:
-        _register(config)
-    except ParityError as error:
-        refuse(error)
+    with refusing():
+        for plugin in _plugins(config):
+            config.pluginmanager.register(plugin)
 
 
-def _register(config: pytest.Config) -> None:
+def _plugins(config: pytest.Config) -> list[object]:
     if sent := getattr(config, "workerinput", {}).get("torch_parity"):
         from torch_parity.run.session.worker import worker_checks
 
-        config.pluginmanager.register(worker_checks(config, sent))
-    elif _asks_for_the_bundled_tests(config):
-        from torch_parity.run.session.options import register_from_options
+        return [worker_checks(config, sent)]
+    if _asks_for_the_bundled_tests(config):
+        settings = read_settings(config)
+        from torch_parity.run.session.emitted_run import EmittedRun
 
-        register_from_options(config)
-    else:
-        _register_project(config)
-
-
-def _register_project(config: pytest.Config) -> None:
+        return EmittedRun(settings, _CHECKOUT / "parity_tests", builds_first=False).plugins
     file = config.rootpath / "pyproject.toml"
-    has_options = any(v for name, v in vars(config.option).items() if name.startswith("parity_"))
-    if not has_options and not (file.is_file() and b"torch-parity" in file.read_bytes()):
-        return
+    if (table := read_table(file)) is None and not given_options(config):
+        return []
     from torch_parity.run.session.project import Project
-    from torch_parity.run.session.project_settings import project_settings
 
-    if stated := project_settings(file, config.option, config.invocation_params.dir):
-        project = Project(config, stated)
-        project.add_to_arguments()
-        config.pluginmanager.register(project)
+    return [Project(config, file, table or {})]
 
 
 def _asks_for_the_bundled_tests(config: pytest.Config) -> bool:
     """Only in a checkout of torch-parity itself."""
-    checkout = Path(__file__).resolve().parents[2]
-    tests = checkout / "parity_tests"
+    tests = _CHECKOUT / "parity_tests"
     asked = (config.invocation_params.dir / arg.partition("::")[0] for arg in config.args)
-    overlaps = (path == checkout or path.is_relative_to(tests) for path in map(Path.resolve, asked))
+    overlaps = (
+        path == _CHECKOUT or path.is_relative_to(tests) for path in map(Path.resolve, asked)
+    )
     return not hasattr(config, "workerinput") and tests.is_dir() and any(overlaps)

@@ -1,195 +1,103 @@
-"""The one value that every source of cases makes."""
+"""`Case`: one call to make on both sides. Specs, variants, samples and `explore` all make it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Literal
 
-import torch
-
-from torch_parity.support.errors import Location
-from torch_parity.spec.model import Group, Snippets, Tolerance
+from torch_parity.cases.arguments import (
+    Argument,
+    Operand,
+    Options,
+    ParameterGroup,
+    map_operands,
+    operands_in,
+)
+from torch_parity.results.ids import CaseId
+from torch_parity.results.model import CaseResult, Status
+from torch_parity.spec.keys import ARGUMENT_KEYS, CaseKeys
 from torch_parity.spec.port import Port
-from torch_parity.frontends.python import Kind, supported_apis
+from torch_parity.support.errors import Location
 
+if TYPE_CHECKING:
+    from torch_parity.kinds.kind import Kind
 
-@dataclass(frozen=True, eq=False)
-class Operand:
-    """A tensor argument. One operand in two places is one tensor passed twice."""
+Holder = Literal["options", "call"]
+"""The fields of a case that hold arguments by name."""
 
-    tensor: torch.Tensor
-    """On the CPU and without grad. It is never written to: each side gets a copy."""
-    requires_grad: bool | None = None
-    """None: differentiated if it can be."""
-    leaf: bool = False
-    grad: torch.Tensor | None = None
-    device: str | None = None
-    """None: the run's device."""
-
-    @property
-    def is_differentiable(self) -> bool:
-        return self.tensor.is_floating_point() or self.tensor.is_complex()
-
-    @property
-    def is_strided(self) -> bool:
-        return self.tensor.layout == torch.strided
-
-
-@dataclass(frozen=True)
-class ModuleArgument:
-    api: str
-    options: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class FunctionArgument:
-    api: str
-    takes: int
-    options: dict[str, Any]
-
-
-@dataclass(frozen=True, eq=False)
-class GeneratorArgument:
-    seed: int
-
-
-@dataclass(frozen=True)
-class Packed:
-    """The four fields of a PackedSequence."""
-
-    parts: list[Operand | None]
+_KEPT_KEYS = frozenset(CaseKeys.model_fields)
 
 
 @dataclass(frozen=True)
 class Case:
-    id: str
-    api: str
-    inputs: list[Any] = field(default_factory=list)
-    options: dict[str, Any] = field(default_factory=dict)
-    call: dict[str, Any] = field(default_factory=dict)
+    """A call with real tensors. Its argument fields are named as the keys of a spec are."""
+
+    id: CaseId
+    kind: "Kind"
+    inputs: Sequence[Argument] = field(default_factory=list)
+    options: Options = field(default_factory=dict)
+    call: Options = field(default_factory=dict)
+    gradients: Sequence[Sequence[Argument]] = ()
+    groups: Sequence[ParameterGroup] = ()
+    keys: CaseKeys = field(default_factory=CaseKeys)
+    """Its other keys, such as `seed`."""
     source: Location | None = None
-    seed: int = 0
-    no_grad: bool = False
-    calls: int = 1
-    tolerance: Tolerance | None = None
+    port: Port | None = None
     meta: bool = False
     """Compare what the meta device predicts, and nothing else."""
-
-    mode: str = "train"
-    method: str = "forward"
-    constructor: str | None = None
-
-    steps: int = 5
-    groups: list[Group] = field(default_factory=list)
-    gradients: list[list[Any]] = field(default_factory=list)
-    metrics: list[float] = field(default_factory=list)
-    rates: list[float] = field(default_factory=lambda: [1.0])
-
-    snippets: Snippets | None = None
-    before: Snippets | None = None
-
-    port: Port | None = None
-    checkpoint: str | None = None
-
     is_written: bool = False
     """Somebody wrote it and meant it to return, unless it says that it `raises`."""
-    expect: Any = None
-    raises: bool | str = False
 
     @property
-    def kind(self) -> Kind | None:
-        """None for a pair of snippets."""
-        if self.port:
-            return "module" if self.port.is_module else "function"
-        return None if self.snippets else supported_apis()[self.api]
+    def api(self) -> str:
+        """The Python name of its API."""
+        return self.id.api
 
     @property
-    def cast(self) -> torch.dtype | None:
-        """A module is moved to its first floating or complex input's dtype, unless float32."""
-        dtypes = (o.tensor.dtype for o, _ in operands_in(self.inputs) if o.is_differentiable)
-        dtype = next(dtypes, torch.float32)
-        return None if dtype == torch.float32 else dtype
+    def arguments(self) -> Options:
+        """Its argument fields by name."""
+        return {key: getattr(self, key) for key in ARGUMENT_KEYS}
+
+    def named(self, holder: Holder) -> Options:
+        """Returns the keyword arguments in one field."""
+        return self.options if holder == "options" else self.call
 
     @cached_property
     def operands(self) -> dict[Operand, str]:
         """Each distinct tensor, with the name that reports give it."""
-        named = [
-            *((f"input {index}", value) for index, value in enumerate(self.inputs)),
-            *self.options.items(),
-            *self.call.items(),
-            ("gradients", self.gradients),
-            *(item for group in self.groups for item in group.options.items()),
-        ]
+        numbered = {f"input {index}": value for index, value in enumerate(self.inputs)}
         found: dict[Operand, str] = {}
-        for name, value in named:
-            for operand, label in operands_in(value, name):
-                found.setdefault(operand, label)
+        for key, held in (self.arguments | {"inputs": numbered}).items():
+            for name, value in held.items() if isinstance(held, dict) else [(key, held)]:
+                for operand, label in operands_in(value, name):
+                    found.setdefault(operand, label)
         return found
 
-    @property
-    def gradients_fit(self) -> bool:
-        """Whether each given gradient is one that its parameter could have."""
-        return all(
-            isinstance(gradient, Operand)
-            and isinstance(parameter, Operand)
-            and gradient.tensor.shape == parameter.tensor.shape
-            and gradient.tensor.dtype == parameter.tensor.dtype
-            for step in self.gradients
-            for parameter, gradient in zip(self.inputs, step, strict=True)
-            if gradient is not None
-        )
-
-    def variant(self, label: str, **changes: Any) -> "Case":
-        """A derived case. What the author expected of the original does not hold for it."""
-        derived: dict[str, Any] = {
-            "id": f"{self.id}[{label}]",
-            "is_written": False,
-            "expect": None,
-            "raises": False,
-        }
-        return self.changed(**(derived | changes))
-
-    def changed(self, **changes: Any) -> "Case":
-        """As `dataclasses.replace`, which takes longer than some cases take to run."""
+    def changed(self, **changes: object) -> "Case":
+        """Returns a copy with some fields or keys replaced, quicker than `dataclasses.replace`."""
+        if keys := {key: changes.pop(key) for key in _KEPT_KEYS.intersection(changes)}:
+            changes["keys"] = self.keys.model_copy(update=keys)
+        assert changes.keys() <= vars(self).keys(), changes
         other = object.__new__(Case)
         vars(other).update(vars(self), **changes)
         vars(other).pop("operands", None)
         return other
 
-    def with_operands(self, changed: dict[Operand, Operand]) -> "Case":
-        def swapped(value: Any) -> Any:
-            return map_operands(value, lambda operand: changed.get(operand, operand))
+    def variant(self, label: str, **changes: object) -> "Case":
+        """Returns a derived case. What the author expected of the original does not hold for it."""
+        if self.keys.raises or self.keys.expect is not None:
+            changes |= {"expect": None, "raises": False}
+        return self.changed(id=self.id.with_variant(label), is_written=False, **changes)
 
-        return self.changed(
-            inputs=swapped(self.inputs),
-            options=swapped(self.options),
-            call=swapped(self.call),
-            gradients=swapped(self.gradients),
-            groups=[g.model_copy(update={"options": swapped(g.options)}) for g in self.groups],
-        )
+    def with_operands(self, swaps: Mapping[Operand, Operand]) -> "Case":
+        """Returns a copy with some tensors replaced, wherever they stand."""
+        given = {key: held for key, held in self.arguments.items() if held}
+        return self.changed(**map_operands(given, lambda operand: swaps.get(operand, operand)))
 
+    def without_grad(self, operands: Iterable[Operand]) -> "Case":
+        """Returns a copy in which these tensors are not differentiated."""
+        return self.with_operands({o: replace(o, requires_grad=False) for o in operands})
 
-def operands_in(value: Any, label: str = "") -> Iterator[tuple[Operand, str]]:
-    if isinstance(value, Operand):
-        yield value, label
-    elif isinstance(value, Packed | list | tuple):
-        for index, item in enumerate(value.parts if isinstance(value, Packed) else value):
-            yield from operands_in(item, f"{label}[{index}]")
-    elif isinstance(value, ModuleArgument | FunctionArgument):
-        for name, item in value.options.items():
-            yield from operands_in(item, f"{label}.{name}")
-
-
-def map_operands(value: Any, change: Callable[[Operand], Any]) -> Any:
-    if isinstance(value, Operand):
-        return change(value)
-    if isinstance(value, list | tuple):
-        changed = (map_operands(item, change) for item in value)
-        return list(changed) if isinstance(value, list) else tuple(changed)
-    if isinstance(value, dict):
-        return {name: map_operands(item, change) for name, item in value.items()}
-    if isinstance(value, Packed):
-        return Packed(map_operands(value.parts, change))
-    if isinstance(value, ModuleArgument | FunctionArgument):
-        return replace(value, options=map_operands(value.options, change))
-    return value
+    def result(self, status: Status, reason: str = "") -> CaseResult:
+        """Makes a result of this case that has no findings yet."""
+        return CaseResult.of(self.id, status, reason, self.source)

@@ -6,11 +6,10 @@ from dataclasses import replace
 
 import torch
 
-from torch_parity.cases.case import Case, Operand, operands_in
-from torch_parity.cases.describe import name_of
-from torch_parity.frontends.python import Kind
+from torch_parity.cases.arguments import Operand, name_of, operands_in
+from torch_parity.cases.case import Case
 
-Change = Callable[[torch.Tensor], torch.Tensor]
+TensorChange = Callable[[torch.Tensor], torch.Tensor]
 
 _FOR_FLOATS = (
     torch.float32, torch.float64, torch.float16, torch.bfloat16, torch.complex64, torch.int64,
@@ -20,25 +19,27 @@ _FOR_INTEGERS = (torch.int32, torch.uint8, torch.bool, torch.float32)
 _FOR_ONE_OF_SEVERAL = (torch.float32, torch.float64, torch.int64, torch.int32, torch.bool)
 
 
-def input_variants(case: Case, kind: Kind | None, batch_dim: int, thorough: bool) -> Iterator[Case]:
+def input_variants(case: Case, batch_dim: int, thorough: bool) -> Iterator[Case]:
     """`thorough` also changes the tensors one at a time."""
     yield from dtype_variants(case)
     yield from shape_variants(case, batch_dim)
     yield from _layouts(case)
     yield from _special_values(case, thorough)
     yield from _repeated_tensors(case)
-    yield from _circumstances(case, kind)
+    yield from case.kind.variants(case)
     if thorough and len(case.operands) > 1:
         yield from _one_at_a_time(case)
 
 
-def changed(case: Case, label: str, operands: Iterable[Operand], change: Change) -> Iterator[Case]:
+def tensor_variant(
+    case: Case, label: str, operands: Iterable[Operand], change: TensorChange
+) -> Iterator[Case]:
     """The variant, if there is anything to change."""
     if swaps := {operand: _changed_operand(operand, change) for operand in operands}:
         yield case.with_operands(swaps).variant(label)
 
 
-def _changed_operand(operand: Operand, change: Change) -> Operand:
+def _changed_operand(operand: Operand, change: TensorChange) -> Operand:
     tensor = change(operand.tensor)
     can_have_grad = tensor.is_floating_point() or tensor.is_complex()
     return replace(
@@ -51,12 +52,12 @@ def _changed_operand(operand: Operand, change: Change) -> Operand:
     )
 
 
-def _changed_grad(grad: torch.Tensor, change: Change) -> torch.Tensor:
+def _changed_grad(grad: torch.Tensor, change: TensorChange) -> torch.Tensor:
     """A dense tensor may have a sparse gradient, which cannot be sliced or reshaped as it is."""
     return change(grad.to_dense()).to_sparse() if grad.is_sparse else change(grad)
 
 
-def converter(dtype: torch.dtype) -> Change:
+def converter(dtype: torch.dtype) -> TensorChange:
     def convert(tensor: torch.Tensor) -> torch.Tensor:
         if tensor.layout != torch.strided or tensor.is_complex():
             return tensor.to(dtype)
@@ -85,7 +86,7 @@ def dtype_variants(case: Case, only: torch.dtype | None = None) -> Iterator[Case
     chosen, dtypes = (floats, _FOR_FLOATS) if floats else (integers, _FOR_INTEGERS)
     for dtype in dtypes:
         if only in (None, dtype) and any(operand.tensor.dtype != dtype for operand in chosen):
-            yield from changed(case, name_of(dtype), chosen, converter(dtype))
+            yield from tensor_variant(case, name_of(dtype), chosen, converter(dtype))
 
 
 def _data_operands(case: Case) -> list[Operand]:
@@ -104,7 +105,7 @@ def _batched(data: list[Operand], batch_dim: int) -> list[Operand]:
 
 def unbatched_variant(case: Case, batch_dim: int) -> Iterator[Case]:
     batched = _batched(_data_operands(case), batch_dim)
-    return changed(case, "unbatched", batched, lambda t: t.select(batch_dim, 0).clone())
+    return tensor_variant(case, "unbatched", batched, lambda t: t.select(batch_dim, 0).clone())
 
 
 def shape_variants(case: Case, batch_dim: int) -> Iterator[Case]:
@@ -113,36 +114,44 @@ def shape_variants(case: Case, batch_dim: int) -> Iterator[Case]:
         return
     shape = data[0].tensor.shape
     alike = [operand for operand in data if operand.tensor.shape == shape]
-    yield from changed(case, "extra-dim", alike, lambda t: torch.stack([t, t]))
+    yield from tensor_variant(case, "extra-dim", alike, lambda t: torch.stack([t, t]))
     if not (batched := _batched(data, batch_dim)):
         return
     yield from unbatched_variant(case, batch_dim)
-    yield from changed(case, "empty-batch", batched, lambda t: t.narrow(batch_dim, 0, 0).clone())
+    yield from tensor_variant(
+        case, "empty-batch", batched, lambda t: t.narrow(batch_dim, 0, 0).clone()
+    )
     if shape[batch_dim] > 1:
-        yield from changed(case, "batch-of-1", batched, lambda t: t.narrow(batch_dim, 0, 1).clone())
+        yield from tensor_variant(
+            case, "batch-of-1", batched, lambda t: t.narrow(batch_dim, 0, 1).clone()
+        )
     if len(shape) > 1:
-        yield from changed(case, "empty-last-dim", alike, lambda t: t.narrow(-1, 0, 0).clone())
-        yield from changed(case, "0-d", alike, lambda t: t.flatten()[0].clone())
-        yield from changed(case, "size-1", alike, lambda t: t[(slice(1),) * t.dim()].clone())
+        yield from tensor_variant(
+            case, "empty-last-dim", alike, lambda t: t.narrow(-1, 0, 0).clone()
+        )
+        yield from tensor_variant(case, "0-d", alike, lambda t: t.flatten()[0].clone())
+        yield from tensor_variant(case, "size-1", alike, lambda t: t[(slice(1),) * t.dim()].clone())
     if len(shape) > 2:
-        yield from changed(case, "no-channels", alike, lambda t: t.narrow(1, 0, 0).clone())
+        yield from tensor_variant(case, "no-channels", alike, lambda t: t.narrow(1, 0, 0).clone())
         corner = (slice(None),) * 2 + (slice(1),) * (len(shape) - 2)
-        yield from changed(case, "spatial-size-1", alike, lambda t: t[corner].clone())
+        yield from tensor_variant(case, "spatial-size-1", alike, lambda t: t[corner].clone())
 
 
 def _layouts(case: Case) -> Iterator[Case]:
     several = [o for o in case.operands if o.is_strided and o.tensor.numel() > 1]
-    yield from changed(case, "non-contiguous", several, lambda t: torch.stack([t, t], -1)[..., 1])
+    yield from tensor_variant(
+        case, "non-contiguous", several, lambda t: torch.stack([t, t], -1)[..., 1]
+    )
     matrices = [operand for operand in several if operand.tensor.dim() > 1]
-    yield from changed(case, "transposed", matrices, lambda t: t.mT.contiguous().mT)
+    yield from tensor_variant(case, "transposed", matrices, lambda t: t.mT.contiguous().mT)
     formats = {4: torch.channels_last, 5: torch.channels_last_3d}
     images = [operand for operand in several if operand.tensor.dim() in formats]
-    yield from changed(
+    yield from tensor_variant(
         case, "channels-last", images, lambda t: t.clone(memory_format=formats[t.dim()])
     )
 
 
-def _sprinkler(*numbers: float) -> Change:
+def _sprinkler(*numbers: float) -> TensorChange:
     """Sets a few elements only, so that a result which is all NaN hides nothing."""
 
     def sprinkle(tensor: torch.Tensor) -> torch.Tensor:
@@ -154,7 +163,7 @@ def _sprinkler(*numbers: float) -> Change:
     return sprinkle
 
 
-_SPECIAL_VALUES: dict[str, Change] = {
+_SPECIAL_VALUES: dict[str, TensorChange] = {
     "nan": _sprinkler(math.nan),
     "infinities": _sprinkler(math.inf, -math.inf),
     "signed-zeros": lambda t: torch.zeros_like(t) * t.sgn().nan_to_num(),
@@ -174,21 +183,24 @@ def _special_values(case: Case, thorough: bool) -> Iterator[Case]:
         if operand.is_strided and operand.tensor.dtype in _USUAL_FLOATS and operand.tensor.numel()
     ]
     for label, change in _SPECIAL_VALUES.items():
-        yield from changed(case, label, floats[:1], change)
-        for operand in floats[1:] if thorough else ():
-            yield from changed(case, f"{_name(case, operand)}:{label}", [operand], change)
+        yield from tensor_variant(case, label, floats[:1], change)
+        if thorough:
+            for operand in floats[1:]:
+                yield from tensor_variant(
+                    case, f"{_name(case, operand)}:{label}", [operand], change
+                )
 
 
 def _repeated_tensors(case: Case) -> Iterator[Case]:
     data = _data_operands(case)
-    twins = [
+    alike = [
         other
         for other in data[1:]
         if (other.tensor.shape, other.tensor.dtype) == (data[0].tensor.shape, data[0].tensor.dtype)
     ]
-    if twins:
-        yield case.with_operands(dict.fromkeys(twins, data[0])).variant("same-tensor")
-        yield from changed(case, "equal-tensors", twins, lambda _: data[0].tensor.clone())
+    if alike:
+        yield case.with_operands(dict.fromkeys(alike, data[0])).variant("same-tensor")
+        yield from tensor_variant(case, "equal-tensors", alike, lambda _: data[0].tensor.clone())
 
 
 def _one_at_a_time(case: Case) -> Iterator[Case]:
@@ -196,32 +208,31 @@ def _one_at_a_time(case: Case) -> Iterator[Case]:
         name, tensor = _name(case, operand), operand.tensor
         for dtype in _FOR_ONE_OF_SEVERAL:
             if dtype != tensor.dtype:
-                yield from changed(case, f"{name}:{name_of(dtype)}", [operand], converter(dtype))
+                yield from tensor_variant(
+                    case, f"{name}:{name_of(dtype)}", [operand], converter(dtype)
+                )
         if not operand.is_strided:
             continue
-        yield from changed(case, f"{name}:extra-dim", [operand], lambda t: t.unsqueeze(0).clone())
+        yield from tensor_variant(
+            case, f"{name}:extra-dim", [operand], lambda t: t.unsqueeze(0).clone()
+        )
         if tensor.dim() > 0 and len(tensor) > 1:
-            yield from changed(case, f"{name}:broadcast", [operand], lambda t: t[:1].clone())
-            yield from changed(case, f"{name}:one-dim-less", [operand], lambda t: t[0].clone())
-            yield from changed(case, f"{name}:doubled", [operand], lambda t: torch.cat([t, t]))
+            yield from tensor_variant(case, f"{name}:broadcast", [operand], lambda t: t[:1].clone())
+            yield from tensor_variant(
+                case, f"{name}:one-dim-less", [operand], lambda t: t[0].clone()
+            )
+            yield from tensor_variant(
+                case, f"{name}:doubled", [operand], lambda t: torch.cat([t, t])
+            )
 
 
-def _circumstances(case: Case, kind: Kind | None) -> Iterator[Case]:
-    if kind in ("optimizer", "scheduler"):
-        return
+def grad_variants(case: Case, has_weights: bool = False) -> Iterator[Case]:
+    """Yields the case with autograd switched off, and with inputs that need no gradient."""
     differentiable = [operand for operand in case.operands if operand.is_differentiable]
-    if (differentiable or kind == "module") and not case.no_grad:
+    if (differentiable or has_weights) and not case.keys.no_grad:
         yield case.variant("no-grad", no_grad=True)
     if differentiable:
-        constants = {operand: replace(operand, requires_grad=False) for operand in differentiable}
-        yield case.with_operands(constants).variant("constant-inputs")
-    if kind == "module":
-        other_mode = "eval" if case.mode == "train" else "train"
-        yield case.variant(other_mode, mode=other_mode)
-        yield case.variant("eval,no-grad", mode="eval", no_grad=True)
-        yield case.variant("repeated", calls=case.calls + 2)
-    if kind is not None and not case.port:
-        yield case.variant("meta", meta=True)
+        yield case.without_grad(differentiable).variant("constant-inputs")
 
 
 def _name(case: Case, operand: Operand) -> str:

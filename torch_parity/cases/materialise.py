@@ -2,64 +2,51 @@
 
 import math
 import warnings
+from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import torch
 from torch.nn.utils.rnn import PackedSequence
 
-from torch_parity.support import memory
-from torch_parity.cases.case import (
-    Case,
+from torch_parity.cases.arguments import (
+    Argument,
     FunctionArgument,
     GeneratorArgument,
     ModuleArgument,
     Operand,
+    Options,
     Packed,
+    ParameterGroup,
     map_operands,
 )
-from torch_parity.support.errors import ParityError
+from torch_parity.cases.case import Case
+from torch_parity.frontends.python import function_apis, module_apis, resolve
 from torch_parity.spec import values
+from torch_parity.spec.keys import ARGUMENT_KEYS, Domains, GroupModel
+from torch_parity.spec.model import WrittenCase
 from torch_parity.spec.reading import Map
-from torch_parity.spec.model import Snippets, WrittenCase
-from torch_parity.frontends.python import Kind, resolve, supported_apis
+from torch_parity.support import memory
+from torch_parity.support.errors import ParityError
+
+if TYPE_CHECKING:
+    from torch_parity.kinds.kind import Kind
 
 _TORCH_NAMES = {name for names in values.NAMES_BY_OPTION.values() for name in names}
 _DEFAULT_INTEGER_RANGE = (0, 10)
-_COPIED_KEYS = (
-    "seed", "no_grad", "calls", "tolerance", "mode", "method", "constructor", "steps",
-    "metrics", "rates", "before", "checkpoint", "expect", "raises",
-)  # fmt: skip
 
 
-def materialise(written: WrittenCase) -> Case:
+def materialise(written: WrittenCase, kind: "Kind") -> Case:
+    """Makes a written case's tensors and other arguments."""
     model = written.model
-    of_groups = [dict(group.options) for group in model.groups]
-    inputs, options, call, gradients, of_groups = Materialiser(model.seed).value(
-        [model.inputs, dict(model.options), dict(model.call), model.gradients, of_groups]
-    )
-    has_snippets = model.python is not None and model.cpp is not None
-    case = Case(
-        written.id,
-        written.api,
-        inputs=inputs,
-        options=options,
-        call=call,
-        gradients=gradients,
-        groups=[
-            group.model_copy(update={"options": its})
-            for group, its in zip(model.groups, of_groups, strict=True)
-        ],
-        snippets=Snippets(python=model.python or "", cpp=model.cpp or "") if has_snippets else None,
-        source=written.place,
-        port=written.spec.port,
-        is_written=True,
-        **{key: getattr(model, key) for key in _COPIED_KEYS},
-    )
-    if not case.gradients_fit:
-        message = "each of `gradients` is null, or a tensor with its parameter's shape and dtype"
-        raise ParityError(message, written.raw.at("gradients"))
+    arguments = Materialiser(model.seed).named({key: getattr(model, key) for key in ARGUMENT_KEYS})
+    port = written.spec.port
+    empty = Case(written.id, kind, keys=model, source=written.place, port=port, is_written=True)
+    case = empty.changed(**arguments)
+    if conflict := kind.find_conflict(case):
+        key, message = conflict
+        raise ParityError(message, written.raw.at(key))
     return case
 
 
@@ -67,7 +54,7 @@ class Materialiser:
     def __init__(self, seed: int) -> None:
         self._seed = seed
         self._named: dict[str, Operand] = {}
-        self._derived: list[tuple[values.Derivation, Any]] = []
+        self._derived: list[tuple[values.Derivation, object]] = []
         self._elements = 0
 
     @cached_property
@@ -75,12 +62,20 @@ class Materialiser:
         """Frozen by NumPy, and independent of the torch generator that initialises the weights."""
         return np.random.RandomState(self._seed)
 
-    def value(self, raw: Any) -> Any:
-        """A mapping from a spec is one value, such as a tensor. A plain dict holds several."""
+    def named(self, written: Mapping[str, object]) -> Options:
+        """Makes several values, each under its name."""
         with warnings.catch_warnings(action="ignore"), memory.within_share():
-            return self._value(raw)
+            return self._options(written)
 
-    def _value(self, raw: Any) -> Any:
+    def domains(self, written: Domains) -> dict[str, list[Argument]]:
+        """Makes the values of each option's domain."""
+        return cast("dict[str, list[Argument]]", self.named(written))
+
+    def _options(self, written: Mapping[str, object]) -> Options:
+        return {name: self._value(value) for name, value in written.items()}
+
+    def _value(self, raw: object) -> Argument:
+        """A `Map` from a spec is one value, such as a tensor. A plain dict holds several."""
         if isinstance(raw, Map):
             try:
                 return self._form(values.form_of(raw))
@@ -96,28 +91,32 @@ class Materialiser:
             return self._options(raw)
         if isinstance(raw, list):
             return [self._value(item) for item in raw]
+        if isinstance(raw, GroupModel):
+            return ParameterGroup(raw.params, self._options(raw.options), raw.added_after)
         if not isinstance(raw, str):
-            return raw
+            return cast("Argument", raw)
         if (name := raw.removeprefix("torch.")) in _TORCH_NAMES:
-            return getattr(torch, name)
+            return cast("Argument", getattr(torch, name))
         return torch.device(raw) if values.DEVICE.fullmatch(raw) else ... if raw == "..." else raw
 
-    def _form(self, form: values.Form) -> Any:
+    def _form(self, form: values.ValueForm) -> Argument:
         match form:
             case values.SameTensor():
                 return self._named[form.same]
             case values.ModuleValue():
                 return ModuleArgument(
-                    _supported(form.module, "module"), self._options(form.options)
+                    _callable(form.module, "module", module_apis()), self._options(form.options)
                 )
             case values.FunctionValue():
                 return FunctionArgument(
-                    _supported(form.function, "function"), form.takes, self._options(form.options)
+                    _callable(form.function, "function", function_apis()),
+                    form.takes,
+                    self._options(form.options),
                 )
             case values.SliceValue():
                 return slice(*form.slice)
             case values.TupleValue():
-                return tuple(self._value(form.tuple))
+                return tuple(map(self._value, form.tuple))
             case values.GeneratorValue():
                 return GeneratorArgument(form.generator)
         source = self._source(form)
@@ -139,9 +138,6 @@ class Materialiser:
         if form.name:
             self._named[form.name] = operand
         return operand
-
-    def _options(self, options: dict[str, Any]) -> dict[str, Any]:
-        return {name: self._value(value) for name, value in options.items()}
 
     @staticmethod
     def _part(part: torch.Tensor, form: values.TensorValue) -> Operand:
@@ -205,11 +201,12 @@ class Materialiser:
         for earlier, result in self._derived:
             if earlier == derivation:
                 return result
-        arguments = [self._value(derivation.inputs), self._options(derivation.options)]
+        arguments = list(map(self._value, derivation.inputs)), self._options(derivation.options)
         inputs, options = map_operands(arguments, lambda operand: operand.tensor.clone())
+        function = resolve(_callable(derivation.api, "function", function_apis()))
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(self._seed)
-            result = resolve(_supported(derivation.api, "function"))(*inputs, **options)
+            result = function(*inputs, **options)
         self._derived.append((derivation, result))
         return result
 
@@ -248,8 +245,8 @@ def _elements_of(tensor: torch.Tensor) -> int:
     return (tensor._values() if tensor.is_sparse else tensor.values()).numel()
 
 
-def _supported(api: str, kind: Kind) -> str:
+def _callable(api: str, noun: str, allowed: Collection[str]) -> str:
     """Checked here, where a name becomes a call, so that no path around validation can run code."""
-    if supported_apis().get(api) != kind:
-        raise ValueError(f"unknown {kind} '{api}'")
+    if api not in allowed:
+        raise ValueError(f"unknown {noun} '{api}'")
     return api

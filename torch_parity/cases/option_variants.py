@@ -7,15 +7,15 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import cast
 
 import torch
 
-from torch_parity.cases.case import Case
-from torch_parity.cases.describe import name_of
+from torch_parity.cases.arguments import Argument, name_of
+from torch_parity.cases.case import Case, Holder
 from torch_parity.frontends.python import PythonParameter
 
-MOST_PAIRS = 600
+MAX_PAIRS = 600
 
 _BOUNDS = (
     ("min_val", "max_val"), ("lower", "upper"), ("low", "high"), ("min", "max"), ("a", "b"),
@@ -27,31 +27,31 @@ PER_DIMENSION = ("kernel_size", "stride", "padding", "dilation", "output_padding
 @dataclass(frozen=True)
 class Option:
     name: str
-    holder: str
-    """The field of the case that it goes in: `options` or `call`."""
+    holder: Holder
     parameter: PythonParameter | None
-    domain: list[Any]
+    domain: list[Argument]
 
-    def value_in(self, case: Case) -> Any:
+    def value_in(self, case: Case) -> Argument:
+        """Returns the value that the case sets, or else Python's default."""
         default = self.parameter.default if self.parameter else inspect.Parameter.empty
-        return getattr(case, self.holder).get(self.name, default)
+        return case.named(self.holder).get(self.name, cast("Argument", default))
 
 
 @dataclass(frozen=True)
 class Setting:
     option: Option
-    value: Any
+    value: Argument
     label: str
 
     def applied(self, case: Case) -> Case:
         holder = self.option.holder
-        return case.changed(**{holder: getattr(case, holder) | {self.option.name: self.value}})
+        return case.changed(**{holder: case.named(holder) | {self.option.name: self.value}})
 
 
-def with_settings(case: Case, *settings: Setting, suffix: str = "", **changes: Any) -> Case:
+def with_settings(case: Case, *settings: Setting) -> Case:
     for setting in settings:
         case = setting.applied(case)
-    return case.variant(",".join(setting.label for setting in settings) + suffix, **changes)
+    return case.variant(",".join(setting.label for setting in settings))
 
 
 def usual_settings(case: Case, options: list[Option]) -> list[Setting]:
@@ -70,14 +70,14 @@ def default_settings(options: list[Option]) -> Iterator[Setting]:
     """Python's defaults, spelled out."""
     for option in options:
         if option.parameter and _text(option.parameter.default) is not None:
-            yield _setting(option, option.parameter.default)
+            yield _setting(option, cast("Argument", option.parameter.default))
 
 
 def unset_variants(
     case: Case, options: list[Option], cpp_can_express: Callable[[Case], bool]
 ) -> Iterator[Case]:
     for option in options:
-        held = getattr(case, option.holder)
+        held = case.named(option.holder)
         rest = {name: value for name, value in held.items() if name != option.name}
         variant = case.variant(f"{option.name}=unset", **{option.holder: rest})
         # A builtin has no signature to say what it requires, but C++ has the same schema.
@@ -88,12 +88,11 @@ def unset_variants(
             yield variant
 
 
-def single_variants(case: Case, options: list[Option]) -> Iterator[Case]:
+def boundary_variants(case: Case, options: list[Option]) -> Iterator[Case]:
     for option in options:
         yield from (with_settings(case, setting) for setting in default_settings([option]))
         for value in _boundaries(case, option):
             yield with_settings(case, _setting(option, value))
-    yield from (with_settings(case, setting) for setting in usual_settings(case, options))
     yield from _equal_and_crossed_bounds(case, {option.name: option for option in options})
     for index, given in enumerate(case.inputs):
         for value in _beyond(given):
@@ -105,15 +104,15 @@ def pair_variants(case: Case, settings: list[Setting]) -> Iterator[Case]:
     alike = Counter(id(setting.option) for setting in settings).values()
     count = math.comb(len(settings), 2) - sum(math.comb(size, 2) for size in alike)
     pairs = ((a, b) for a, b in itertools.combinations(settings, 2) if a.option is not b.option)
-    for pair in itertools.islice(pairs, 0, None, math.ceil(count / MOST_PAIRS) or 1):
+    for pair in itertools.islice(pairs, 0, None, math.ceil(count / MAX_PAIRS) or 1):
         yield with_settings(case, *pair)
 
 
-def _setting(option: Option, value: Any, index: int = 0) -> Setting:
+def _setting(option: Option, value: Argument, index: int = 0) -> Setting:
     return Setting(option, value, f"{option.name}={_text(value) or f'#{index + 1}'}")
 
 
-def _text(value: Any) -> str | None:
+def _text(value: object) -> str | None:
     """How an id spells a value. None for what has no short spelling, such as a tensor."""
     if isinstance(value, list | tuple):
         parts = [_text(item) for item in value]
@@ -130,7 +129,7 @@ def dimensions_of(api: str) -> int:
     return int(found[1]) if found else 0
 
 
-def _boundaries(case: Case, option: Option) -> Iterator[Any]:
+def _boundaries(case: Case, option: Option) -> Iterator[Argument]:
     values = [option.value_in(case), *option.domain]
     for kind in (float, int, list, tuple):
         if typical := [value for value in values if type(value) is kind]:
@@ -143,13 +142,13 @@ def _boundaries(case: Case, option: Option) -> Iterator[Any]:
         yield [size + (offset + 1) % 2 for offset in range(count)]
 
 
-def _beyond(value: Any) -> Iterator[Any]:
+def _beyond(value: Argument) -> Iterator[Argument]:
     if type(value) is int:
         yield from (0, -1)
     elif type(value) is float:
         yield from (0.0, -1.0, 1.0, math.inf)
     elif isinstance(value, list | tuple) and value and all(type(v) in (int, float) for v in value):
-        kind: Callable[[int], Any] = type(value[-1])
+        kind: Callable[[int], Argument] = type(value[-1])
         yield from ([*value[:-1], kind(0)], [*value[:-1], kind(-1)])
         yield from (list(value[:-1]), [*value, value[-1]])
 

@@ -1,121 +1,118 @@
-"""The aspects of the Contract, one function each."""
+"""Compares two observations, one aspect at a time. docs/running.md lists the aspects."""
 
 import zlib
+from collections.abc import Iterator
 
 from torch_parity.cases.case import Case
-from torch_parity.kinds.optimizer_state import comparable_state
-from torch_parity.kinds.stepping import compare_steps
-from torch_parity.check.values import Comparison, snapshots_in, summary
-from torch_parity.harness.servers import Observation
+from torch_parity.check.values import Comparison, summary
+from torch_parity.harness.protocol import InputAfterwards, Observation
 from torch_parity.harness.sides import Pair
+from torch_parity.harness.snapshot import snapshots_in
+from torch_parity.results.model import SIDE_NAMES, Difference
 
-_MOST_MESSAGE_CHARACTERS = 600
+_MAX_MESSAGE_CHARACTERS = 600
 
 
 def compare(case: Case, pair: Pair) -> Comparison:
-    """Whatever both sides got as far as showing is compared, also if one then raised."""
-    comparison = Comparison(case.tolerance)
+    """Compares whatever both sides got as far as showing, also if one then raised."""
+    comparison = Comparison(case.keys.tolerance)
     python, cpp = pair.python, pair.cpp
     comparison.compared.append("raises")
     if pair.outcomes == {"raised"}:
         return comparison
-    if python["outcome"] != cpp["outcome"]:
-        comparison.add("raises", "", "", outcome_text(python), outcome_text(cpp))
-    if "result" in python and "result" in cpp:
-        _result(comparison, python, cpp)
-    if "inputs" in python and "inputs" in cpp:
-        _effects(comparison, case, python, cpp)
+    if python.outcome != cpp.outcome:
+        comparison.differences.append(outcome_difference(pair))
+    if python.inputs is not None and cpp.inputs is not None:
+        comparison.compared += ["result", "effects"]
+        comparison.values("result", "result", python.result, cpp.result)
+        _compare_inputs(comparison, case, python.inputs, cpp.inputs)
+        _compare_aliasing(comparison, case, python, cpp)
+        if python.generators != cpp.generators:
+            states = (f"state {zlib.crc32(b''.join(s.generators)):08x}" for s in (python, cpp))
+            comparison.add("effects", "random generator", "generator", *states)
     if pair.outcomes == {"returned"}:
-        _gradients(comparison, case, python, cpp)
-    _state(comparison, case, python, cpp)
+        _compare_gradients(comparison, case, python, cpp)
+    case.kind.compare(comparison, case, pair)
     return comparison
 
 
 def compare_inference(real: Pair, predicted: Pair) -> Comparison:
+    """Compares the sides' predictions with each other, and each with its side's real result."""
     comparison = Comparison()
     if predicted.outcomes == {"returned"}:
-        comparison.compared.append("inference")
-        comparison.values(
-            "inference", "result", predicted.python["result"], predicted.cpp["result"]
-        )
-    for side, made, foreseen in (
-        ("python", real.python, predicted.python),
-        ("cpp", real.cpp, predicted.cpp),
-    ):
-        if foreseen["outcome"] != "returned":
+        comparison.compared = ["inference"]
+        comparison.values("inference", "result", predicted.python.result, predicted.cpp.result)
+    for side in ("python", "cpp"):
+        if predicted.of(side).outcome != "returned":
             continue
         against_real = Comparison()
-        against_real.values("inference", "result", foreseen["result"], made["result"])
+        against_real.values("inference", "result", predicted.of(side).result, real.of(side).result)
         for found in against_real.differences:
             texts = {"python": "-", "cpp": "-", side: f"predicted {found.python}, real {found.cpp}"}
-            comparison.add(
-                "inference",
-                f"{found.where} against the real call",
-                found.what,
-                texts["python"],
-                texts["cpp"],
-            )
+            comparison.add("inference", f"{found.where} against the real call", found.what, **texts)
             comparison.compared = ["inference"]
     return comparison
 
 
-def outcome_text(observation: Observation) -> str:
-    if observation["outcome"] == "returned":
-        return f"returned {summary(observation.get('result'))}"
+def outcome_difference(pair: Pair) -> Difference:
+    """Returns the difference between two sides that ended in different ways."""
+    return Difference(
+        aspect="raises",
+        python=outcome_text(pair.python),
+        cpp=outcome_text(pair.cpp),
+        outcomes={side: pair.of(side).outcome for side in SIDE_NAMES},
+    )
+
+
+def outcome_text(seen: Observation) -> str:
+    """Says what a side returned, or what it raised and where, or how it died."""
+    if seen.outcome == "returned":
+        return f"returned {summary(seen.returned)}"
+    if seen.outcome != "raised":
+        return seen.message
     # Some errors quote a C++ backtrace, whose addresses change from run to run.
-    words = observation["message"].partition("\nException raised from ")[0].split()
-    message = " ".join(words)[:_MOST_MESSAGE_CHARACTERS]
-    return f"raised in {observation['stage']}: {message}"
+    words = seen.message.partition("\nException raised from ")[0].split()
+    return f"raised in {seen.stage}: {' '.join(words)[:_MAX_MESSAGE_CHARACTERS]}"
 
 
-def _result(comparison: Comparison, python: Observation, cpp: Observation) -> None:
-    comparison.compared.append("result")
-    if "inputs" in python:
-        comparison.values("result", "result", python["result"], cpp["result"])
-    else:
-        compare_steps(comparison, "result", python["result"], cpp["result"])
-
-
-def _effects(comparison: Comparison, case: Case, python: Observation, cpp: Observation) -> None:
-    comparison.compared.append("effects")
-    names = list(case.operands.values())
-    for name, ours, theirs in zip(names, python["inputs"], cpp["inputs"], strict=True):
-        if ours == theirs:
+def _compare_inputs(
+    comparison: Comparison, case: Case, python: list[InputAfterwards], cpp: list[InputAfterwards]
+) -> None:
+    for name, in_python, in_cpp in zip(case.operands.values(), python, cpp, strict=True):
+        if in_python == in_cpp:
             continue
-        comparison.values("effects", name, ours["tensor"], theirs["tensor"])
-        comparison.values("effects", f"{name} grad", ours["grad"], theirs["grad"])
-        if ours["storage"] != theirs["storage"]:
-            comparison.add(
-                "effects", name, "storage", f"{ours['storage']} bytes", f"{theirs['storage']} bytes"
-            )
+        comparison.values("effects", name, in_python["tensor"], in_cpp["tensor"])
+        comparison.values("effects", f"{name} grad", in_python["grad"], in_cpp["grad"])
+        if in_python["storage"] != in_cpp["storage"]:
+            sizes = (f"{seen['storage']} bytes" for seen in (in_python, in_cpp))
+            comparison.add("effects", name, "storage", *sizes)
 
-    def relation(aliases: dict[str, list[int]], offset: int | None) -> str:
-        same, shared = (
-            [names[i] for i in aliases[key] if i < len(names)] for key in ("is", "shares")
-        )
-        if same:
-            return f"is {', '.join(same)}"
-        return (
-            f"shares storage with {', '.join(shared)} at offset {offset}"
-            if shared
-            else "new storage"
-        )
+
+def _compare_aliasing(
+    comparison: Comparison, case: Case, python: Observation, cpp: Observation
+) -> None:
+    names = list(case.operands.values())
+
+    def relations(seen: Observation) -> Iterator[tuple[str, str]]:
+        for (tensor, where), aliases in zip(snapshots_in(seen.result), seen.aliases, strict=True):
+            same, shared = (
+                ", ".join(names[i] for i in aliases[key] if i < len(names))
+                for key in ("is", "shares")
+            )
+            sharing = shared and f"shares storage with {shared} at offset {tensor.offset}"
+            yield where, f"is {same}" if same else sharing or "new storage"
 
     # Results of another structure cannot be paired, and are reported as such already.
-    if len(python["aliases"]) == len(cpp["aliases"]):
-        results = zip(snapshots_in(python["result"]), snapshots_in(cpp["result"]), strict=True)
-        for index, ((ours, where), (theirs, _)) in enumerate(results):
-            in_python = relation(python["aliases"][index], ours.get("offset"))
-            in_cpp = relation(cpp["aliases"][index], theirs.get("offset"))
+    if len(python.aliases) == len(cpp.aliases):
+        for (where, in_python), (_, in_cpp) in zip(relations(python), relations(cpp), strict=True):
             if in_python != in_cpp:
                 comparison.add("effects", where, "aliasing", in_python, in_cpp)
-    if python["generators"] != cpp["generators"]:
-        states = (f"state {zlib.crc32(b''.join(side['generators'])):08x}" for side in (python, cpp))
-        comparison.add("effects", "random generator", "generator", *states)
 
 
-def _gradients(comparison: Comparison, case: Case, python: Observation, cpp: Observation) -> None:
-    if "gradients" not in python and "gradients" not in cpp:
+def _compare_gradients(
+    comparison: Comparison, case: Case, python: Observation, cpp: Observation
+) -> None:
+    if python.gradients is None and cpp.gradients is None:
         return
     # Results of other shapes get other cotangents, so their gradients say nothing more.
     if any(
@@ -124,35 +121,6 @@ def _gradients(comparison: Comparison, case: Case, python: Observation, cpp: Obs
         return
     comparison.compared.append("gradients")
     labels = {f"#{index}": name for index, name in enumerate(case.operands.values())}
-    ours, theirs = python.get("gradients", {}), cpp.get("gradients", {})
-    for key in ours | theirs:
-        comparison.values("gradients", labels.get(key, key), ours.get(key), theirs.get(key))
-
-
-def _state(comparison: Comparison, case: Case, python: Observation, cpp: Observation) -> None:
-    if "optimizer" in python and "optimizer" in cpp:
-        comparison.compared.append("state")
-        states = comparable_state(python["optimizer"], cpp["optimizer"], case.inputs)
-        compare_steps(comparison, "state", *states)
-    if "initial" not in python or "initial" not in cpp:
-        return
-    if not any(group for side in (python, cpp) for group in side["initial"].values()):
-        return
-    comparison.compared.append("state")
-    for group in ("parameters", "buffers"):
-        comparison.values(
-            "state", f"initial {group}", python["initial"][group], cpp["initial"][group]
-        )
-    if "final" in python and "final" in cpp:
-        # Only the values were copied over: a name or dtype that differed at first still does.
-        shown = {(d.where, d.what) for d in comparison.differences if d.what != "values"}
-        before = len(comparison.differences)
-        for group in ("parameters", "buffers"):
-            comparison.values(
-                "state", f"final {group}", python["final"][group], cpp["final"][group]
-            )
-        comparison.differences[before:] = [
-            d
-            for d in comparison.differences[before:]
-            if (d.where.replace("final", "initial", 1), d.what) not in shown
-        ]
+    in_python, in_cpp = python.gradients or {}, cpp.gradients or {}
+    for key in in_python | in_cpp:
+        comparison.values("gradients", labels.get(key, key), in_python.get(key), in_cpp.get(key))

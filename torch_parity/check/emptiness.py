@@ -1,40 +1,53 @@
-"""Finds a call on which any two models would agree."""
+"""Recognises a call that shows nothing, on which any two implementations would agree."""
 
-from typing import Any
+import numpy as np
 
 from torch_parity.cases.case import Case
-from torch_parity.check.values import children, is_all_nan
-from torch_parity.harness.servers import Observation
+from torch_parity.check.numbers import array_of
+from torch_parity.harness.protocol import Observation, Snapshot
 from torch_parity.harness.sides import Pair
-from torch_parity.harness.snapshot import snapshot
+from torch_parity.harness.snapshot import children, snapshots_in, tensor_snapshot
 
 
-def why_it_shows_nothing(call: Case, pair: Pair) -> str:
-    """For a call on which the two sides agree."""
+def why_it_shows_nothing(case: Case, pair: Pair) -> str:
+    """Says why a call on which the two sides agree proves nothing, or returns ""."""
     python = pair.python
     if pair.outcomes != {"returned"}:
         return ""
-    if returns_nothing(python):
-        changes = python.get("changes_state") or _writes_to_an_input(call, python)
-        return "" if changes else "it returns nothing and changes no input, parameter or buffer"
-    return "its result is all NaN" if is_all_nan(python["result"]) else ""
+    if returns_nothing(python) and not (
+        _changes_state(python) or _writes_to_an_input(case, python)
+    ):
+        return "it returns nothing and changes no input, parameter or buffer"
+    return "its result is all NaN" if is_all_nan(python.returned) else ""
 
 
-def returns_nothing(python: Observation) -> bool:
-    return "result" in python and _is_nothing(python["result"])
+def is_all_nan(value: Snapshot) -> bool:
+    """Whether a result has tensors, and none of them holds a number."""
+    tensors = [tensor for tensor, _ in snapshots_in(value)]
+    return bool(tensors) and all(t.data and np.isnan(array_of(t)).all() for t in tensors)
 
 
-def _is_nothing(value: Any) -> bool:
-    is_container = isinstance(value, list) or (isinstance(value, dict) and "$" not in value)
+def returns_nothing(seen: Observation) -> bool:
+    """Whether a call returned None, or containers of nothing else."""
+    return seen.has_result and _is_nothing(seen.returned)
+
+
+def _is_nothing(value: Snapshot) -> bool:
+    is_container = isinstance(value, list | dict)
     return value is None or (is_container and all(_is_nothing(v) for v, _ in children(value, "")))
 
 
-def _writes_to_an_input(call: Case, python: Observation) -> bool:
+def _changes_state(python: Observation) -> bool:
+    afterwards = (python.buffers or {}) | (python.changed or {})
+    return any((python.weights or {}).get(name) != taken for name, taken in afterwards.items())
+
+
+def _writes_to_an_input(case: Case, python: Observation) -> bool:
     """A sparse one is taken to be written to."""
-    afterwards = (given["tensor"] for given in python["inputs"])
+    afterwards = (seen["tensor"] for seen in python.inputs or ())
     return not all(
         operand.is_strided
-        and list(operand.tensor.shape) == list(after["shape"])
-        and snapshot(operand.tensor)["data"] == after["data"]
-        for operand, after in zip(call.operands, afterwards, strict=True)
+        and list(operand.tensor.shape) == after.shape
+        and tensor_snapshot(operand.tensor).data == after.data
+        for operand, after in zip(case.operands, afterwards, strict=True)
     )

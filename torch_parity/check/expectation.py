@@ -1,73 +1,47 @@
 """Holds a result against what the spec's author expected of it."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import torch
 
-from torch_parity.check.numbers import (
-    Array,
-    Snapshot,
-    array_of,
-    compare_arrays,
-    tolerance_for,
-    values_text,
-)
-from torch_parity.check.values import children, is_tensor, number_of, summary, tag_of
-from torch_parity.spec.model import Expectation, Tolerance
+from torch_parity.cases.arguments import name_of
+from torch_parity.check.numbers import Array, array_of, compare_arrays, tolerance_for, values_text
+from torch_parity.check.values import summary
+from torch_parity.harness.protocol import NameSnapshot, NumberSnapshot, Snapshot, TensorSnapshot
+from torch_parity.harness.snapshot import children
+from torch_parity.spec.keys import Expectation, Tolerance
 
 
-def unmet(expected: Any, result: Any, tolerance: Tolerance | None) -> list[str]:
-    if isinstance(result, dict) and tag_of(result) is None and "step 1" in result:
-        result = _of_steps(expected, list(result.values()))
-    return list(_unmet(expected, result, "result", tolerance))
-
-
-def _of_steps(expected: Any, steps: list[dict[str, Any]]) -> Any:
-    """An optimizer's last parameters, or a scheduler's rate after each step."""
-    if "parameters" in steps[-1]:
-        last = steps[-1]["parameters"]
-        return last if isinstance(expected, list) or len(last) != 1 else last[0]
-    return [step["lr"][0] if len(step["lr"]) == 1 else step["lr"] for step in steps]
-
-
-def _unmet(expected: Any, result: Any, where: str, tolerance: Tolerance | None) -> Iterator[str]:
-    wrong = f"{where} is {summary(result)}, expected {expected}"
-    if isinstance(expected, list):
-        items = list(children(result, where))
-        if len(items) != len(expected):
-            items = list(_leaves(result, where))
-        if len(items) != len(expected) or not isinstance(result, list | dict) or tag_of(result):
-            yield f"{where} is {summary(result)}, expected {len(expected)} results"
-            return
-        for wanted, (item, place) in zip(expected, items, strict=True):
-            yield from _unmet(wanted, item, place, tolerance)
-    elif isinstance(expected, dict) and is_tensor(result):
-        yield from _unmet_by_tensor(Expectation.model_validate(expected), result, where, tolerance)
-    elif isinstance(expected, dict):
-        yield from (
-            _unmet(expected["data"], result, where, tolerance)
-            if list(expected) == ["data"]
-            else [wrong]
-        )
-    elif isinstance(expected, int | float | complex):
-        if not tag_of(result) or "value" not in result:
-            yield wrong
-        else:
-            bounds = tolerance_for("float32" if result["$"] in ("float", "complex", "rate") else "")
-            yield from _unmet_values(
-                expected,
-                np.array(number_of(result)),
-                where,
-                bounds[0],
-                bounds[1] * (result["$"] != "rate"),
+def unmet(
+    expected: object, result: Snapshot, tolerance: Tolerance | None, where: str = "result"
+) -> Iterator[str]:
+    """Yields a sentence for each way in which a result is not what `expect` says."""
+    match expected, result:
+        case list(wanted), _:
+            items = list(children(result, where))
+            if len(items) != len(wanted):
+                items = list(_leaves(result, where))
+            if len(items) != len(wanted) or not isinstance(result, list | dict):
+                yield f"{where} is {summary(result)}, expected {len(wanted)} results"
+                return
+            for one, (item, place) in zip(wanted, items, strict=True):
+                yield from unmet(one, item, tolerance, place)
+        case dict(), TensorSnapshot() as tensor:
+            yield from _unmet_by_tensor(
+                Expectation.model_validate(expected), tensor, where, tolerance
             )
-    elif result != expected and not (tag_of(result) and result.get("name") == expected):
-        yield wrong
+        case {"data": data, **others}, _ if not others:
+            yield from unmet(data, result, tolerance, where)
+        case int() | float() | complex(), NumberSnapshot(number_type, number):
+            rtol, atol = tolerance_for("" if number_type in ("bool", "int") else "float32")
+            atol = 0.0 if number_type == "rate" else atol
+            yield from _unmet_values(expected, np.array(number), where, rtol, atol)
+        case _ if expected != (result.name if isinstance(result, NameSnapshot) else result):
+            yield f"{where} is {summary(result)}, expected {expected}"
 
 
-def _leaves(value: Any, where: str) -> Iterator[tuple[Any, str]]:
+def _leaves(value: Snapshot, where: str) -> Iterator[tuple[Snapshot, str]]:
     items = list(children(value, where))
     if not items and not isinstance(value, list):
         yield value, where
@@ -76,17 +50,17 @@ def _leaves(value: Any, where: str) -> Iterator[tuple[Any, str]]:
 
 
 def _unmet_by_tensor(
-    expected: Expectation, result: Snapshot, where: str, tolerance: Tolerance | None
+    expected: Expectation, result: TensorSnapshot, where: str, tolerance: Tolerance | None
 ) -> Iterator[str]:
     stated = expected.model_dump(exclude_none=True, exclude={"data", "indices", "values"})
     if expected.dtype:
-        stated["dtype"] = str(getattr(torch, expected.dtype)).removeprefix("torch.")
+        stated["dtype"] = name_of(getattr(torch, expected.dtype))
     for name, wanted in stated.items():
-        if result.get(name) != wanted:
-            yield f"{where} has {name} {result.get(name)}, expected {wanted}"
-    bounds = tolerance_for(result["dtype"])
+        if getattr(result, name) != wanted:
+            yield f"{where} has {name} {getattr(result, name)}, expected {wanted}"
+    bounds = tolerance_for(result.dtype)
     rtol, atol = (tolerance.rtol, tolerance.atol) if tolerance else bounds
-    contents = {"data": result, **result.get("parts", {})}
+    contents = {"data": result, **(result.parts or {})}
     for name in ("data", "indices", "values"):
         if (wanted := getattr(expected, name)) is None:
             continue
@@ -97,28 +71,26 @@ def _unmet_by_tensor(
             yield from _unmet_values(wanted, found, f"{where} {name}", rtol, atol)
 
 
-def _dense(snapshot: Snapshot) -> Array | None:
-    if "parts" not in snapshot:
-        return None if snapshot["data"] is None else array_of(snapshot)
-    parts = [torch.from_numpy(array_of(part)) for part in snapshot["parts"].values()]
+def _dense(snapshot: TensorSnapshot) -> Array | None:
+    if snapshot.parts is None:
+        return None if snapshot.data is None else array_of(snapshot)
+    parts = [torch.from_numpy(array_of(part)) for part in snapshot.parts.values()]
     *indices, values = parts
     indices = [index.long() for index in indices]
     if not indices:
         return values.numpy()
-    if snapshot["layout"] == "sparse_coo":
-        sparse = torch.sparse_coo_tensor(
-            indices[0], values, snapshot["shape"], check_invariants=True
-        )
+    if snapshot.layout == "sparse_coo":
+        sparse = torch.sparse_coo_tensor(indices[0], values, snapshot.shape, check_invariants=True)
     else:
-        layout = getattr(torch, snapshot["layout"])
+        layout = getattr(torch, snapshot.layout)
         sparse = torch.sparse_compressed_tensor(
-            indices[0], indices[1], values, snapshot["shape"], layout=layout, check_invariants=True
+            indices[0], indices[1], values, snapshot.shape, layout=layout, check_invariants=True
         )
     return sparse.to_dense().numpy()
 
 
 def _unmet_values(
-    expected: Any, found: Array, where: str, rtol: float, atol: float
+    expected: object, found: Array, where: str, rtol: float, atol: float
 ) -> Iterator[str]:
     try:
         wanted = np.array(expected)

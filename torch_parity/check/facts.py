@@ -1,16 +1,22 @@
 """What the `when` of a known entry can see of a case."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
 
 import torch
 
-from torch_parity.cases.case import Case, FunctionArgument, ModuleArgument, Operand, Packed
-from torch_parity.cases.describe import name_of
+from torch_parity.cases.arguments import (
+    FunctionArgument,
+    ModuleArgument,
+    Operand,
+    Options,
+    Packed,
+    ParameterGroup,
+    name_of,
+)
+from torch_parity.cases.case import Case
 from torch_parity.spec.condition import Facts
-from torch_parity.spec.model import Group
+from torch_parity.spec.keys import CALL_KEYS
 from torch_parity.spec.values import MAX_ELEMENTS
-from torch_parity.frontends.python import parameters_of
 
 
 def _entries(tensor: torch.Tensor) -> torch.Tensor:
@@ -19,7 +25,7 @@ def _entries(tensor: torch.Tensor) -> torch.Tensor:
     return (tensor if tensor.layout == torch.strided else tensor.to_dense()).flatten()
 
 
-def _extreme(tensor: torch.Tensor, pick: Callable[..., Any]) -> Any:
+def _extreme(tensor: torch.Tensor, pick: Callable[..., object]) -> object:
     numbers = _entries(tensor).abs() if tensor.is_complex() else _entries(tensor)
     return pick((n for n in numbers.tolist() if n == n), default=None)
 
@@ -66,7 +72,7 @@ class TensorFacts(Facts):
 class NamedFacts(Facts):
     """An absent name reads as None."""
 
-    def __init__(self, values: dict[str, Any]) -> None:
+    def __init__(self, values: Mapping[str, object]) -> None:
         self._values = values
 
     def fact(self, name: str) -> object:
@@ -74,32 +80,30 @@ class NamedFacts(Facts):
 
 
 def facts_of(case: Case) -> dict[str, object]:
-    given, defaults = _arguments(case)
-    name, _, variant = case.id.partition("/")[2].partition("[")
+    """Returns the value of each name that a condition can use."""
+    positional: Options = {}
+    defaults: dict[str, object] = {}
+    for member in reversed(case.kind.members(case.keys)):
+        parameters = case.kind.parameters(case.api, member.name) or ()
+        defaults |= {p.name: p.default for p in parameters if not p.required and not p.variadic}
+        if member.takes_inputs:
+            names = (p.name for p in parameters if p.positional)
+            positional = dict(zip(names, case.inputs, strict=False))
+    given = positional | case.options | case.call
     return {
         "api": case.api,
-        "case": name,
-        "variant": variant[:-1] or None,
+        "case": case.id.name,
+        "variant": case.id.variant,
         "args": NamedFacts(defaults | given),
         "given": list(given),
         "tensors": _plain(list(case.operands)),
-        **{name: _plain(getattr(case, name)) for name in ("inputs", "groups", "gradients")},
-        **{name: getattr(case, name) for name in ("mode", "no_grad", "calls", "method", "meta")},
-        **{name: getattr(case, name) for name in ("steps", "metrics", "rates")},
+        "meta": case.meta,
+        **{key: _plain(held) for key, held in case.arguments.items()},
+        **{key: getattr(case.keys, key) for key in CALL_KEYS},
     }
 
 
-def _arguments(case: Case) -> tuple[dict[str, Any], dict[str, Any]]:
-    """By Python name, however they were passed; and Python's defaults."""
-    kind = None if case.port else case.kind
-    own = (kind and parameters_of(case.api, case.constructor or "")) or ()
-    called = (parameters_of(case.api, case.method) or ()) if kind == "module" else own
-    positional = dict(zip((p.name for p in called if p.positional), case.inputs, strict=False))
-    defaults = {p.name: p.default for p in (*called, *own) if not p.required and not p.variadic}
-    return ({} if kind == "optimizer" else positional) | case.options | case.call, defaults
-
-
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     match value:
         case Operand():
             return TensorFacts(value)
@@ -109,7 +113,7 @@ def _plain(value: Any) -> Any:
             return [_plain(item) for item in value]
         case dict():
             return NamedFacts(value)
-        case Group() | ModuleArgument() | FunctionArgument():
+        case ParameterGroup() | ModuleArgument() | FunctionArgument():
             return NamedFacts(vars(value))
         case torch.dtype() | torch.layout() | torch.memory_format():
             return name_of(value)

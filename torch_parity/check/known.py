@@ -7,35 +7,33 @@ import sys
 from collections.abc import Iterator, Mapping
 
 from torch_parity.cases.case import Case
-from torch_parity.support.errors import Location, ParityError
+from torch_parity.cases.describe import describe
 from torch_parity.check.facts import facts_of
-from torch_parity.results.model import (
-    CaseResult,
-    Cause,
-    Difference,
-    Environment,
-    Incident,
-    Problem,
-    Source,
-)
+from torch_parity.results.model import CaseResult, Cause, Difference, Incident, Problem
 from torch_parity.spec.condition import TooCostly, holds
 from torch_parity.spec.known import Divergence, Entry, Gap, Symptom
+from torch_parity.spec.loading import Library
+from torch_parity.support.errors import ParityError
 
 _MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
 
 
 class KnownList:
-    def __init__(
-        self, entries: Mapping[str, Entry], places: Mapping[str, Location], environment: Environment
-    ) -> None:
+    def __init__(self, library: Library, versions: tuple[str, str], device: str) -> None:
+        """Keeps the entries that hold for these versions of torch and libtorch, here."""
         self.entries = {
-            name: _as_it_shows_in(entry, environment)
-            for name, entry in entries.items()
-            if _applies(entry, environment)
+            name: _as_it_shows_in(entry, versions)
+            for name, entry in library.entries.items()
+            if entry.holds_for(*versions) and _holds_here(entry, device)
         }
-        self.places = places
+        self.places = library.entry_places
         self.for_api = functools.cache(self._for_api)
         self._hazards_of = functools.cache(self._hazards)
+        self.by_example: dict[str, list[Divergence]] = {}
+        """The entries that go stale if the case with this id does not show them."""
+        for entry in self.entries.values():
+            if isinstance(entry, Divergence) and not entry.unstable:
+                self.by_example.setdefault(entry.example, []).append(entry)
 
     def _for_api(self, api: str) -> list[Entry]:
         return [entry for entry in self.entries.values() if entry.names(api)]
@@ -59,9 +57,12 @@ class KnownList:
         ]
 
     def mark(self, case: Case, result: CaseResult) -> None:
+        """Names the entry that covers each finding, and describes a call that is no match."""
+        if result.status != "match":
+            result.call = describe(case)
         if not result.findings:
             return
-        covering = self.covering(case, result)
+        covering = self._covering(case, result)
         for finding, entries in zip(result.findings, covering, strict=True):
             # Where entries overlap, an example counts for its own.
             own = [e for e in entries if isinstance(e, Divergence) and e.example == case.id]
@@ -69,7 +70,7 @@ class KnownList:
         if result.status != "error" and all(covering):
             result.known = list(dict.fromkeys(f.known for f in result.findings if f.known))
 
-    def covering(self, case: Case, result: CaseResult) -> list[list[Entry]]:
+    def _covering(self, case: Case, result: CaseResult) -> list[list[Entry]]:
         """For each finding, the entries that cover it."""
         facts = facts_of(case)
         findings = result.findings
@@ -84,26 +85,20 @@ class KnownList:
                 raise ParityError(message, self.places[entry.id]) from None
         return covering
 
-    def stale(self, examples: Mapping[str, CaseResult]) -> Iterator[Problem]:
-        for entry in self.entries.values():
-            if not isinstance(entry, Divergence) or entry.unstable:
-                continue
-            result = examples.get(entry.example)
-            if result is None or result.status in ("skip", "error"):
-                continue
-            if all(finding.known != entry.id for finding in result.findings):
-                yield self.stale_problem(
-                    entry,
-                    f"its example {entry.example} is now `{result.status}` and does not show it",
-                )
+    def stale(self, result: CaseResult) -> Iterator[Problem]:
+        """Yields a problem for each entry whose example this is, and which it no longer shows."""
+        for entry in self.by_example.get(result.id, ()):
+            is_shown = any(finding.known == entry.id for finding in result.findings)
+            if not is_shown and result.status not in ("skip", "error"):
+                why = f"its example {entry.example} is now `{result.status}` and does not show it"
+                yield self.stale_problem(entry, why)
 
     def stale_problem(self, entry: Entry, why: str) -> Problem:
-        place = self.places[entry.id]
         return Problem(
             kind="stale",
             subject=entry.id,
             message=f"the known entry {entry.id} is stale: {why}; remove it or limit its versions",
-            source=Source(file=place.file, line=place.line),
+            source=self.places[entry.id],
         )
 
     def cause(self, entry_id: str) -> Cause:
@@ -111,32 +106,23 @@ class KnownList:
         return Cause(title=entry.title, reason=entry.reason, workaround=entry.workaround)
 
 
-def gap_covers(gap: Gap, lacks: str | None, option: str | None) -> bool:
-    if lacks == "api":
-        return not gap.options and not gap.defaults
-    return option in {"option": gap.options, "default": gap.defaults}.get(lacks or "", [])
-
-
-def _applies(entry: Entry, environment: Environment) -> bool:
-    if not entry.holds_for(environment.python_torch, environment.libtorch):
-        return False
+def _holds_here(entry: Entry, device: str) -> bool:
     if not isinstance(entry, Divergence):
         return True
     machine = platform.machine().lower()
     platforms = (None, sys.platform, _MACHINES.get(machine, machine))
-    return entry.platform in platforms and entry.device in (None, environment.device.split(":")[0])
+    return entry.platform in platforms and entry.device in (None, device.split(":")[0])
 
 
-def _as_it_shows_in(entry: Entry, environment: Environment) -> Entry:
+def _as_it_shows_in(entry: Entry, versions: tuple[str, str]) -> Entry:
     if not isinstance(entry, Divergence):
         return entry
-    versions = (environment.python_torch, environment.libtorch)
     return entry.model_copy(update={"shows": [s for s in entry.shows if s.holds_for(*versions)]})
 
 
 def _covers(entry: Entry, finding: Difference | Incident, facts: Mapping[str, object]) -> bool:
     if isinstance(entry, Gap):
-        return isinstance(finding, Incident) and gap_covers(entry, finding.lacks, finding.option)
+        return isinstance(finding, Incident) and entry.covers_absence(finding.lacks, finding.option)
     assert isinstance(entry, Divergence)
     return any(
         _shows(symptom, finding) and (symptom.when is None or holds(symptom.when, facts))

@@ -8,10 +8,11 @@ import numpy as np
 import numpy.typing as npt
 import torch
 
+from torch_parity.harness.protocol import TensorSnapshot
+from torch_parity.harness.snapshot import tensor_from
 from torch_parity.results.model import WorstElement
 
 Array = npt.NDArray[Any]
-Snapshot = dict[str, Any]
 
 # (rtol, atol). Other dtypes must be equal.
 TOLERANCES = {
@@ -24,11 +25,11 @@ TOLERANCES = {
     "complex128": (1e-7, 1e-7),
 }
 _PICTURE_SIZE = (16, 48)
-_MOST_SHOWN_ELEMENTS = 12
+_MAX_SHOWN_ELEMENTS = 12
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ArrayComparison:
     largest: float
     """The largest error, as a share of its tolerance."""
     largest_within: float
@@ -37,18 +38,17 @@ class Verdict:
     picture: list[str] | None = None
 
 
-def array_of(snapshot: Snapshot) -> Array:
-    if not snapshot["data"]:
-        return np.zeros(snapshot["shape"])
-    if snapshot["dtype"] in ("float32", "float64"):  # The usual ones, and NumPy is quicker.
+def array_of(snapshot: TensorSnapshot) -> Array:
+    if not snapshot.data:
+        return np.zeros(snapshot.shape)
+    if snapshot.dtype in ("float32", "float64"):  # The usual ones, and NumPy is quicker.
         with np.errstate(invalid="ignore"):
-            numbers = np.frombuffer(snapshot["data"], snapshot["dtype"]).astype(np.float64)
-        return numbers.reshape(snapshot["shape"])
-    dtype = getattr(torch, snapshot["dtype"])
-    tensor = torch.frombuffer(bytearray(snapshot["data"]), dtype=dtype)
-    if dtype.is_floating_point or dtype.is_complex:
-        tensor = tensor.to(torch.complex128 if dtype.is_complex else torch.float64)
-    return tensor.numpy().reshape(snapshot["shape"])
+            numbers = np.frombuffer(snapshot.data, snapshot.dtype).astype(np.float64)
+        return numbers.reshape(snapshot.shape)
+    tensor = tensor_from(snapshot)
+    if tensor.is_floating_point() or tensor.is_complex():
+        tensor = tensor.to(torch.complex128 if tensor.is_complex() else torch.float64)
+    return tensor.numpy()
 
 
 def tolerance_for(*dtypes: str) -> tuple[float, float]:
@@ -56,7 +56,7 @@ def tolerance_for(*dtypes: str) -> tuple[float, float]:
     return max(rtols), max(atols)
 
 
-def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Verdict:
+def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> ArrayComparison:
     shape, python, cpp = python.shape, python.reshape(-1), cpp.reshape(-1)
     common = np.result_type(python, cpp, np.float64)
     with np.errstate(all="ignore"):
@@ -73,7 +73,7 @@ def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Verdi
     outside = share > 1
     largest_within = float(share[~outside].max(initial=0.0))
     if not outside.any():
-        return Verdict(largest_within, largest_within)
+        return ArrayComparison(largest_within, largest_within)
     position = (
         int(np.lexsort((np.nan_to_num(error, nan=np.inf), share))[-1])
         if np.isinf(share).any()
@@ -92,22 +92,22 @@ def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Verdi
         relative_error=float(f"{relative:.3g}") if math.isfinite(relative) else None,
     )
     picture = _picture(share.reshape(-1, shape[-1] if shape else 1))
-    return Verdict(float(share[position]), largest_within, worst, picture)
+    return ArrayComparison(float(share[position]), largest_within, worst, picture)
 
 
-def number_text(number: Any, digits: int = 6) -> str:
+def number_text(number: complex, digits: int = 6) -> str:
     return str(number) if isinstance(number, int) else f"{number:.{digits}g}"
 
 
 def values_text(array: Array) -> str:
-    def nested(value: Any) -> str:
+    def nested(value: complex | list[complex]) -> str:
         return (
             f"[{', '.join(map(nested, value))}]" if isinstance(value, list) else number_text(value)
         )
 
-    if array.size <= _MOST_SHOWN_ELEMENTS:
+    if array.size <= _MAX_SHOWN_ELEMENTS:
         return nested(array.tolist()) if array.size else "[]"
-    return f"{nested(array.reshape(-1)[: _MOST_SHOWN_ELEMENTS // 2].tolist())[:-1]}, ...]"
+    return f"{nested(array.reshape(-1)[: _MAX_SHOWN_ELEMENTS // 2].tolist())[:-1]}, ...]"
 
 
 def _same_part(python: Array, cpp: Array) -> Array:

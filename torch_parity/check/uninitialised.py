@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from torch_parity.cases.case import Case, Operand
-from torch_parity.check.numbers import Snapshot
-from torch_parity.check.values import snapshots_in
-from torch_parity.harness.servers import Observation
+from torch_parity.cases.arguments import Operand
+from torch_parity.cases.case import Case
+from torch_parity.harness.protocol import Observation, TensorSnapshot
+from torch_parity.harness.snapshot import snapshots_in
 
 
 def blank_uninitialised(observation: Observation, case: Case, which: str | None) -> None:
@@ -19,12 +19,12 @@ def blank_uninitialised(observation: Observation, case: Case, which: str | None)
         values = first.tensor.flatten().tolist() if isinstance(first, Operand) else [None]
         holds = not values if which == "if_empty" else len(set(values)) < len(values)
         which = "result" if holds else None
-    if which is None or "aliases" not in observation:
+    if which is None or observation.inputs is None:
         return
     sizes = [o.tensor.untyped_storage().nbytes() if o.is_strided else 0 for o in case.operands]
-    inputs = [seen["tensor"] for seen in observation["inputs"]]
-    results = (snapshot for snapshot, _ in snapshots_in(observation["result"]))
-    for result, aliases in zip(results, observation["aliases"], strict=True):
+    inputs = [seen["tensor"] for seen in observation.inputs]
+    results = (snapshot for snapshot, _ in snapshots_in(observation.result))
+    for result, aliases in zip(results, observation.aliases, strict=True):
         for index in aliases["shares"]:
             # After `set_`, the first input has the storage of a later one.
             kept = sizes[aliases["shares"][-1]] if which == "grown" else 0
@@ -36,18 +36,16 @@ def blank_uninitialised(observation: Observation, case: Case, which: str | None)
 
 def blank_outputs(observation: Observation) -> None:
     """For a call whose kernel reads beyond its inputs, or never writes its outputs."""
-    for snapshot, _ in snapshots_in([observation.get("result"), observation.get("gradients")]):
+    for snapshot, _ in snapshots_in([observation.result, observation.gradients]):
         _blank_from(snapshot, 0)
 
 
-def _blank_from(snapshot: Snapshot, first_byte: int) -> None:
-    if not snapshot.get("data"):
+def _blank_from(snapshot: TensorSnapshot, first_byte: int) -> None:
+    if not snapshot.data:
         return
-    elements = np.frombuffer(snapshot["data"], np.uint8).reshape(
-        int(np.prod(snapshot["shape"])), -1
-    )
-    positions = np.array(snapshot["offset"])
-    for size, stride in zip(snapshot["shape"], snapshot["strides"], strict=True):
+    elements = np.frombuffer(snapshot.data, np.uint8).reshape(int(np.prod(snapshot.shape)), -1)
+    positions = np.array(snapshot.offset)
+    for size, stride in zip(snapshot.shape, snapshot.strides or (), strict=True):
         positions = positions[..., None] + np.arange(size) * stride
     is_old = (positions.reshape(-1, 1) + 1) * elements.shape[1] <= first_byte
-    snapshot["data"] = (elements * is_old).tobytes()
+    snapshot.data = (elements * is_old).tobytes()

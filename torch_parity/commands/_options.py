@@ -23,7 +23,11 @@ def processes(workers: str | None) -> int:
 
 
 workers = click.option(
-    "-n", "workers", callback=_workers, metavar="WORKERS", help="A number, or 'auto'."
+    "-n",
+    "workers",
+    callback=_workers,
+    metavar="WORKERS",
+    help="Number of processes, or 'auto' for one per core.",
 )
 selectors = click.argument("selectors", nargs=-1, metavar="[SELECTOR]...")
 specs = click.option(
@@ -45,11 +49,19 @@ known = click.option(
     "--known",
     multiple=True,
     type=PATH,
-    help="A list of known divergences beside the bundled one. Repeatable.",
+    help="Also use this list of known divergences. Repeatable.",
 )
 libtorch = click.option(
-    "--libtorch", type=PATH, metavar="DIR", help="A libtorch other than the installed torch's."
+    "--libtorch",
+    type=PATH,
+    metavar="DIR",
+    help="Use this libtorch instead of the one in the installed torch.",
 )
 results_file = click.option(
-    "--json", "results_file", type=PATH, metavar="FILE", help="Write the results here."
+    "--json", "results_file", type=PATH, metavar="FILE", help="Write the results to this file."
+)
+
+
+device = click.option(
+    "--device", default="cpu", show_default=True, help="Run on cpu, cuda or cuda:N."
 )

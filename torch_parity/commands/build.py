@@ -10,11 +10,10 @@ from torch_parity.run.settings import Settings
 @_options.libtorch
 def command(libtorch: Path | None) -> None:
     """Compile all of the C++ side now, so that later runs need not."""
-    from torch_parity.harness.units import BUNDLED_UNITS
     from torch_parity.run.suite import Suite
 
     suite = Suite(Settings(libtorch=libtorch))
-    harness = suite.build_units(BUNDLED_UNITS, click.echo)
+    harness = suite.build(click.echo).harness
     for key, message in harness.broken.items():
         click.echo(f"does not compile: {key}: {message}")
     click.echo(f"up to date for libtorch {suite.environment.libtorch}: {harness.program}")

@@ -1,7 +1,6 @@
 import click
 
-from torch_parity.support import cache
-from torch_parity.support import files
+from torch_parity.support import cache, files
 
 
 @click.command()
@@ -18,10 +17,10 @@ def command(clear: bool) -> None:
         return
     for kind in sorted({item.kind for item in items}):
         click.echo(f"{kind}: {_mebibytes(_size([item for item in items if item.kind == kind]))}")
-    click.echo(f"total: {_mebibytes(_size(items))} of {_mebibytes(cache.MOST_BYTES)}")
+    click.echo(f"total: {_mebibytes(_size(items))} of {_mebibytes(cache.MAX_BYTES)}")
 
 
-def _size(items: list[cache.Item]) -> int:
+def _size(items: list[cache.CacheItem]) -> int:
     return sum(item.size for item in items)
 
 

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import click
 
-from torch_parity.results.changes import compare_runs
 from torch_parity.reports.changes_text import describe_changes
+from torch_parity.results.changes import compare_runs
+from torch_parity.results.gate import passes
 from torch_parity.results.model import read_results
 
 
@@ -20,4 +21,4 @@ def command(old: Path, new: Path, everything: bool) -> None:
     """
     changes = compare_runs(read_results(old), read_results(new))
     click.echo(describe_changes(changes, everything=everything))
-    sys.exit(0 if changes.passed else 1)
+    sys.exit(0 if passes(changes.new, changes.old) else 1)

@@ -3,6 +3,8 @@ from pathlib import Path
 import click
 
 from torch_parity.commands import _options
+from torch_parity.support.files import refuse_to_overwrite
+from torch_parity.support.text import count
 
 
 @click.command()
@@ -16,9 +18,7 @@ from torch_parity.commands import _options
 )
 def command(checkpoint: Path, output: Path, spec: Path | None, header: Path | None) -> None:
     """Write a state_dict as a safetensors file, which C++ can load strictly."""
-    from torch_parity.support.files import refuse_to_overwrite
     from torch_parity.ports.export import export, write_loader
-    from torch_parity.reports.wording import count
 
     refuse_to_overwrite(filter(None, [checkpoint, spec]), filter(None, [output, header]), None)
     click.echo(f"wrote {count(export(checkpoint, output, spec), 'tensor')} to {output}")

@@ -1,9 +1,8 @@
-from typing import Any
-
 import click
 
 from torch_parity.commands import _options
 from torch_parity.run.settings import Settings
+from torch_parity.support.text import show_progress
 
 
 @click.command()
@@ -12,15 +11,15 @@ from torch_parity.run.settings import Settings
 @click.option("--variants", is_flag=True, help="List the derived variants' ids too.")
 @_options.samples
 @_options.sample_dtypes
-def command(**given: Any) -> None:
+def command(**given: object) -> None:
     """List the APIs that have cases, or with a SELECTOR the ids of those cases."""
     from torch_parity.commands._overview import api_table, case_ids
-    from torch_parity.run.workspace import Shelf
     from torch_parity.run.samples.store import list_samples
+    from torch_parity.run.workspace import Workspace
 
-    settings = Settings(**given)
-    shelf = Shelf(settings)
-    samples = list_samples(settings.sampled_dtypes, lambda text: click.echo(text, err=True))
+    settings = Settings.read(given)
+    workspace = Workspace(settings)
+    samples = list_samples(settings.sampled_dtypes, show_progress)
     listing = case_ids if settings.selectors or settings.variants else api_table
-    for line in listing(shelf, samples):
+    for line in listing(workspace, samples):
         click.echo(line)

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import click
 
-from torch_parity.support.files import refuse_to_overwrite
-from torch_parity.results.merge import merge_shards
 from torch_parity.reports.verdict import judge_run
-from torch_parity.reports.wording import count
+from torch_parity.results.merge import merge_shards
 from torch_parity.results.model import read_results
+from torch_parity.support.files import refuse_to_overwrite
+from torch_parity.support.text import count
 
 
 @click.command()

@@ -1,12 +1,12 @@
 import gc
 import re
 import sys
-from typing import Any
 
 import click
 
 from torch_parity.commands import _options
-from torch_parity.run.settings import DEFAULT_TIMEOUT, Settings, parse_shard
+from torch_parity.run.settings import DEFAULT_TIMEOUT, Settings
+from torch_parity.support.text import show_progress
 
 
 def _ssh_workers(_context: click.Context, _option: click.Parameter, places: list[str]) -> list[str]:
@@ -31,7 +31,7 @@ def _ssh_workers(_context: click.Context, _option: click.Parameter, places: list
 @_options.sample_dtypes
 @_options.known
 @_options.libtorch
-@click.option("--device", default="cpu", show_default=True, help="cpu, cuda or cuda:N.")
+@_options.device
 @_options.workers
 @click.option(
     "--tx",
@@ -46,27 +46,25 @@ def _ssh_workers(_context: click.Context, _option: click.Parameter, places: list
     "--baseline",
     type=_options.PATH,
     metavar="FILE",
-    help="Excuse what these results showed in the same way.",
+    help="Do not fail on what these earlier results already showed.",
 )
 @_options.results_file
 @click.option(
     "--timeout",
-    type=click.FloatRange(0, 1e6, min_open=True),
+    type=float,
     default=DEFAULT_TIMEOUT,
     show_default=True,
     metavar="SECONDS",
-    help="For one side of one case.",
+    help="Time limit for one side of one case.",
 )
-def command(
-    workers: str | None, places: list[str], shard: str | None, changed: str | None, **given: Any
-) -> None:
+def command(workers: str | None, places: list[str], changed: str | None, **given: object) -> None:
     """Run cases on both sides and gate on the differences.
 
     A SELECTOR is a case id, an API's full name, its last part (Tanh) or a glob.
     """
     if places and workers:
         raise click.UsageError("-n is for this machine; with --tx, write 4*ssh=HOST")
-    settings = Settings(shard=parse_shard(shard), **given)
+    settings = Settings.read(given)
     gc.disable()  # Until the suite is loaded: none of that is garbage, and there is much of it.
     from torch_parity.run.session.launch import run_with_pytest
 
@@ -74,5 +72,5 @@ def command(
         from torch_parity.run.changed import narrowed_to_changes
 
         settings, why = narrowed_to_changes(settings, changed)
-        click.echo(f"torch-parity: {why}", err=True)
+        show_progress(why)
     sys.exit(run_with_pytest(settings, workers, places))

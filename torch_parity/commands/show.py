@@ -1,5 +1,3 @@
-from typing import Any
-
 import click
 
 from torch_parity.commands import _options
@@ -11,13 +9,15 @@ from torch_parity.run.settings import Settings
 @_options.specs
 @_options.known
 @_options.libtorch
-def command(api: str, **given: Any) -> None:
+def command(api: str, **given: object) -> None:
     """Say how libtorch supports an API: options, defaults, gaps and known divergences.
 
     API is a full name, its last part (Tanh) or a glob. It needs no spec.
     """
     from torch_parity.commands._overview import api_page
-    from torch_parity.run.workspace import Shelf
+    from torch_parity.run.workspace import Workspace
 
-    shelf = Shelf(Settings(**given))
-    click.echo("\n\n".join("\n".join(api_page(name, shelf)) for name in shelf.apis_named(api)))
+    workspace = Workspace(Settings.read(given))
+    click.echo(
+        "\n\n".join("\n".join(api_page(name, workspace)) for name in workspace.apis_named(api))
+    )

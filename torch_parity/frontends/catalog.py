@@ -2,45 +2,49 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from torch_parity.spec.model import Spec, Traits
 from torch_parity.frontends.cpp import CppFrontend
-from torch_parity.frontends.declarations import parse_parameters, plain_type
-from torch_parity.frontends.signature import TENSOR_OPTIONS, Signature
+from torch_parity.frontends.declarations import parse_parameters
+from torch_parity.frontends.signature import Signature, tensor_options_among
+from torch_parity.spec.model import Spec, Traits
+from torch_parity.support.errors import Location, ParityError
+
+if TYPE_CHECKING:
+    from torch_parity.kinds.kind import Kind
 
 USER_UNIT = "user-snippets"
-
-_CPP_PREFIXES = (
-    ("torch.Tensor.", "Tensor::"),
-    ("torch.linalg.", "torch::linalg_"),
-    ("torch.optim.lr_scheduler.", "torch::optim::"),
-)
-_UNITS = (
-    ("torch.nn.functional.", "functionals"),
-    ("torch.nn.init.", "training"),
-    ("torch.nn.utils.", "training"),
-    ("torch.autograd.", "training"),
-    ("torch.optim.", "training"),
-    ("torch.nn.", "modules"),
-    ("", "tensor"),
-)
 
 
 @dataclass(frozen=True)
 class Api:
     name: str
+    kind: "Kind"
     traits: Traits
     cpp_name: str
     signatures: tuple[Signature, ...]
     """A function's overloads, or a class's constructor."""
     exists_in_cpp: bool
 
+    @property
+    def unit(self) -> str:
+        """The unit of adapters that it belongs to."""
+        return self.kind.unit_of(self.name)
+
+    def refuse_container(self, place: Location | None = None) -> None:
+        """Raises for a class that C++ has, but that no adapter can build."""
+        if self.exists_in_cpp and not self.signatures:
+            raise ParityError(f"{self.name} is a container; write its cases as snippets", place)
+
 
 class Catalog:
-    def __init__(self, frontend: CppFrontend, specs: Iterable[Spec]) -> None:
+    def __init__(
+        self, frontend: CppFrontend, specs: Iterable[Spec], kind_of: Callable[[str], "Kind"]
+    ) -> None:
         self.frontend = frontend
+        self._kind_of = kind_of
         self._specs: dict[str, list[Spec]] = defaultdict(list)
         for spec in specs:
             self._specs[spec.api].append(spec)
@@ -51,6 +55,11 @@ class Catalog:
 
     def overloads(self, cpp_name: str) -> list[Signature]:
         return self.frontend.overloads.get(cpp_name, [])
+
+    def signatures_of(self, api: Api) -> list[Signature]:
+        """Returns an API's own signatures, and those of the functions that its spec adds."""
+        further = (s for name in api.traits.cpp.overloads for s in self.overloads(name))
+        return [*api.signatures, *further]
 
     def all_signatures(self) -> Iterator[Signature]:
         """Every adapter that there is to emit, whatever the selection."""
@@ -63,35 +72,22 @@ class Catalog:
             yield from self._written_calls(name)
 
     def _api(self, name: str) -> Api:
-        traits = _merged(self._specs.get(name, []))
-        cpp_name = traits.cpp.name or default_cpp_name(name)
+        kind, traits = self._kind_of(name), _merged(self.specs_of(name))
+        cpp_name = traits.cpp.name or kind.cpp_name(name)
         signatures = (*self._written_calls(name), *self.overloads(cpp_name))
-        return Api(
-            name, traits, cpp_name, signatures, bool(signatures) or self.frontend.has(cpp_name)
-        )
+        exists = bool(signatures) or self.frontend.has(cpp_name)
+        return Api(name, kind, traits, cpp_name, signatures, exists)
 
     def _written_calls(self, name: str) -> Iterator[Signature]:
         calls = {
-            takes: (expression, unit_of(name) if spec.is_bundled else USER_UNIT)
+            takes: (expression, self._kind_of(name).unit_of(name) if spec.is_bundled else USER_UNIT)
             for spec in self._specs.get(name, [])
             for takes, expression in spec.model.cpp.calls.items()
         }
         for takes, (expression, unit) in calls.items():
             parameters = parse_parameters(takes)
-            has_options = any(plain_type(p.type) == "TensorOptions" for p in parameters)
-            options = TENSOR_OPTIONS if has_options else None
+            options = tensor_options_among(parameters)
             yield Signature(f"{unit} {name}", "expression", expression, unit, parameters, options)
-
-
-def default_cpp_name(api: str) -> str:
-    for python_prefix, cpp_prefix in _CPP_PREFIXES:
-        if api.startswith(python_prefix):
-            return cpp_prefix + api.removeprefix(python_prefix)
-    return api.replace(".", "::")
-
-
-def unit_of(api: str) -> str:
-    return next(unit for prefix, unit in _UNITS if api.startswith(prefix))
 
 
 def _merged(specs: list[Spec]) -> Traits:

@@ -1,16 +1,19 @@
 """Everything that one libtorch lets a C++ user call, cached until a header changes."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from torch_parity.support.errors import ParityError
-from torch_parity.support.memo import code_digest, content_digest, memoised
-from torch_parity.frontends import frontend_headers
-from torch_parity.frontends import tensor_headers
-from torch_parity.frontends.declarations import plain_type
+from torch_parity.frontends.frontend_headers import FrontendHeaders
 from torch_parity.frontends.libtorch import Libtorch
 from torch_parity.frontends.signature import Signature
+from torch_parity.frontends.tensor_headers import tensor_headers
+from torch_parity.support.errors import ParityError
+from torch_parity.support.memo import content_digest, memoised
+
+if TYPE_CHECKING:
+    from torch_parity.kinds.kind import Kind
 
 # Types that no spec can write a value of.
 _UNBINDABLE_TYPES = ("Dimname", "Storage", "Stream", "initializer_list")
@@ -24,29 +27,29 @@ class CppFrontend:
     unbindable: dict[str, str]
     """Signatures without an adapter, and why."""
     digest: bytes
-    """Of all that it was made from."""
+    """Identifies the headers that it was read from."""
 
     def has(self, name: str) -> bool:
         return name in self.overloads or name in self.modules
 
 
-def read_frontend(libtorch: Libtorch) -> CppFrontend:
+def read_frontend(libtorch: Libtorch, kinds: Sequence["Kind"]) -> CppFrontend:
+    """Reads the signatures of these kinds of API from libtorch's headers, or from the cache."""
+    paths = sorted({path for kind in kinds for p in kind.headers for path in libtorch.headers(p)})
     try:
-        headers = [*tensor_headers.headers(libtorch), *frontend_headers.headers(libtorch)]
-        key = (content_digest(headers), code_digest(Path(__file__).parent))
-        return memoised(key, lambda: _parse(libtorch, b"".join(key)))
+        digest = content_digest([*tensor_headers(libtorch), *paths])
+        return memoised([digest], lambda: _parse(FrontendHeaders(libtorch, paths), kinds, digest))
     except OSError as error:
         raise ParityError(f"cannot read libtorch's header {error.filename}") from None
 
 
-def _parse(libtorch: Libtorch, digest: bytes) -> CppFrontend:
-    nn = frontend_headers.FrontendHeaders(libtorch)
+def _parse(headers: FrontendHeaders, kinds: Sequence["Kind"], digest: bytes) -> CppFrontend:
     overloads: dict[str, list[Signature]] = defaultdict(list)
     unbindable = {}
-    for signature in (*tensor_headers.signatures(libtorch), *nn.signatures()):
-        types = " ".join(plain_type(p.type) for p in signature.parameters)
+    for signature in (signature for kind in kinds for signature in kind.signatures(headers)):
+        types = " ".join(p.type.plain for p in signature.parameters)
         if obstacle := next((name for name in _UNBINDABLE_TYPES if name in types), None):
             unbindable[signature.key] = f"a spec cannot write a value of type {obstacle}"
         elif all(other.key != signature.key for other in overloads[signature.name]):
             overloads[signature.name].append(signature)
-    return CppFrontend(dict(overloads), nn.module_docs(), unbindable, digest)
+    return CppFrontend(dict(overloads), headers.module_docs(), unbindable, digest)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from torch_parity.frontends.cpp_types import cpp_type, split_at_commas
 from torch_parity.frontends.signature import Parameter
 
 _NOT_CODE = re.compile(r'"(?:\\.|[^"\\\n])*"|//[^\n]*|/\*.*?\*/|^#[^\n]*', re.S | re.M)
@@ -76,7 +77,7 @@ class Class:
         """The members declared with `TORCH_ARG`, which gives each a getter and a setter."""
         pattern = r"TORCH_ARG\(\s*([^;]*?),\s*(\w+)\s*\)\s*(?:=\s*([^;]*))?;"
         return [
-            Parameter(m[2], _squeeze(m[1]), m[3] and _squeeze(m[3]), doc=doc)
+            Parameter(m[2], cpp_type(_squeeze(m[1])), m[3] and _squeeze(m[3]), doc=doc)
             for m in re.finditer(pattern, self.members.code)
             for doc in [self.members.doc_before(m.start())]
         ]
@@ -93,27 +94,12 @@ def closing(code: str, opening: int) -> int:
 
 def parse_parameters(text: str) -> tuple[Parameter, ...]:
     parameters = []
-    for part in _split_at_commas(text):
+    for part in split_at_commas(text):
         declared, _, default = _squeeze(part).partition("=")
         if named := re.fullmatch(r"(.*?)(\w+)\s*", declared):
             type_name = _squeeze(re.sub(r"^\s*const\b|&+\s*$", "", named[1]))
-            parameters.append(Parameter(named[2], type_name, default.strip() or None))
+            parameters.append(Parameter(named[2], cpp_type(type_name), default.strip() or None))
     return tuple(parameters)
-
-
-def plain_type(type_name: str) -> str:
-    """A type without namespaces and spaces: `optional<Tensor>`."""
-    return re.sub(r"\w*::|\s", "", type_name)
-
-
-def _split_at_commas(text: str) -> Iterator[str]:
-    depth = start = 0
-    for match in re.finditer(r'"[^"]*"|[,(){}<>]', text):
-        if match[0] == "," and depth == 0:
-            yield text[start : match.start()]
-            start = match.end()
-        depth += (match[0] in "({<") - (match[0] in ")}>")
-    yield text[start:]
 
 
 def _blank_bodies(code: str) -> str:

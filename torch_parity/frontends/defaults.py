@@ -3,26 +3,19 @@
 import ast
 import math
 import re
-from typing import Any
 
 from torch_parity.frontends.python import PythonParameter
-from torch_parity.frontends.signature import Parameter, Signature
+from torch_parity.frontends.signature import Parameter
 
 _NOTHING = re.compile(r"(::)?(std::)?nullopt|nullptr|\{\}|Tensor\(\)|std::vector<\w+>\(\)")
 
 
-def is_required(signature: Signature, parameter: Parameter) -> bool:
-    if parameter in signature.direct:
-        return parameter.default is None
-    return signature.options is not None and parameter.name in signature.options.required
-
-
 def contradicts(python: PythonParameter, cpp: Parameter) -> bool:
     """None on either side is settled inside the call; the `unset` variants compare those."""
-    theirs = None if cpp.default is None else _value_of(cpp.default)
-    if python.required or python.default is None or theirs is None:
+    cpp_value = None if cpp.default is None else _value_of(cpp.default)
+    if python.required or python.default is None or cpp_value is None:
         return False
-    return not _same(python.default, theirs)
+    return not _same(python.default, cpp_value)
 
 
 def letters(name: str) -> str:
@@ -30,7 +23,7 @@ def letters(name: str) -> str:
     return re.sub(r"[^a-z0-9]", "", name.lower())
 
 
-def _value_of(text: str) -> Any:
+def _value_of(text: str) -> object:
     if _NOTHING.fullmatch(text):
         return None
     if text in ("true", "false"):
@@ -46,11 +39,12 @@ def _value_of(text: str) -> Any:
         return text
 
 
-def _same(ours: Any, theirs: Any) -> bool:
-    if isinstance(ours, list | tuple):
-        others = theirs if isinstance(theirs, list | tuple) else [theirs] * len(ours)
-        return len(ours) == len(others) and all(map(_same, ours, others))
-    if isinstance(theirs, str):
-        return letters(getattr(ours, "__name__", str(ours))) == letters(theirs)
-    are_numbers = isinstance(ours, int | float) and isinstance(theirs, int | float)
-    return are_numbers and math.isclose(ours, theirs, rel_tol=1e-12)
+def _same(python: object, cpp_value: object) -> bool:
+    if isinstance(python, list | tuple):
+        others = cpp_value if isinstance(cpp_value, list | tuple) else [cpp_value] * len(python)
+        return len(python) == len(others) and all(map(_same, python, others))
+    if isinstance(cpp_value, str):
+        return letters(getattr(python, "__name__", str(python))) == letters(cpp_value)
+    if isinstance(python, int | float) and isinstance(cpp_value, int | float):
+        return math.isclose(python, cpp_value, rel_tol=1e-12)
+    return False

@@ -21,6 +21,10 @@ class Libtorch:
         """The include folder of `<torch/torch.h>`."""
         return self.include / _FRONTEND
 
+    def headers(self, pattern: str) -> list[Path]:
+        """Returns the headers that match a glob below <torch/>."""
+        return sorted((self.frontend / "torch").glob(pattern))
+
     def library(self, name: str) -> Path | None:
         candidates = (self.lib / f"lib{name}{suffix}" for suffix in (".so", ".dylib"))
         return next((path for path in candidates if path.exists()), None)

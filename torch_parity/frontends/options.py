@@ -1,13 +1,26 @@
-"""Each parameter of a Python API beside its C++ twin."""
+"""Pairs each parameter of a Python API with the C++ parameter that stands for it."""
 
-from collections.abc import Iterator
+import functools
+import inspect
+import re
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from torch_parity.frontends.defaults import contradicts, is_required
-from torch_parity.harness.binding import cpp_names
+import torch
+
 from torch_parity.frontends.catalog import Api, Catalog
-from torch_parity.frontends.python import PythonParameter, parameters_of, supported_apis
-from torch_parity.frontends.signature import Parameter, Signature
+from torch_parity.frontends.defaults import contradicts
+from torch_parity.frontends.python import PythonParameter, PythonSignature, parameters_of, resolve
+from torch_parity.frontends.signature import TENSOR_OPTIONS, Parameter, Signature
+from torch_parity.spec.model import CppMapping
+from torch_parity.spec.reading import Map
+from torch_parity.support.errors import ParityError, did_you_mean
+
+# Python's argument parser accepts these for the schema's names.
+SYNONYMS = {
+    "input": "self", "x": "self", "a": "self", "x1": "self", "x2": "other", "axis": "dim",
+    "keepdims": "keepdim",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -26,7 +39,7 @@ class PairedOption:
 
     @property
     def cpp_requires_it(self) -> bool:
-        return bool(self.cpp and self.signature and is_required(self.signature, self.cpp))
+        return bool(self.cpp and self.signature and self.cpp in self.signature.required)
 
     @property
     def default_differs(self) -> bool:
@@ -36,43 +49,82 @@ class PairedOption:
 
 
 def paired_options(api: Api, catalog: Catalog) -> Iterator[PairedOption]:
-    """Nothing for a container, or for a builtin, which has the schema's on both sides."""
-    kind = supported_apis()[api.name]
-    further = [s for name in api.traits.cpp.overloads for s in catalog.overloads(name)]
-    members = {"": [*api.signatures, *further]}
-    if kind == "module":
-        members |= {
-            m: catalog.overloads(f"{api.cpp_name}::{m}") for m in ("forward", "from_pretrained")
-        }
-    for member, signatures in members.items():
-        parameters = parameters_of(api.name, member) if signatures else None
-        if parameters and kind in ("optimizer", "scheduler"):
-            parameters = parameters[1:]
+    """Pairs the parameters of an API and its members. A container or a builtin has none."""
+    for member in ("", *api.kind.paired_members):
+        of_member = catalog.overloads(f"{api.cpp_name}::{member}")
+        signatures = of_member if member else catalog.signatures_of(api)
+        parameters = api.kind.parameters(api.name, member) if signatures else None
         for parameter in parameters or ():
-            if parameter.variadic and kind == "module":
+            if parameter.variadic and inspect.isclass(resolve(api.name)):
                 continue  # `Identity(*args)` takes anything and ignores it.
-            twins = [
-                PairedOption(parameter, member, twin, signature)
+            pairs = [
+                PairedOption(parameter, member, cpp, signature)
                 for signature in signatures
-                if (
-                    twin := _twin(
-                        parameter.name, signature, cpp_names(signature, parameters, api.traits.cpp)
-                    )
-                )
+                if (cpp := _cpp_parameter(parameter.name, signature, parameters, api.traits.cpp))
             ]
-            unpaired = PairedOption(
-                parameter, member, switch=api.traits.cpp.switch.get(parameter.name)
-            )
+            switch = api.traits.cpp.switch.get(parameter.name)
+            unpaired = PairedOption(parameter, member, switch=switch)
+            best = min(pairs, key=lambda pair: pair.default_differs, default=unpaired)
             # An overload may lack the parameter altogether, which is a default too.
-            can_be_omitted = len(twins) < len(signatures)
-            best = min(twins, key=lambda twin: twin.default_differs, default=unpaired)
-            yield (
-                PairedOption(parameter, member, best.cpp)
-                if can_be_omitted and best.cpp_requires_it
-                else best
-            )
+            can_be_omitted = len(pairs) < len(signatures) and best.cpp_requires_it
+            yield PairedOption(parameter, member, best.cpp) if can_be_omitted else best
 
 
-def _twin(name: str, signature: Signature, names: dict[str, str]) -> Parameter | None:
+def _cpp_parameter(
+    name: str, signature: Signature, parameters: PythonSignature, mapping: CppMapping
+) -> Parameter | None:
+    cpp_name = cpp_names(signature, parameters, mapping).get(name, "")
     outputs = (p for p in signature.direct if p.is_out and name == "out")
-    return signature.settable.get(names.get(name, "")) or next(outputs, None)
+    return signature.settable.get(cpp_name) or next(outputs, None)
+
+
+def cpp_names(
+    signature: Signature, parameters: PythonSignature, mapping: CppMapping
+) -> dict[str, str]:
+    """Each Python parameter's C++ name, for those that C++ has."""
+    names = tuple([p.name for p in parameters or ()])
+    return _cpp_names(*signature.names, names, tuple(mapping.rename.items()))
+
+
+@functools.cache
+def _cpp_names(
+    settable: tuple[str, ...],
+    in_order: tuple[str, ...],
+    python: tuple[str, ...],
+    renames: tuple[tuple[str, str], ...],
+) -> dict[str, str]:
+    found = {name: cpp for name, cpp in renames if cpp in settable}
+    found |= {name: name for name in python if name in settable and name not in found}
+    # Parameters in the same place under names that the other side lacks are one parameter.
+    for name, cpp in zip(python, in_order, strict=False):
+        if name not in found and name != "out" and cpp not in found.values():
+            found[name] = cpp
+    return found
+
+
+def option_names(api: str, members: Iterable[str], catalog: Catalog) -> set[str]:
+    """Returns the options that a spec may set in these members of an API.
+
+    An overloaded builtin has no signature, so its schemas and its docstring stand in.
+    """
+    signatures = [parameters_of(api, member) for member in members]
+    if None not in signatures:
+        return {p.name for parameters in signatures for p in parameters or () if not p.variadic}
+    in_cpp = {name for signature in catalog.api(api).signatures for name in signature.settable}
+    # `torch::special::round` lacks an option that `special_round` has.
+    operator = "aten::" + re.sub(r"^torch\.(Tensor\.)?", "", api).replace(".", "_")
+    schemas = torch._C._jit_get_schemas_for_operator(operator)
+    in_cpp |= {argument.name for schema in schemas for argument in schema.arguments}
+    # A method's docstring often only refers to the function's.
+    docs = (resolve(name).__doc__ or "" for name in (api, api.replace(".Tensor.", ".")))
+    documented = re.findall(r"(\w+)(?:=| \()", " ".join(docs))
+    return {*in_cpp, *documented, *SYNONYMS, "out", *(f.name for f in TENSOR_OPTIONS.fields)} - {
+        "self"
+    }
+
+
+def require_options(given: Map | None, owner: str, names: Collection[str]) -> None:
+    """Refuses the first key of `given` that is not among the `names` of `owner`'s options."""
+    for name, place in given.places.items() if given else ():
+        if name not in names:
+            raise ParityError(f"{owner} has no option '{name}'{did_you_mean(name, names)}", place)

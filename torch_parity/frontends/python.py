@@ -5,13 +5,11 @@ import functools
 import inspect
 import re
 import typing
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import torch
-
-Kind = Literal["module", "function", "optimizer", "scheduler"]
 
 _AUTOGRAD = ("torch.autograd.backward", "torch.autograd.grad")
 _OPERATORS = re.compile(
@@ -39,15 +37,20 @@ class PythonParameter:
         return self.default is inspect.Parameter.empty and not self.variadic
 
 
+PythonSignature = tuple[PythonParameter, ...] | None
+"""None for an overloaded builtin, whose operator schemas take the place of a signature."""
+
+
 @functools.cache
-def supported_apis() -> dict[str, Kind]:
-    """What a case may call outside a snippet. A spec can reach nothing else."""
-    schedulers = torch.optim.lr_scheduler
-    apis: dict[str, Kind] = dict.fromkeys(_functions(), "function")
-    apis |= dict.fromkeys(_subclasses("torch.nn", torch.nn.Module), "module")
-    apis |= dict.fromkeys(_subclasses("torch.optim", torch.optim.Optimizer), "optimizer")
-    apis |= dict.fromkeys(_subclasses(schedulers.__name__, schedulers.LRScheduler), "scheduler")
-    return apis
+def function_apis() -> Collection[str]:
+    """Returns the functions and methods that a spec may name, as an API or as a value."""
+    return dict.fromkeys(_functions())
+
+
+@functools.cache
+def module_apis() -> Collection[str]:
+    """Returns the modules that a spec may name, as an API or as a value."""
+    return dict.fromkeys(subclasses("torch.nn", torch.nn.Module))
 
 
 def resolve(api: str) -> Any:
@@ -72,8 +75,8 @@ def _is_foreign(value: object) -> bool:
 
 
 @functools.cache
-def parameters_of(api: str, member: str = "") -> tuple[PythonParameter, ...] | None:
-    """Without `self` for a class's members. None for an overloaded builtin: see its schemas."""
+def parameters_of(api: str, member: str = "") -> PythonSignature:
+    """Returns the parameters of a function, or those after `self` of a constructor or member."""
     target = resolve(api)
     if inspect.isclass(target):
         target = getattr(target, member or "__init__")
@@ -91,7 +94,7 @@ def parameters_of(api: str, member: str = "") -> tuple[PythonParameter, ...] | N
     return _documented(target) if api.startswith("torch.nn.functional.") else None
 
 
-def _public(namespace: str) -> Iterator[tuple[str, Any]]:
+def _public(namespace: str) -> Iterator[tuple[str, object]]:
     owner = resolve(namespace)
     names = dir(owner) if inspect.isclass(owner) else vars(owner)
     for name in sorted(names):
@@ -99,7 +102,8 @@ def _public(namespace: str) -> Iterator[tuple[str, Any]]:
             yield name, inspect.getattr_static(owner, name)
 
 
-def _subclasses(namespace: str, base: type) -> Iterator[str]:
+def subclasses(namespace: str, base: type) -> Iterator[str]:
+    """Yields the public classes in a namespace that derive from `base`."""
     for name, value in _public(namespace):
         if inspect.isclass(value) and issubclass(value, base) and value is not base:
             yield f"{namespace}.{name}"
@@ -107,7 +111,7 @@ def _subclasses(namespace: str, base: type) -> Iterator[str]:
 
 def _functions() -> Iterator[str]:
     native = set(dir(torch._C._VariableFunctions)) | set(torch.functional.__all__)
-    belongs: dict[str, Callable[[str, Any], object]] = {
+    belongs: dict[str, Callable[[str, object], object]] = {
         "torch": lambda name, value: name in native and callable(value),
         "torch.Tensor": lambda _, value: callable(value) or inspect.isdatadescriptor(value),
         "torch.fft": lambda _, value: inspect.isbuiltin(value),
@@ -123,7 +127,7 @@ def _functions() -> Iterator[str]:
         "torch.nn.functional": lambda name, value: (
             inspect.isroutine(value)
             and not _NOT_FUNCTIONALS.fullmatch(name)
-            and value.__module__ not in ("torch.overrides", "torch._jit_internal")
+            and getattr(value, "__module__", "") not in ("torch.overrides", "torch._jit_internal")
         ),
     }
     for namespace, test in belongs.items():
@@ -141,7 +145,7 @@ def _inspected(function: Callable[..., object]) -> tuple[PythonParameter, ...]:
     )
 
 
-def _documented(builtin: object) -> tuple[PythonParameter, ...] | None:
+def _documented(builtin: object) -> PythonSignature:
     """A builtin functional states its one signature at the top of its docstring."""
     stated = re.match(r"\s*\w+(\(.*?\))\s*->", builtin.__doc__ or "", re.S)
     try:

@@ -1,19 +1,20 @@
 """What a C++ user can call. One adapter is emitted per signature."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-Form = Literal[
-    "function", "method", "module", "module_method", "optimizer", "scheduler", "expression"
-]
+from torch_parity.frontends.cpp_types import CppType, cpp_type
+
+CallForm = Literal["function", "method", "constructor", "member", "expression"]
+"""A `method` takes its object as the first parameter. A `member`'s object is built beforehand."""
 
 
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    type: str
-    """As the header spells it, without `const` and `&`."""
+    type: CppType
     default: str | None = None
     """The header's own text."""
     keyword_only: bool = False
@@ -35,7 +36,7 @@ class OptionsStruct:
 TENSOR_OPTIONS = OptionsStruct(
     "TensorOptions",
     tuple(
-        Parameter(name, type_name, default="{}")
+        Parameter(name, cpp_type(type_name), default="{}")
         for name, type_name in (
             ("dtype", "ScalarType"),
             ("device", "Device"),
@@ -51,24 +52,38 @@ TENSOR_OPTIONS = OptionsStruct(
 class Signature:
     name: str
     """What overloads share: `torch::sum`, `Tensor::sum`, `torch::nn::Linear::forward`."""
-    form: Form
+    form: CallForm
     callee: str
     """What the adapter writes before the parentheses; all of the call for an `expression`."""
     unit: str
     parameters: tuple[Parameter, ...]
     options: OptionsStruct | None = None
     """The type of the parameter named `options`."""
+    template: str = "function"
+    """The file in generators/kinds/ that emits its adapter."""
     owner: str = ""
-    """The class of a `module_method`."""
+    """The class of a `member`."""
     state: tuple[str, ...] = ()
-    """What an optimizer keeps per parameter."""
+    """The fields that the adapter reads from the object's state."""
     doc: str = ""
 
     @cached_property
     def key(self) -> str:
         """The adapter's name in the harness."""
         out = "_out" if any(p.is_out for p in self.parameters) else ""
-        return f"{self.name}{out}({', '.join(p.type for p in self.parameters)})"
+        return f"{self.name}{out}({', '.join(p.type.spelling for p in self.parameters)})"
+
+    @property
+    def declaration(self) -> str:
+        """One line for people, with the parameters' names and defaults."""
+        if self.form == "expression":
+            return " ".join(self.callee.split())
+        parameters = (
+            f"{p.type.plain} {p.name}" + (f" = {p.default.lstrip(':')}" if p.default else "")
+            for p in self.parameters[self.form == "method" :]
+        )
+        out = "_out" if any(p.is_out for p in self.parameters) else ""
+        return f"{self.name}{out}({', '.join(parameters)})"
 
     @cached_property
     def direct(self) -> tuple[Parameter, ...]:
@@ -95,3 +110,8 @@ class Signature:
         options = self.options
         fields = [f for f in options.fields if f.name in options.required] if options else []
         return (*(p for p in self.direct if p.default is None), *fields)
+
+
+def tensor_options_among(parameters: Iterable[Parameter]) -> OptionsStruct | None:
+    """Returns the fields of `TensorOptions` if one of the parameters has that type."""
+    return TENSOR_OPTIONS if any(p.type.plain == "TensorOptions" for p in parameters) else None

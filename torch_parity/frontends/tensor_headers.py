@@ -10,11 +10,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from torch_parity.frontends.declarations import Scope, parse_parameters, plain_type
+from torch_parity.frontends.cpp_types import cpp_type
+from torch_parity.frontends.declarations import Scope, parse_parameters
 from torch_parity.frontends.libtorch import Libtorch
-from torch_parity.frontends.signature import TENSOR_OPTIONS, Form, Parameter, Signature
-
-UNIT = "tensor"
+from torch_parity.frontends.signature import (
+    CallForm,
+    Parameter,
+    Signature,
+    tensor_options_among,
+)
 
 _WITH_SCHEMA = re.compile(r"^// aten::(.*)\ninline [^\n(]*?(\w+)\((.*)\)(?: const)? \{$", re.M)
 _GENERATED_SUFFIXES = ("_ops.h", "_native.h", "_dispatch.h", "_meta.h")
@@ -25,7 +29,7 @@ _WRAPPERS = ("fft", "special")
 _Overload = tuple[str, tuple[str, ...]]
 
 
-def headers(libtorch: Libtorch) -> list[Path]:
+def tensor_headers(libtorch: Libtorch) -> list[Path]:
     return [
         *_operator_headers(libtorch),
         libtorch.include / _FACTORIES,
@@ -34,7 +38,7 @@ def headers(libtorch: Libtorch) -> list[Path]:
     ]
 
 
-def signatures(libtorch: Libtorch) -> Iterator[Signature]:
+def tensor_signatures(libtorch: Libtorch) -> Iterator[Signature]:
     # `torch::zeros` hides `at::zeros`, and has defaults of its own.
     factories = _declared(libtorch.include / _FACTORIES, r"^inline at::Tensor (\w+)\((.*)\) \{$")
     hidden = {name for name, _ in factories}
@@ -48,7 +52,7 @@ def signatures(libtorch: Libtorch) -> Iterator[Signature]:
 
     methods = libtorch.include / _METHODS
     in_class = _declared(methods, r"^  [\w:][^\n(=]*? (\w+)\((.*)\) const;$")
-    receiver = Parameter("self", "at::Tensor")
+    receiver = Parameter("self", cpp_type("at::Tensor"))
     for name, parameters in _with_schemas(methods.read_text("utf-8"), in_class):
         yield _signature(f"Tensor::{name}", "method", name, (receiver, *parameters))
 
@@ -63,7 +67,7 @@ def _operator_headers(libtorch: Libtorch) -> list[Path]:
 
 
 def _overload(name: str, parameters: Iterable[Parameter]) -> _Overload:
-    return name, tuple(plain_type(p.type) for p in parameters)
+    return name, tuple(p.type.plain for p in parameters)
 
 
 def _declared(header: Path, pattern: str) -> dict[_Overload, tuple[Parameter, ...]]:
@@ -108,6 +112,7 @@ def _wrappers(header: Path, namespace: str) -> Iterator[Signature]:
         yield replace(signature, doc=declared.doc)
 
 
-def _signature(name: str, form: Form, callee: str, parameters: tuple[Parameter, ...]) -> Signature:
-    has_options = any(plain_type(p.type) == "TensorOptions" for p in parameters)
-    return Signature(name, form, callee, UNIT, parameters, TENSOR_OPTIONS if has_options else None)
+def _signature(
+    name: str, form: CallForm, callee: str, parameters: tuple[Parameter, ...]
+) -> Signature:
+    return Signature(name, form, callee, "tensor", parameters, tensor_options_among(parameters))

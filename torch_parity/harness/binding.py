@@ -3,60 +3,96 @@
 An argument either reaches C++ or is reported as absent. What the call leaves unset stays unset.
 """
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
 
 import torch
 
-from torch_parity.cases.case import Operand, operands_in
+from torch_parity.cases.arguments import Argument, Operand, Options, operands_in
+from torch_parity.cases.case import Case
 from torch_parity.cases.describe import describe_value
-from torch_parity.harness.conversions import misfit
-from torch_parity.spec.model import CppMapping
-from torch_parity.frontends.declarations import plain_type
-from torch_parity.frontends.python import PythonParameter
+from torch_parity.frontends.catalog import Api, Catalog
+from torch_parity.frontends.options import SYNONYMS, cpp_names
+from torch_parity.frontends.python import PythonSignature
 from torch_parity.frontends.signature import Parameter, Signature
-
-# Python's argument parser accepts these for the schema's names.
-SYNONYMS = {
-    "input": "self", "x": "self", "a": "self", "x1": "self", "x2": "other", "axis": "dim",
-    "keepdims": "keepdim",
-}  # fmt: skip
-
-Lacks = Literal["api", "option", "value", "default"]
-PythonSignature = tuple[PythonParameter, ...] | None
-
-
-@dataclass(frozen=True)
-class Absence:
-    lacks: Lacks
-    option: str | None
-    message: str
+from torch_parity.harness.conversions import conversion_cost
+from torch_parity.harness.protocol import Absence
+from torch_parity.spec.model import CppMapping
 
 
 @dataclass
 class Binding:
     signature: Signature
-    values: dict[str, Any] = field(default_factory=dict)
+    values: Options = field(default_factory=dict)
     """By C++ name, the fields of the options among them."""
     python_names: dict[str, str] = field(default_factory=dict)
     absences: list[Absence] = field(default_factory=list)
     cost: int = 0
 
+    @property
+    def fields(self) -> Options:
+        """The values that go into the options struct."""
+        return {n: v for n, v in self.values.items() if n not in self.signature.direct_names}
+
+    @property
+    def arguments(self) -> Options:
+        """The values by parameter, with the struct's fields together under `options`."""
+        signature, fields = self.signature, self.fields
+        arguments = {name: value for name, value in self.values.items() if name not in fields}
+        # Without options, a constructor's adapter chooses the default constructor.
+        is_required = signature.form != "constructor" and any(
+            p.name == "options" and p.default is None for p in signature.parameters
+        )
+        return arguments | (
+            {"options": fields} if fields or (signature.options and is_required) else {}
+        )
+
 
 @dataclass(frozen=True)
 class PythonCall:
-    inputs: Sequence[Any]
-    options: dict[str, Any]
+    inputs: Sequence[Argument]
+    options: Options
     parameters: PythonSignature
     mapping: CppMapping
-    data: Sequence[Any] = ()
+    data: Sequence[Argument]
     """The case's inputs, for conversions that depend on their shape."""
 
 
-def bind(signatures: Sequence[Signature], call: PythonCall) -> Binding:
-    """The overload that fits best. If none fits, the one with the fewest absences."""
+def bind(
+    catalog: Catalog,
+    api: Api,
+    member: str,
+    inputs: Sequence[Argument],
+    options: Options,
+    case: Case,
+) -> Binding | Absence:
+    """Binds one call of a case to the overload that fits best, or says that C++ has none."""
+    mapping, parameters = api.traits.cpp, api.kind.parameters(api.name, member)
+    signatures = catalog.signatures_of(api)
+    is_function = not member and all(s.form != "constructor" for s in signatures)
+    if is_function and mapping.switch and parameters:
+        inputs, options = (
+            [],
+            dict(zip((p.name for p in parameters), inputs, strict=False)) | options,
+        )
+    # A switch is an option that chooses another C++ function, as `return_indices` does.
+    switches = case.options if member else options
+    chosen = next((name for option, name in mapping.switch.items() if switches.get(option)), None)
+    options = {name: value for name, value in options.items() if name not in mapping.switch}
+    if member:
+        names = (chosen or member, *(mapping.overloads if member == "forward" else ()))
+        signatures = [s for name in names for s in catalog.overloads(f"{api.cpp_name}::{name}")]
+    elif is_function and chosen:
+        namespace = api.cpp_name.rpartition("::")[0]
+        signatures[: len(api.signatures)] = catalog.overloads(f"{namespace}::{chosen}")
+    if not signatures:
+        name = f"{api.cpp_name}::{member}" if member and api.signatures else api.cpp_name
+        return Absence("api", None, f"C++ has no {name}")
+    return _best_overload(signatures, PythonCall(inputs, options, parameters, mapping, case.inputs))
+
+
+def _best_overload(signatures: Sequence[Signature], call: PythonCall) -> Binding:
+    """If none fits, this is the one with the fewest absences."""
     if len(signatures) == 1:
         return _attempt(signatures[0], call)
     calls = [call]
@@ -82,30 +118,6 @@ def _distance(binding: Binding) -> tuple[int, int, int]:
     """An overload that only wants a further argument is nearer than one that refuses a value."""
     refusals = sum(absence.lacks != "default" for absence in binding.absences)
     return len(binding.absences), refusals, binding.cost
-
-
-def cpp_names(
-    signature: Signature, parameters: PythonSignature, mapping: CppMapping
-) -> dict[str, str]:
-    """Each Python parameter's C++ name, for those that C++ has."""
-    names = tuple([p.name for p in parameters or ()])
-    return _cpp_names(*signature.names, names, tuple(mapping.rename.items()))
-
-
-@functools.cache
-def _cpp_names(
-    settable: tuple[str, ...],
-    in_order: tuple[str, ...],
-    python: tuple[str, ...],
-    renames: tuple[tuple[str, str], ...],
-) -> dict[str, str]:
-    found = {name: cpp for name, cpp in renames if cpp in settable}
-    found |= {name: name for name in python if name in settable and name not in found}
-    # Parameters in the same place under names that the other side lacks are one parameter.
-    for name, cpp in zip(python, in_order, strict=False):
-        if name not in found and name != "out" and cpp not in found.values():
-            found[name] = cpp
-    return found
 
 
 def _attempt(signature: Signature, call: PythonCall) -> Binding:
@@ -138,16 +150,14 @@ def _attempt(signature: Signature, call: PythonCall) -> Binding:
 
 def _named_arguments(
     signature: Signature, call: PythonCall, binding: Binding
-) -> list[tuple[str, Any]]:
+) -> list[tuple[str, Argument]]:
     inputs = list(call.inputs)
     if call.parameters is None:
         slots = [p for p in signature.direct if not p.keyword_only]
         names = [p.name for p in slots]
         # `x.view(2, 3)` and `torch.zeros(2, 3)` spell out their only list.
         own = slots[1:] if signature.form != "function" and names[:1] == ["self"] else slots
-        gathers = (
-            len(own) == 1 and plain_type(own[0].type) == "IntArrayRef" and len(inputs) > len(slots)
-        )
+        gathers = len(own) == 1 and own[0].type.plain == "IntArrayRef" and len(inputs) > len(slots)
     else:
         positional = [p for p in call.parameters if p.positional]
         names = [p.name for p in positional]
@@ -164,29 +174,27 @@ def _is_out(signature: Signature, name: str) -> bool:
     return name == "out" and any(p.is_out for p in signature.direct)
 
 
-def _bind_outputs(binding: Binding, value: Any) -> None:
+def _bind_outputs(binding: Binding, value: Argument) -> None:
     outputs = [p for p in binding.signature.direct if p.is_out]
-    given = (
-        []
-        if value is None
-        else value
-        if len(outputs) > 1 and isinstance(value, list | tuple)
-        else [value]
-    )
+    given: Sequence[Argument] = [] if value is None else [value]
+    if len(outputs) > 1 and isinstance(value, list | tuple):
+        given = value
     if len(given) != len(outputs):
         binding.absences.append(Absence("option", "out", "C++ has no `out` for this call"))
     for parameter, tensor in zip(outputs, given, strict=False):
         _bind_value(binding, parameter, "out", tensor)
 
 
-def _bind_value(binding: Binding, parameter: Parameter, name: str, value: Any) -> None:
+def _bind_value(binding: Binding, parameter: Parameter, name: str, value: Argument) -> None:
     binding.values[parameter.name], binding.python_names[parameter.name] = value, name
     # The fields of an options struct have no overloads to rank, and the harness checks them.
-    cost = misfit(parameter.type, value) if parameter.name in binding.signature.direct_names else 0
+    cost = (
+        conversion_cost(parameter.type, value)
+        if parameter.name in binding.signature.direct_names
+        else 0
+    )
     if cost is None:
-        message = (
-            f"C++ takes {plain_type(parameter.type)} for `{name}`, not {describe_value(value)}"
-        )
+        message = f"C++ takes {parameter.type.plain} for `{name}`, not {describe_value(value)}"
         binding.absences.append(Absence("value", name, message))
     else:
         binding.cost += 10 * cost
@@ -197,17 +205,17 @@ def _none_means_unset(
 ) -> bool:
     """Where None is Python's "not given" and the C++ type has no None, C++ says it by omission."""
     defaults = {p.name: p.default for p in parameters or ()}
-    can_be_none = plain_type(parameter.type).lower().startswith(("optional", "tensor"))
+    can_be_none = parameter.type.plain.lower().startswith(("optional", "tensor"))
     if can_be_none or defaults.get(name) is not None:
         return False
     # If C++ requires what Python defaults to None, it is the default that C++ lacks.
     return name in defaults or parameter not in signature.required
 
 
-def _converted(value: Any, conversion: str | None, call: PythonCall) -> Any:
+def _converted(value: Argument, conversion: str | None, call: PythonCall) -> Argument:
     """What a C++ user writes in place of a shorthand that only Python has."""
     if conversion == "per_spatial_dim" and isinstance(value, int | float):
-        first = next((operand for operand, _ in operands_in(list(call.data))), None)
+        first = next((operand for operand, _ in operands_in(call.data)), None)
         return [value] * max(first.tensor.dim() - 2 if first else 1, 1)
     if conversion == "tensor" and isinstance(value, int | list | tuple):
         return Operand(torch.tensor(value), device="cpu")

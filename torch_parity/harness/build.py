@@ -1,6 +1,5 @@
 """Brings targets up to date with ninja."""
 
-import itertools
 import os
 import re
 import shlex
@@ -11,35 +10,32 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import ninja
 import psutil
 
-from torch_parity.support import cache
-from torch_parity.ports.build import port_library, port_objects
-from torch_parity.harness.target import RUNTIME, SCRATCH_PREFIX, Target, builds_folder
-from torch_parity.harness.toolchain import Toolchain
-from torch_parity.support.errors import ParityError
 from torch_parity.harness.adapters import adapter_at
+from torch_parity.harness.target import RUNTIME, SCRATCH_PREFIX, BuildTarget, builds_folder
+from torch_parity.harness.toolchain import Toolchain
+from torch_parity.harness.units import JOINED_UNITS, Unit, runtime_source, unit_table
+from torch_parity.support import cache
+from torch_parity.support.errors import ParityError
+from torch_parity.support.processes import die_with_parent
 from torch_parity.support.templates import render
-from torch_parity.harness.units import BUNDLED_UNITS, JOINED_UNITS, Unit, runtime_source
-from torch_parity.support.processes import tie_to
-from torch_parity.spec.port import Port
+from torch_parity.support.text import Progress
 
 _BYTES_PER_COMPILER = 3 * 2**30
 # g++ otherwise searches its heap for garbage from 128 MB on, and finds little. clang ignores it.
 _COLLECT_LATE = "--param=ggc-min-heapsize=700000"
-_MOST_ATTEMPTS = 6
+_MAX_ATTEMPTS = 6
 # What the compiler says when the machine is at fault. No adapter may be blamed and left out for it.
 _EXHAUSTION = re.compile(
     r"No space left on device|Disk quota exceeded|File size limit exceeded|File too large"
     r"|Cannot allocate memory|out of memory|memory exhausted|Killed( signal)?"
 )
-
-Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -48,7 +44,6 @@ class Harness:
     units: dict[str, Path]
     broken: dict[str, str]
     """The compiler's message for each adapter that does not compile."""
-    ports: dict[Port, Path] = field(default_factory=dict)
 
 
 def build_harness(
@@ -56,42 +51,32 @@ def build_harness(
     emit: Callable[[Iterable[str]], Unit],
     toolchain: Toolchain,
     progress: Progress,
-    ports: Iterable[Port] = (),
+    alongside: Iterable[BuildTarget] = (),
 ) -> Harness:
+    """Builds the runtime and the named units, and any other targets at the same time."""
     ready, wanted = _unit_targets(set(names), emit, toolchain)
     targets = [*ready, *wanted]
     # It is small, and every case goes through it.
     runtime_flags = ["-O1", *toolchain.link_flags(is_program=True)]
-    runtime = Target(RUNTIME, lambda _: runtime_source(), toolchain, runtime_flags)
-    objects = {port: port_objects(port, toolchain) for port in ports}
-    build_targets([*wanted, *itertools.chain(*objects.values()), runtime], toolchain, progress)
-    libraries = {port: port_library(port, its, toolchain) for port, its in objects.items()}
-    build_targets(list(libraries.values()), toolchain, lambda _: None)
+    runtime = BuildTarget(RUNTIME, lambda _: runtime_source(), toolchain, runtime_flags)
+    build_targets([*wanted, *alongside, runtime], toolchain, progress)
     broken = {key: message for target in targets for key, message in target.broken.items()}
-    return Harness(
-        runtime.output,
-        {target.name: target.output for target in targets},
-        broken,
-        {port: library.output for port, library in libraries.items()},
-    )
+    return Harness(runtime.output, {target.name: target.output for target in targets}, broken)
 
 
 def _unit_targets(
     names: set[str], emit: Callable[[Iterable[str]], Unit], toolchain: Toolchain
-) -> tuple[list[Target], list[Target]]:
+) -> tuple[list[BuildTarget], list[BuildTarget]]:
     """Those found to be current, and the rest.
 
     The joined units serve if they are built, or if all of them are wanted and none is built.
     """
 
-    def target_of(*parts: str) -> Target:
+    def target_of(*parts: str) -> BuildTarget:
         unit = emit(parts)
-        return Target(unit.name, unit.source, toolchain)
+        return BuildTarget(unit.name, unit.source, toolchain)
 
-    slowest_first = [
-        *filter(names.__contains__, BUNDLED_UNITS),
-        *sorted(names.difference(BUNDLED_UNITS)),
-    ]
+    slowest_first = [name for name in unit_table() if name in names]
     if not names.isdisjoint(JOINED_UNITS):
         joined = target_of(*JOINED_UNITS)
         others = [name for name in slowest_first if name not in JOINED_UNITS]
@@ -103,7 +88,7 @@ def _unit_targets(
     return [], list(map(target_of, slowest_first))
 
 
-def build_targets(targets: list[Target], toolchain: Toolchain, progress: Progress) -> None:
+def build_targets(targets: list[BuildTarget], toolchain: Toolchain, progress: Progress) -> None:
     distinct = {target.folder: target for target in targets}.values()  # Ports may share a file.
     if stale := [target for target in distinct if not target.is_current()]:
         try:
@@ -114,21 +99,25 @@ def build_targets(targets: list[Target], toolchain: Toolchain, progress: Progres
         cache.prune()
 
 
-def _build_under_locks(targets: list[Target], toolchain: Toolchain, progress: Progress) -> None:
+def _build_under_locks(
+    targets: list[BuildTarget], toolchain: Toolchain, progress: Progress
+) -> None:
     builds_folder().mkdir(parents=True, exist_ok=True)
     with ExitStack() as locks:
         for target in sorted(targets, key=lambda target: target.folder):  # One order: no deadlock.
             waiting = partial(progress, f"waiting for another run to build {target.name}")
             locks.enter_context(cache.locked(target.folder, waiting))
         pending = [target for target in targets if not target.is_current()]
-        for _ in range(_MOST_ATTEMPTS):
+        for _ in range(_MAX_ATTEMPTS):
             if pending:
                 pending = _compile(pending, toolchain, progress)
         if pending:
             raise pending[0].failure()
 
 
-def _compile(targets: list[Target], toolchain: Toolchain, progress: Progress) -> list[Target]:
+def _compile(
+    targets: list[BuildTarget], toolchain: Toolchain, progress: Progress
+) -> list[BuildTarget]:
     """Returns the targets to try again, without the adapters that did not compile."""
     for target in targets:
         target.write_sources()
@@ -162,7 +151,7 @@ def ninja_program() -> str:
 
 
 def _run_ninja(
-    targets: list[Target], toolchain: Toolchain, scratch: Path, progress: Progress
+    targets: list[BuildTarget], toolchain: Toolchain, scratch: Path, progress: Progress
 ) -> None:
     rows = [
         {
@@ -196,7 +185,7 @@ def _run_ninja(
         errors="replace",
         # Only ninja can stop its compilers, so it must outlive a SIGKILL of our process group.
         start_new_session=True,
-        preexec_fn=tie_to(os.getpid(), signal.SIGTERM),
+        preexec_fn=die_with_parent(os.getpid(), signal.SIGTERM),
     ) as process:
         try:
             for line in process.stdout or ():
@@ -215,7 +204,7 @@ def _escaped(words: Iterable[str]) -> str:
     return line.replace("$", "$$")
 
 
-def _refuse_exhaustion(target: Target) -> None:
+def _refuse_exhaustion(target: BuildTarget) -> None:
     # Not in the lines of source that the compiler quotes.
     said = (line for line in target.log_text().splitlines() if not line.startswith(" "))
     lacking = next(filter(_EXHAUSTION.search, said), None)
@@ -226,7 +215,7 @@ def _refuse_exhaustion(target: Target) -> None:
         )
 
 
-def _adapters_at_fault(target: Target) -> dict[str, str]:
+def _adapters_at_fault(target: BuildTarget) -> dict[str, str]:
     """Blames each error on the adapter that it is in, or that instantiated the failing template."""
     source = target.source.read_text("utf-8")
     here = re.compile(rf"{re.escape(target.source.name)}:(\d+):")

@@ -1,218 +1,284 @@
-"""What each side is asked to do for a case. Kinds of API differ here, and in the drivers."""
+"""Writes the request for each side of a case. The case's kind decides what the task is."""
 
+import functools
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any
+from types import EllipsisType
+from typing import TypeVar, cast
 
+import numpy as np
 import torch
 
-from torch_parity.cases.case import Case, FunctionArgument, ModuleArgument, Operand
-from torch_parity.harness.adapters import snippet_key
-from torch_parity.harness.binding import Absence, PythonCall, bind
-from torch_parity.harness.encoding import Encoder
-from torch_parity.spec.model import Snippets
+from torch_parity.cases.arguments import (
+    Argument,
+    FunctionArgument,
+    GeneratorArgument,
+    ModuleArgument,
+    Operand,
+    Options,
+    Packed,
+    name_of,
+)
+from torch_parity.cases.case import Case
 from torch_parity.frontends.catalog import Catalog
-from torch_parity.frontends.python import parameters_of, supported_apis
+from torch_parity.frontends.python import module_apis
+from torch_parity.frontends.signature import Signature
+from torch_parity.harness.adapters import code_key
+from torch_parity.harness.binding import Binding, bind
+from torch_parity.harness.protocol import (
+    Absence,
+    Call,
+    Cotangent,
+    Observation,
+    Request,
+    Role,
+    Setup,
+    Task,
+    Wire,
+)
+from torch_parity.harness.tensors import TensorWriter
 
-Request = dict[str, Any]
+_COTANGENT_PERIOD = 509
+
+Item = TypeVar("Item")
 
 
-class Side(Encoder):
-    """Lays out a request. The two sides differ only in how they spell a call."""
+class RequestWriter(ABC):
+    """Writes one side's request, and collects the tensors, generators and modules in it."""
 
-    def call(
-        self, api: str, member: str, inputs: Sequence[Any], options: dict[str, Any]
-    ) -> dict[str, Any]:
-        """`member` is a module's method or alternative constructor, if it is not empty."""
-        raise NotImplementedError
+    def __init__(self, case: Case, folder: str = "") -> None:
+        self.case = case
+        self.folder = folder
+        """A folder that the two sides share, if the kind has asked for one."""
+        self.operands = list(case.operands)
+        self._generators: list[GeneratorArgument] = []
+        self._modules: list[Call] = []
 
-    def snippet(self, snippets: Snippets, arguments: dict[str, Any]) -> dict[str, Any]:
-        raise NotImplementedError
+    @abstractmethod
+    def call(self, api: str, member: str, inputs: Sequence[Argument], options: Options) -> Call:
+        """Writes a call of an API, or of its method or alternative constructor `member`."""
 
-    def group_options(self, options: dict[str, Any]) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def code(self, python: str, cpp: str, arguments: Options) -> Call:
+        """Writes a call of this side's code."""
 
-    def __init__(self, case: Case) -> None:
-        super().__init__(case)
-        self.case = self._observed = case
+    @abstractmethod
+    def overrides(self, options: Options) -> Wire:
+        """Writes options that override some of those of the case's constructor."""
 
-    def observe_as(self, original: Case) -> None:
-        """Sends the tensors as `original` has them, though this side's call leaves some out."""
-        self._observed = original
-        self.operands = list(dict.fromkeys([*original.operands, *self.operands]))
+    @abstractmethod
+    def _function(self, argument: FunctionArgument) -> Call: ...
 
-    def module(self, argument: ModuleArgument) -> dict[str, Any]:
-        return self.call(argument.api, "", [], argument.options)
+    def request(self, task: Task, setup: Setup) -> Request:
+        """Completes a request, once every value in it has been encoded."""
+        seeds = [generator.seed for generator in self._generators]
+        return cast(Request, {**task, **setup, "generators": seeds, "modules": self._modules})
 
-    def request(self, device: str, differentiate: bool, folder: str = "") -> Request:
-        return self.fields(folder) | self.common_fields(self._observed, device, differentiate)
-
-    def fields(self, folder: str = "") -> Request:
-        """The part of a request that depends on the kind of API."""
-        case = self.case
-        if case.snippets:
-            arguments = {"inputs": case.inputs, "options": case.options, "folder": folder}
-            return {"kind": "function", "call": self.snippet(case.snippets, arguments)}
-        kind = supported_apis()[case.api]
-        return {"kind": kind, **getattr(self, f"_{kind}_fields")(case)}
-
-    def _function_fields(self, case: Case) -> Request:
-        return {"call": self.call(case.api, "", case.inputs, case.options)}
-
-    def _module_fields(self, case: Case) -> Request:
+    def setup(self, case: Case, device: str, differentiate: bool) -> Setup:
+        """Describes the tensors of `case`, and any that this side has added."""
+        writer, written = TensorWriter(), case.kind.written_operands(case)
+        tensors = []
+        for operand in self.operands:
+            place = device if device == "meta" else operand.device or device
+            described = writer.describe(operand.tensor, place)
+            described["role"] = _role(operand, differentiate, operand in written)
+            if operand.grad is not None:
+                described["grad"] = writer.describe(operand.grad, place)
+            tensors.append(described)
+        backward = differentiate or any(operand.requires_grad for operand in self.operands)
         return {
-            "constructor": self.call(case.api, case.constructor or "", [], case.options),
-            "cast": self.encode(case.cast),
-            "training": case.mode == "train",
-            "method": case.method,
-            "call": self.call(case.api, case.method, case.inputs, case.call),
+            "seed": case.keys.seed,
+            "device": device,
+            "calls": case.keys.calls,
+            "grad_enabled": not case.keys.no_grad,
+            "cotangent": _cotangent(case.keys.seed) if backward and not case.meta else None,
+            "tensors": tensors,
+            "storages": writer.storages,
+            "generators": [],
+            "modules": [],
         }
 
-    def _optimizer_fields(self, case: Case) -> Request:
-        given = case.gradients
-        return {
-            "constructor": self.call(case.api, "", [], case.options),
-            "parameters": self.encode(case.inputs),
-            "groups": [
-                {
-                    "params": self.encode([case.inputs[index] for index in group.params]),
-                    "options": self.group_options(group.options) if group.options else None,
-                    "added_after": group.added_after,
-                }
-                for group in case.groups
-            ],
-            "steps": self.encode(
-                [given[i % len(given)] if given else None for i in range(case.steps)]
-            ),
-        }
+    def task(self) -> Task:
+        """Writes what the side is to do for the case."""
+        return {"driver": self.case.kind.name, **self.case.kind.task(self.case, self)}
 
-    def _scheduler_fields(self, case: Case) -> Request:
-        return {
-            "constructor": self.call(case.api, "", [], case.options),
-            "rates": case.rates,
-            "metrics": case.metrics or [None] * case.steps,
-        }
+    def encode(self, value: Argument) -> Wire:
+        """Writes one argument."""
+        match value:
+            case None | bool() | float() | str():
+                return value
+            case int():
+                if -(2**63) <= value < 2**63:
+                    return value
+                return {"$": "uint64" if 0 < value < 2**64 else "big integer", "digits": str(value)}
+            case Operand():
+                return {"$": "tensor", "index": _position(self.operands, value)}
+            case list() | tuple():
+                return [self.encode(item) for item in value]
+            case dict():
+                return {name: self.encode(item) for name, item in value.items()}
+            case complex():
+                return {"$": "complex", "real": value.real, "imag": value.imag}
+            case torch.dtype() | torch.layout() | torch.memory_format():
+                return {"$": type(value).__name__, "name": name_of(value)}
+            case torch.device():
+                return {"$": "device", "name": str(value)}
+            case slice():
+                return {"$": "slice", "bounds": self.encode([value.start, value.stop, value.step])}
+            case Packed():
+                return {"$": "packed", "parts": self.encode(value.parts)}
+            case GeneratorArgument():
+                return {"$": "generator", "index": _position(self._generators, value)}
+            case FunctionArgument():
+                return cast("Wire", {"$": "function", **self._function(value)})
+            case ModuleArgument():
+                self._modules.append(self.call(value.api, "", [], value.options))
+                return {"$": "module", "index": len(self._modules) - 1}
+            case EllipsisType():
+                return {"$": "ellipsis"}
+        raise TypeError(f"a {type(value).__name__} cannot be passed to both sides")
 
 
-class PythonSide(Side):
-    def call(
-        self, api: str, member: str, inputs: Sequence[Any], options: dict[str, Any]
-    ) -> dict[str, Any]:
-        if supported_apis()[api] == "module":
-            # YAML has only lists, and modules are written for tuples: Upsample refuses a list.
-            inputs = [_as_tuple(value) for value in inputs]
-            options = {name: _as_tuple(value) for name, value in options.items()}
+class PythonWriter(RequestWriter):
+    """Writes calls by their Python names."""
+
+    def whole_request(self, device: str, differentiate: bool) -> Request:
+        """Writes the request for Python alone."""
+        return self.request(self.task(), self.setup(self.case, device, differentiate))
+
+    def call(self, api: str, member: str, inputs: Sequence[Argument], options: Options) -> Call:
+        inputs, options = as_python_takes_them(api, inputs, options)
         target = f"{api}.{member}" if member else api
-        return {"api": target, "inputs": self.encode(list(inputs)), "options": self.encode(options)}
+        return {"api": target, "inputs": self.encode(inputs), "options": self.encode(options)}
 
-    def snippet(self, snippets: Snippets, arguments: dict[str, Any]) -> dict[str, Any]:
-        return {"snippet": snippets.python, "inputs": [], "options": self.encode(arguments)}
+    def code(self, python: str, cpp: str, arguments: Options) -> Call:
+        return {"snippet": python, "inputs": [], "options": self.encode(arguments)}
 
-    def function(self, argument: FunctionArgument) -> dict[str, Any]:
-        return {"api": argument.api, "options": self.encode(argument.options)}
-
-    def group_options(self, options: dict[str, Any]) -> Any:
+    def overrides(self, options: Options) -> Wire:
         return self.encode(options)
 
-    def sequence(self, items: list[Any], is_tuple: bool) -> Any:
-        return {"$": "tuple", "items": items} if is_tuple else items
+    def encode(self, value: Argument) -> Wire:
+        sent = super().encode(value)
+        return {"$": "tuple", "items": sent} if isinstance(value, tuple) else sent
+
+    def _function(self, argument: FunctionArgument) -> Call:
+        return {"api": argument.api, "options": self.encode(argument.options)}
 
 
-def _as_tuple(value: Any) -> Any:
-    return tuple(value) if isinstance(value, list) else value
+class CppWriter(RequestWriter):
+    """Binds each call to an adapter, and collects what C++ lacks for it."""
 
-
-class CppSide(Side):
-    def __init__(self, case: Case, catalog: Catalog) -> None:
-        super().__init__(case)
-        self._catalog = catalog
+    def __init__(self, case: Case, catalog: Catalog, folder: str = "") -> None:
+        super().__init__(case, folder)
+        self.catalog = catalog
         self.absences: list[Absence] = []
-        self.adapters: list[str] = []
-        self.python_names: dict[str, str] = {}
-        self._stand_ins: dict[Any, int] = {}
+        self.signatures: list[Signature] = []
+        self._adapters: list[str] = []
+        self._python_names: dict[str, str] = {}
+        self._stand_ins: dict[Operand, int] = {}
 
-    def call(
-        self, api: str, member: str, inputs: Sequence[Any], options: dict[str, Any]
-    ) -> dict[str, Any]:
-        found = self._catalog.api(api)
-        mapping, kind = found.traits.cpp, supported_apis()[api]
-        parameters = parameters_of(api, member)
-        if kind in ("optimizer", "scheduler"):
-            parameters = parameters and parameters[1:]
-        if kind == "function" and mapping.switch and parameters:
-            names = [p.name for p in parameters]
-            inputs, options = [], dict(zip(names, inputs, strict=False)) | options
-        # A switch is an option that chooses another C++ function, as `return_indices` does.
-        switches = self.case.options if member else options
-        chosen = next(
-            (name for option, name in mapping.switch.items() if switches.get(option)), None
-        )
-        options = {name: value for name, value in options.items() if name not in mapping.switch}
-
-        if member:
-            others = mapping.overloads if member == "forward" else []
-            cpp_names = [f"{found.cpp_name}::{name}" for name in (chosen or member, *others)]
-            signatures = [s for name in cpp_names for s in self._catalog.overloads(name)]
-        elif kind == "function":
-            namespace = found.cpp_name.rpartition("::")[0]
-            own = self._catalog.overloads(f"{namespace}::{chosen}") if chosen else found.signatures
-            signatures = [
-                *own,
-                *(s for name in mapping.overloads for s in self._catalog.overloads(name)),
-            ]
-        else:
-            signatures = list(found.signatures)
-        if not signatures:
-            name = f"{found.cpp_name}::{member}" if member and found.signatures else found.cpp_name
-            self._add_absences([Absence("api", None, f"C++ has no {name}")])
+    def call(self, api: str, member: str, inputs: Sequence[Argument], options: Options) -> Call:
+        binding = self.bind(api, member, inputs, options)
+        if binding is None:
             return {}
+        return {"adapter": binding.signature.key, "arguments": self.encode(binding.arguments)}
 
-        binding = bind(
-            signatures, PythonCall(inputs, options, parameters, mapping, self.case.inputs)
-        )
-        self._add_absences(binding.absences)
-        self.python_names |= binding.python_names
-        self.adapters.append(binding.signature.key)
-        direct = binding.signature.direct_names
-        arguments = {name: value for name, value in binding.values.items() if name in direct}
-        fields = {name: value for name, value in binding.values.items() if name not in direct}
-        needs_options = any(
-            p.name == "options" and p.default is None for p in binding.signature.parameters
-        )
-        if binding.signature.options and (fields or (needs_options and kind == "function")):
-            arguments["options"] = fields
-        return {"adapter": binding.signature.key, "arguments": self.encode(arguments)}
+    def bind(
+        self, api: str, member: str, inputs: Sequence[Argument], options: Options
+    ) -> Binding | None:
+        """Binds a call, and notes what C++ lacks for it. Returns None if it lacks the API."""
+        found = bind(self.catalog, self.catalog.api(api), member, inputs, options, self.case)
+        absences = [found] if isinstance(found, Absence) else found.absences
+        self.absences += [absence for absence in absences if absence not in self.absences]
+        if isinstance(found, Absence):
+            return None
+        self._python_names |= found.python_names
+        self._adapters.append(found.signature.key)
+        self.signatures.append(found.signature)
+        return found
 
-    def snippet(self, snippets: Snippets, arguments: dict[str, Any]) -> dict[str, Any]:
-        self.adapters.append(snippet_key(snippets.cpp))
-        return {"adapter": self.adapters[-1], "arguments": self.encode(arguments)}
+    def code(self, python: str, cpp: str, arguments: Options) -> Call:
+        self._adapters.append(code_key(cpp))
+        return {"adapter": code_key(cpp), "arguments": self.encode(arguments)}
 
-    def function(self, argument: FunctionArgument) -> dict[str, Any]:
+    def overrides(self, options: Options) -> Wire:
+        return self.encode(self.bind_overrides(options))
+
+    def bind_overrides(self, options: Options) -> Options:
+        """Returns the fields of an options struct that has only these options set.
+
+        SGDOptions cannot be built without `lr`, so a group that omits it gets the optimizer's.
+        """
+        structs = [s.options for s in self.catalog.api(self.case.api).signatures if s.options]
+        names = structs[0].required if structs else ()
+        required = {name: value for name, value in self.case.options.items() if name in names}
+        binding = self.bind(self.case.api, "", [], required | options)
+        return binding.fields if binding else {}
+
+    def encode(self, value: Argument) -> Wire:
+        if isinstance(value, Operand) and value in self._stand_ins:
+            return {"$": "argument", "index": self._stand_ins[value]}
+        return super().encode(value)
+
+    def obstacle(self, broken: Mapping[str, str]) -> Observation | None:
+        """Returns the observation of a request that cannot be sent, once it has been written."""
+        if self.absences:
+            return Observation("missing", absences=self.absences)
+        if messages := [broken[key] for key in self._adapters if key in broken]:
+            return Observation("error", f"does not compile: {messages[0]}")
+        return None
+
+    def refusal(self, seen: Observation) -> Absence:
+        """Says in Python's terms which value an adapter could not take."""
+        name = self._python_names.get(seen.parameter, seen.parameter)
+        return Absence("value", name, f"for `{name}`, {seen.message}")
+
+    def _function(self, argument: FunctionArgument) -> Call:
         """Bound with stand-ins for the tensors that libtorch will call it with."""
         stand_ins = [Operand(torch.empty(0)) for _ in range(argument.takes)]
         self._stand_ins |= {operand: index for index, operand in enumerate(stand_ins)}
         return self.call(argument.api, "", stand_ins, argument.options)
 
-    def group_options(self, options: dict[str, Any]) -> Any:
-        """What the options' constructor requires, as SGD's lr, a user takes from the optimizer."""
-        structs = [s.options for s in self._catalog.api(self.case.api).signatures if s.options]
-        required = {
-            n: v for n, v in self.case.options.items() if structs and n in structs[0].required
-        }
-        bound = self.call(self.case.api, "", [], required | options)
-        return bound.get("arguments", {}).get("options", {})
 
-    def encode(self, value: Any) -> Any:
-        if isinstance(value, Operand) and value in self._stand_ins:
-            return {"$": "argument", "index": self._stand_ins[value]}
-        return super().encode(value)
+def bound_in_cpp(case: Case, catalog: Catalog) -> CppWriter:
+    """Binds a case's calls, to learn their `signatures` and `absences`."""
+    writer = CppWriter(case, catalog)
+    writer.task()
+    return writer
 
-    def obstacle(self, broken: Mapping[str, str]) -> dict[str, Any] | None:
-        """The observation of a request that cannot be sent, once that request is laid out."""
-        if self.absences:
-            return {"outcome": "missing", "absences": self.absences}
-        if messages := [broken[key] for key in self.adapters if key in broken]:
-            return {"outcome": "error", "message": f"does not compile: {messages[0]}"}
-        return None
 
-    def _add_absences(self, absences: list[Absence]) -> None:
-        self.absences += [absence for absence in absences if absence not in self.absences]
+def as_python_takes_them(
+    api: str, inputs: Sequence[Argument], options: Options
+) -> tuple[list[Argument], Options]:
+    """Turns a module's lists into tuples: YAML has only lists, and Upsample refuses those."""
+    if api not in module_apis():
+        return list(inputs), options
+    return list(map(_as_tuple, inputs)), {name: _as_tuple(v) for name, v in options.items()}
+
+
+def _as_tuple(value: Argument) -> Argument:
+    return tuple(value) if isinstance(value, list) else value
+
+
+def _role(operand: Operand, differentiate: bool, is_written: bool) -> Role:
+    by_default = differentiate and operand.is_differentiable
+    if not (by_default if operand.requires_grad is None else operand.requires_grad):
+        return "plain"
+    if not is_written or operand.leaf:
+        return "leaf"
+    # An expanded tensor cannot be copied into, and a call that writes to it is refused anyway.
+    is_expanded = operand.is_strided and torch._debug_has_internal_overlap(operand.tensor) == 1
+    return "leaf" if is_expanded else "written"
+
+
+def _position(seen: list[Item], value: Item) -> int:
+    if value not in seen:
+        seen.append(value)
+    return seen.index(value)
+
+
+@functools.lru_cache(maxsize=16)
+def _cotangent(seed: int) -> Cotangent:
+    """Random, since a plain sum has zero gradient through softmax and the norms."""
+    numbers = np.random.RandomState([seed, 1]).standard_normal(_COTANGENT_PERIOD)
+    return {"dtype": "float64", "shape": [_COTANGENT_PERIOD], "data": numbers.tobytes()}

@@ -1,44 +1,79 @@
-"""Copies out what is compared of a value. The twin of cpp_harness/snapshot.cpp and encode.cpp."""
+"""Copies out what is compared of a value, as cpp_harness/snapshot.cpp and encode.cpp do in C++."""
 
 import operator
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
 
 import torch
 
-from torch_parity.cases.describe import name_of
-from torch_parity.harness.tensors import raw_bytes, sparse_parts
+from torch_parity.cases.arguments import name_of
+from torch_parity.harness.protocol import NameSnapshot, NumberSnapshot, Snapshot, TensorSnapshot
+from torch_parity.harness.tensors import byte_tensor, raw_bytes, sparse_parts
 
 
 class Unobservable(BaseException):
     """Not an Exception, so that it cannot be taken for "Python raised"."""
 
+    is_bad_port = False
 
-def snapshot(value: Any) -> Any:
+
+def snapshot(value: object) -> Snapshot:
+    """Copies a tensor, a number, a name, or a structure of those."""
     match value:
         case None | str():
             return value
         case torch.Tensor():
-            try:
-                return _tensor_snapshot(value)
-            except RuntimeError as error:
-                raise Unobservable(f"cannot observe a tensor: {error}") from None
-        case bool() | float():
-            return {"$": "bool" if isinstance(value, bool) else "float", "value": value}
-        case int():
-            return {"$": "int", "value": str(value)}
-        case complex():
-            return {"$": "complex", "value": [value.real, value.imag]}
+            return tensor_snapshot(value)
+        case int() | float() | complex():
+            base = next(t for t in (bool, int, float, complex) if isinstance(value, t))
+            return NumberSnapshot(base.__name__, value)
         case list() | tuple():
             return [snapshot(item) for item in value]
         case Mapping():
             return {str(key): snapshot(item) for key, item in value.items()}
         case torch.dtype() | torch.layout() | torch.device() | torch.qscheme():
-            return {"$": type(value).__name__, "name": str(value).removeprefix("torch.")}
+            return NameSnapshot(type(value).__name__, str(value).removeprefix("torch."))
     raise Unobservable(f"a result of type {type(value).__name__} cannot be compared")
 
 
-def tensors_in(value: Any) -> Iterator[torch.Tensor]:
+def named_snapshots(named: Iterable[tuple[str, torch.Tensor]]) -> dict[str, TensorSnapshot]:
+    """Copies each tensor under its name."""
+    return {name: tensor_snapshot(tensor) for name, tensor in named}
+
+
+def tensor_snapshot(live: torch.Tensor) -> TensorSnapshot:
+    """Copies a tensor's form and values."""
+    if live.is_nested:
+        raise Unobservable("nested tensors cannot be observed")
+    device = "cpu" if live.is_cpu else live.device.type
+    taken = TensorSnapshot(
+        list(live.shape), name_of(live.dtype), name_of(live.layout), device, live.requires_grad
+    )
+    try:
+        if taken.layout == "strided" and not live.is_quantized:
+            taken.strides, taken.offset = list(live.stride()), int(live.storage_offset())
+            taken.data = _values_of(live, taken.strides, taken.offset)
+        elif live.is_quantized or live.is_mkldnn:
+            dense = live.detach().dequantize() if live.is_quantized else live.detach().to_dense()
+            taken.parts = {"values": tensor_snapshot(dense)}
+        else:
+            taken.coalesced = live.is_coalesced() if live.is_sparse else None
+            taken.sparse_dim, taken.dense_dim = live.sparse_dim(), live.dense_dim()
+            taken.parts = named_snapshots(sparse_parts(live.detach()).items())
+    except RuntimeError as error:
+        raise Unobservable(f"cannot observe a tensor: {error}") from None
+    return taken
+
+
+def tensor_from(taken: TensorSnapshot) -> torch.Tensor:
+    """Makes a contiguous CPU tensor of a strided snapshot's values."""
+    dtype = getattr(torch, taken.dtype)
+    if not taken.data:
+        return torch.zeros(taken.shape, dtype=dtype)
+    return byte_tensor(taken.data).view(dtype).view(taken.shape)
+
+
+def tensors_in(value: object) -> Iterator[torch.Tensor]:
+    """Yields the tensors in a live result, in the order of `snapshots_in`."""
     if isinstance(value, torch.Tensor):
         yield value
     elif isinstance(value, list | tuple | Mapping):
@@ -46,44 +81,31 @@ def tensors_in(value: Any) -> Iterator[torch.Tensor]:
             yield from tensors_in(item)
 
 
-def _tensor_snapshot(live: torch.Tensor) -> dict[str, Any]:
-    if live.is_nested:
-        raise Unobservable("nested tensors cannot be observed")
-    taken: dict[str, Any] = {
-        "$": "tensor",
-        "shape": live.shape,
-        "dtype": name_of(live.dtype),
-        "layout": name_of(live.layout),
-        "device": "cpu" if live.is_cpu else live.device.type,
-        "requires_grad": live.requires_grad,
-    }
-    if taken["layout"] == "strided" and not live.is_quantized:
-        taken["strides"], taken["offset"] = live.stride(), live.storage_offset()
-        taken["data"] = _values_of(live, taken)
-        return taken
-    tensor = live.detach()
-    if tensor.is_quantized:
-        return taken | {"parts": snapshot({"values": tensor.dequantize()})}
-    if tensor.is_mkldnn:
-        return taken | {"parts": snapshot({"values": tensor.to_dense()})}
-    if tensor.is_sparse:
-        taken["coalesced"] = tensor.is_coalesced()
-    dims = {"sparse_dim": tensor.sparse_dim(), "dense_dim": tensor.dense_dim()}
-    return taken | dims | {"parts": snapshot(sparse_parts(tensor))}
+def children(value: Snapshot, where: str) -> Iterator[tuple[Snapshot, str]]:
+    """Yields the items of a list or a mapping, each with its place below `where`."""
+    if isinstance(value, list):
+        yield from ((item, f"{where}[{index}]") for index, item in enumerate(value))
+    elif isinstance(value, dict):
+        yield from ((item, f"{where} {key}".strip()) for key, item in value.items())
 
 
-def _values_of(tensor: torch.Tensor, taken: dict[str, Any]) -> bytes | None:
-    if taken["device"] == "meta":
+def snapshots_in(value: Snapshot, where: str = "result") -> Iterator[tuple[TensorSnapshot, str]]:
+    """Yields the tensors in a snapshot, each with its place below `where`."""
+    if isinstance(value, TensorSnapshot):
+        yield value, where
+    for item, place in children(value, where):
+        yield from snapshots_in(item, place)
+
+
+def _values_of(tensor: torch.Tensor, strides: list[int], offset: int) -> bytes | None:
+    if tensor.is_meta:
         return None
-    if tensor._is_zerotensor():
+    if tensor._is_zerotensor() or not tensor.numel():
         return bytes(tensor.nbytes)
-    if 0 in taken["shape"]:
-        return b""
     # A resize can leave a tensor reaching past its storage.
-    span = sum(map(operator.mul, taken["shape"], taken["strides"])) - sum(taken["strides"])
-    if (taken["offset"] + span + 1) * tensor.itemsize > tensor.untyped_storage().nbytes():
+    span = sum(map(operator.mul, tensor.shape, strides)) - sum(strides)
+    if (offset + span + 1) * tensor.itemsize > tensor.untyped_storage().nbytes():
         return None
-    is_lazy = tensor.is_conj() or tensor.is_neg()
-    if is_lazy or taken["device"] != "cpu" or not tensor.is_contiguous():
+    if tensor.is_conj() or tensor.is_neg() or not tensor.is_cpu or not tensor.is_contiguous():
         tensor = tensor.detach().resolve_conj().resolve_neg().cpu().contiguous()
     return raw_bytes(tensor.data_ptr(), tensor.nbytes)

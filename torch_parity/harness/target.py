@@ -14,9 +14,8 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from torch_parity.support import cache
-from torch_parity.support import files
 from torch_parity.harness.toolchain import Toolchain
+from torch_parity.support import cache, files
 from torch_parity.support.errors import ParityError
 from torch_parity.support.memo import content_digest
 
@@ -24,7 +23,7 @@ RUNTIME = "runtime"
 SCRATCH_PREFIX = "ninja-"
 
 
-class Target:
+class BuildTarget:
     def __init__(
         self,
         name: str,

@@ -2,13 +2,11 @@
 
 import ctypes
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 
-from torch_parity.cases.describe import name_of
-
-Described = dict[str, Any]
+from torch_parity.cases.arguments import name_of
+from torch_parity.harness.protocol import Setup, Storage, TensorDescriptor
 
 
 def raw_bytes(address: int, size: int) -> bytes:
@@ -28,10 +26,10 @@ def sparse_parts(tensor: torch.Tensor) -> dict[str, torch.Tensor]:
 
 class TensorWriter:
     def __init__(self) -> None:
-        self.storages: list[Described] = []
+        self.storages: list[Storage] = []
         self._positions: dict[tuple[int, str], int] = {}
 
-    def describe(self, tensor: torch.Tensor, device: str) -> Described:
+    def describe(self, tensor: torch.Tensor, device: str) -> TensorDescriptor:
         if tensor.layout != torch.strided:
             return {
                 "shape": tensor.shape,
@@ -49,7 +47,7 @@ class TensorWriter:
             "dtype": name_of(tensor.dtype),
             "shape": tensor.shape,
             "strides": tensor.stride(),
-            "offset": tensor.storage_offset(),
+            "offset": int(tensor.storage_offset()),
             "conj": tensor.is_conj(),
             "neg": tensor.is_neg(),
         }
@@ -63,8 +61,8 @@ class Input:
     is_written: bool = False
 
 
-def build_inputs(request: dict[str, Any]) -> list[Input]:
-    """The twin of cpp_harness/inputs.cpp."""
+def build_inputs(request: Setup) -> list[Input]:
+    """Makes the input tensors of a request, as cpp_harness/inputs.cpp does in C++."""
     storages = [_placed(byte_tensor(s["bytes"]), s["device"]) for s in request["storages"]]
     inputs = []
     for described in request["tensors"]:
@@ -92,8 +90,8 @@ def byte_tensor(content: bytes) -> torch.Tensor:
     return tensor
 
 
-def build_tensor(described: Described, storages: list[torch.Tensor]) -> torch.Tensor:
-    shape = described["shape"]
+def build_tensor(described: TensorDescriptor, storages: list[torch.Tensor]) -> torch.Tensor:
+    shape = list(described["shape"])
     if "parts" in described:
         parts = [build_tensor(part, storages) for part in described["parts"]]
         layout = getattr(torch, described["layout"]["name"])

@@ -9,8 +9,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from torch_parity.support.errors import ParityError
 from torch_parity.frontends.libtorch import Libtorch
+from torch_parity.support.errors import ParityError
 
 REMEDY = "install g++ 11 or clang 14 or newer, or name one in $CXX"
 
@@ -73,10 +73,6 @@ class Toolchain:
         config = self.libtorch.lib.parent / "share/cmake/Torch/TorchConfig.cmake"
         text = config.read_text("utf-8") if config.is_file() else ""
         return re.findall(r"-D_GLIBCXX_USE_CXX11_ABI=\d", text)[:1]
-
-
-def find_toolchain(libtorch: Libtorch) -> Toolchain:
-    return Toolchain(*find_compiler(), libtorch)
 
 
 def find_compiler() -> tuple[tuple[str, ...], str]:

@@ -1,74 +1,76 @@
-"""One case on the Python side. The twin of cpp_harness/trial.cpp."""
+"""One request on the Python side. cpp_harness/trial.cpp does the same in C++."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import torch
 from torch.nn.utils.rnn import PackedSequence
 
-from torch_parity.harness.snapshot import snapshot, tensors_in
-from torch_parity.harness.tensors import Input, build_inputs, byte_tensor, raw_bytes
 from torch_parity.frontends.python import resolve
+from torch_parity.harness.protocol import Call, InputAfterwards, Observation, Request
+from torch_parity.harness.snapshot import Unobservable, snapshot, tensor_snapshot, tensors_in
+from torch_parity.harness.tensors import Input, build_inputs, byte_tensor, raw_bytes
 
-_MOST_KEPT_ELEMENTS = 4096
+_MAX_KEPT_ELEMENTS = 4096
 
 
 class Trial:
-    def __init__(self, request: dict[str, Any]) -> None:
+    def __init__(self, request: Request) -> None:
         # A snippet may have left these changed.
-        if not torch.is_grad_enabled() or torch.get_default_dtype() != torch.float32:
-            torch.set_grad_enabled(True)
-            torch.set_default_dtype(torch.float32)
+        torch.set_grad_enabled(True)
+        torch.set_default_dtype(torch.float32)
         self.request = request
-        self.observation: dict[str, Any] = {}
+        self.observation = Observation()
         self.stage = "call"
         self.inputs = build_inputs(request)
         self._generators = [torch.Generator().manual_seed(seed) for seed in request["generators"]]
         self._nested_modules: list[torch.nn.Module] = []
-        self._seeded = b""
 
     def begin(self, stage: str) -> None:
         """Seeds the generators, and names the stage that an exception will be blamed on."""
         self.stage = stage
         for generator in self._default_generators():
             generator.manual_seed(self.request["seed"])
-        self._seeded = _seeded_state(self.request["seed"])
 
     def build_nested_modules(self) -> None:
         self.begin("construction")
         for call in self.request["modules"]:
             self._nested_modules.append(self.invoke(call))
 
-    def invoke(self, call: dict[str, Any], target: Any = None) -> Any:
+    def invoke(self, call: Call, *first: object, target: Any = None) -> Any:
+        """Calls `target`, or else the API that `call` names, with `first` before its arguments."""
         target = resolve(call["api"]) if target is None else target
         inputs, options = self.value(call["inputs"]), self.value(call["options"])
         if not callable(target):  # A property.
             return target.__get__(*inputs, **options)
-        result = target(*inputs, **options)
+        result = target(*first, *inputs, **options)
         if result is NotImplemented:
             raise TypeError("unsupported operand type")
         return result
 
-    def call(self, once: Callable[[], Any]) -> Any:
-        with torch.set_grad_enabled(self.request["grad_enabled"]):
-            results = [once() for _ in range(self.request["calls"])]
+    def call(self, target: object = None) -> object:
+        """Makes the request's call as often as it asks, with or without grad."""
+        self.begin("call")
+        request = self.request
+        with torch.set_grad_enabled(request["grad_enabled"]):
+            results = [self.invoke(request["call"], target=target) for _ in range(request["calls"])]
         return results[0] if len(results) == 1 else results
 
-    def record(self, result: Any) -> None:
+    def record(self, result: object) -> None:
+        """Records the result, and what the call did to its inputs and the generators."""
         states = [_state_of(g) for g in (*self._default_generators(), *self._generators)]
-        self.observation |= {
-            "result": snapshot(result),
-            "inputs": [_input_afterwards(given.tensor) for given in self.inputs],
-            "aliases": [_relation_to(self.inputs, tensor) for tensor in tensors_in(result)],
-            "generators": states,
-            "is_random": states[0] != self._seeded or len(states) > 1,
-        }
+        seen = self.observation
+        seen.result, seen.generators = snapshot(result), states
+        seen.aliases = [_relation_to(self.inputs, tensor) for tensor in tensors_in(result)]
+        seen.inputs = [_input_afterwards(given.tensor) for given in self.inputs]
+        seen.is_random = states[0] != _seeded_state(self.request["seed"]) or len(states) > 1
 
     def differentiate(
-        self, result: Any, parameters: Iterable[tuple[str, torch.Tensor]] = ()
+        self, result: object, parameters: Iterable[tuple[str, torch.Tensor]] = ()
     ) -> None:
-        if self.request["cotangent"] is None:
+        """Records the gradients of the inputs and `parameters` under the request's cotangent."""
+        if (cotangent := self.request["cotangent"]) is None:
             return
         self.stage = "backward"
         outputs = [*tensors_in(result), *(i.tensor for i in self.inputs if i.is_written)]
@@ -76,17 +78,17 @@ class Trial:
         leaves = {
             name: leaf for name, leaf in (dict(parameters) | given).items() if leaf.requires_grad
         }
-        weights = self.request["cotangent"]["data"]
         sums = [
-            _weighted_sum(output, weights, position)
+            _weighted_sum(output, cotangent["data"], position)
             for position, output in enumerate(outputs)
             if output.requires_grad and not output.is_meta
         ]
         if sums and leaves:
             gradients = torch.autograd.grad(sums, list(leaves.values()), allow_unused=True)
-            self.observation["gradients"] = snapshot(dict(zip(leaves, gradients, strict=True)))
+            self.observation.gradients = dict(zip(leaves, map(snapshot, gradients), strict=True))
 
     def value(self, sent: Any) -> Any:
+        """Makes the live value that a `Wire` value stands for."""
         if isinstance(sent, list):
             return [self.value(item) for item in sent]
         if not isinstance(sent, dict):
@@ -127,6 +129,27 @@ class Trial:
         return [torch.default_generator, torch.cuda.default_generators[index]]
 
 
+Drivers = Mapping[str, Callable[[Trial], None]]
+"""The function that carries out a request, by the request's `driver`."""
+
+
+def run_trial(drivers: Drivers, request: Request) -> Observation:
+    """Carries out a request, and returns what happened."""
+    try:
+        trial = Trial(request)
+    except Exception as error:
+        return Observation("error", f"cannot build the inputs: {error}")
+    seen = trial.observation
+    try:
+        drivers[request["driver"]](trial)
+    except Unobservable as fault:
+        return Observation("error", str(fault), is_bad_port=fault.is_bad_port)
+    except Exception as error:
+        seen.outcome, seen.stage = "raised", trial.stage
+        seen.message = f"{type(error).__name__}: {error}"
+    return seen
+
+
 def _state_of(generator: torch.Generator) -> bytes:
     state = generator.get_state()
     return raw_bytes(state.data_ptr(), state.nbytes)
@@ -146,11 +169,12 @@ def _storage_of(tensor: torch.Tensor) -> int | None:
     return holder.untyped_storage()._cdata if _has_storage(holder) else None
 
 
-def _input_afterwards(tensor: torch.Tensor) -> dict[str, Any]:
+def _input_afterwards(tensor: torch.Tensor) -> InputAfterwards:
+    grad = tensor.grad if tensor.is_leaf else None
     return {
-        "tensor": snapshot(tensor),
+        "tensor": tensor_snapshot(tensor),
         "storage": tensor.untyped_storage().nbytes() if _has_storage(tensor) else None,
-        "grad": snapshot(tensor.grad) if tensor.is_leaf else None,
+        "grad": None if grad is None else tensor_snapshot(grad),
     }
 
 
@@ -169,11 +193,11 @@ def _weighted_sum(output: torch.Tensor, weights: bytes, position: int) -> torch.
         output = output.to_dense()
     if output.is_complex():
         output = torch.view_as_real(output.resolve_conj())
-    make = _small_cotangent if output.numel() <= _MOST_KEPT_ELEMENTS else _cotangent
+    make = _small_cotangent if output.numel() <= _MAX_KEPT_ELEMENTS else cotangent_for
     return output.mul(make(weights, position, output.shape, output.dtype, output.device)).sum()
 
 
-def _cotangent(
+def cotangent_for(
     weights: bytes, position: int, shape: torch.Size, dtype: torch.dtype, device: torch.device
 ) -> torch.Tensor:
     period = byte_tensor(weights).view(torch.float64)
@@ -182,4 +206,4 @@ def _cotangent(
     return tiled.narrow(0, start, shape.numel()).view(shape).to(device, dtype)
 
 
-_small_cotangent = functools.lru_cache(maxsize=256)(_cotangent)
+_small_cotangent = functools.lru_cache(maxsize=256)(cotangent_for)

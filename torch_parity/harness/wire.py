@@ -7,8 +7,10 @@ from typing import Any
 
 import msgpack
 
+from torch_parity.harness.protocol import from_wire, to_wire
+
 _LARGEST_FRAME = 2**34
-_MOST_BATCH_BYTES = 2**22
+_MAX_BATCH_BYTES = 2**22
 
 
 class BrokenFrame(Exception):
@@ -16,33 +18,36 @@ class BrokenFrame(Exception):
 
 
 def send(connection: socket.socket, message: object) -> None:
-    _send(connection, msgpack.packb(message))
+    _send(connection, msgpack.packb(message, default=to_wire))
 
 
 def send_some(connection: socket.socket, messages: Iterable[object]) -> None:
     """As one list, which ends early once it is large. The rest are not even made."""
     parts, size = [], 0
     for message in messages:
-        parts.append(msgpack.packb(message))
-        if (size := size + len(parts[-1])) > _MOST_BATCH_BYTES:
+        parts.append(msgpack.packb(message, default=to_wire))
+        if (size := size + len(parts[-1])) > _MAX_BATCH_BYTES:
             break
     _send(connection, b"".join([msgpack.Packer().pack_array_header(len(parts)), *parts]))
 
 
 def _send(connection: socket.socket, body: bytes) -> None:
     head = len(body).to_bytes(8)
-    for part in [head + body] if len(body) <= _MOST_BATCH_BYTES else [head, body]:
+    for part in [head + body] if len(body) <= _MAX_BATCH_BYTES else [head, body]:
         connection.sendall(part)
 
 
-def receive(connection: socket.socket, seconds: float | None = None) -> Any:
-    """Raises TimeoutError unless the whole frame arrives within `seconds`."""
+def receive(
+    connection: socket.socket, seconds: float | None = None, has_snapshots: bool = False
+) -> Any:
+    """Reads one frame. Raises TimeoutError unless all of it arrives within `seconds`."""
     deadline = None if seconds is None else time.monotonic() + seconds
     size = int.from_bytes(_exactly(connection, 8, deadline))
     if size > _LARGEST_FRAME:
         raise BrokenFrame("sent something that is not a frame")
     try:
-        return msgpack.unpackb(_exactly(connection, size, deadline), unicode_errors="replace")
+        body, hook = _exactly(connection, size, deadline), from_wire if has_snapshots else None
+        return msgpack.unpackb(body, unicode_errors="replace", object_hook=hook)
     except (ValueError, TypeError):
         raise BrokenFrame("sent a frame that cannot be read") from None
 

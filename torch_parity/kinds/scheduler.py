@@ -1,133 +1,142 @@
-"""Variants that change an optimizer's groups and gradients, or a scheduler's metrics and rates."""
+"""Learning-rate schedulers: stepped over an SGD, whose rates are compared after each step."""
 
 import math
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from random import Random
 
 import torch
 
-from torch_parity.cases.case import Case, Operand
-from torch_parity.cases.option_variants import Option, Setting, default_settings, with_settings
-from torch_parity.spec.model import Group
-from torch_parity.frontends.python import Kind
+from torch_parity.cases.arguments import Argument
+from torch_parity.cases.case import Case
+from torch_parity.cases.describe import describe_arguments
+from torch_parity.cases.option_variants import Option, Setting, with_settings
+from torch_parity.frontends.catalog import Catalog
+from torch_parity.frontends.frontend_headers import FrontendHeaders
+from torch_parity.frontends.python import subclasses
+from torch_parity.frontends.signature import Signature
+from torch_parity.harness.protocol import Observation, Snapshot, Task
+from torch_parity.harness.requests import RequestWriter
+from torch_parity.harness.trial import Trial
+from torch_parity.kinds.stepping import SteppingKind, record_step
+from torch_parity.repro.program import Program
+from torch_parity.spec.model import WrittenCase
+from torch_parity.support.errors import ParityError
 
-Changes = dict[str, dict[str, Any]]
-"""For each variant's label, the fields of the case that it replaces."""
-
-# Given a plain gradient, the step and the parameter's position, the gradient to use.
-GradientChange = Callable[[torch.Tensor, int, int], torch.Tensor | None]
-
-_GRADIENT_STEPS = 4
-_WITH_EACH_SETTING = (
-    "sparse-gradients", "absent-gradients", "rising", "falling", "flat", "negative-rising",
-)  # fmt: skip
-
-
-def training_variants(case: Case, kind: Kind | None) -> Iterator[Case]:
-    for label, changes in _changes(case, kind).items():
-        yield case.variant(label, **changes)
+_NAMESPACE = "torch.optim.lr_scheduler"
+_WITH_EACH_SETTING = ("rising", "falling", "flat", "negative-rising")
 
 
-def training_sweep(
-    case: Case, kind: Kind | None, options: list[Option], settings: list[Setting]
-) -> Iterator[Case]:
-    """Each setting under other gradients or metrics, and as one group's own."""
-    for label, changes in _changes(case, kind).items():
-        if label in _WITH_EACH_SETTING:
-            yield from (with_settings(case, s, suffix=f",{label}", **changes) for s in settings)
-    if kind == "optimizer" and case.inputs and not case.groups:
-        overridden = [option for option in options if option.name in case.options]
-        for setting in (*settings, *default_settings(overridden)):
-            groups = _first_apart(case, options={setting.option.name: setting.value})
-            yield case.variant(f"group:{setting.label}", groups=groups)
+class SchedulerKind(SteppingKind):
+    """A subclass of `LRScheduler`."""
+
+    name = "scheduler"
+    noun = "a scheduler"
+    keys = ("steps", "metrics", "rates")
+    headers = ("optim/schedulers/*.h",)
+    also_uses = ("SGD",)
+
+    def apis(self) -> Iterable[str]:
+        return subclasses(_NAMESPACE, torch.optim.lr_scheduler.LRScheduler)
+
+    def signatures(self, headers: FrontendHeaders) -> Iterator[Signature]:
+        for short, declared in headers.classes.items():
+            if short != "LRScheduler" and short.endswith(("LR", "Scheduler")):
+                constructor = declared.constructors()[0]
+                own = replace(constructor, parameters=constructor.parameters[1:])
+                yield headers.signature(
+                    self.cpp_name(short), "constructor", own, self.unit, self.name
+                )
+
+    def cpp_name(self, api: str) -> str:
+        return f"torch::optim::{api.removeprefix(f'{_NAMESPACE}.')}"
+
+    def validate(self, written: WrittenCase, catalog: Catalog) -> None:
+        model = written.model
+        if model.metrics and "steps" in written.raw and model.steps != len(model.metrics):
+            message = "there is one step for each of `metrics`; drop `steps`"
+            raise ParityError(message, written.raw.at("steps"))
+
+    def describe(self, case: Case) -> str:
+        keys = case.keys
+        steps = f"metrics {keys.metrics}" if keys.metrics else f"{keys.steps} steps"
+        return f"{case.api}({describe_arguments([], case.options)}), {steps}, rates {keys.rates}"
+
+    def variants(self, case: Case) -> Iterator[Case]:
+        rates = case.keys.rates
+        for label, metrics in _derived_metrics(case.keys.metrics).items():
+            yield case.variant(label, metrics=metrics)
+        yield case.variant("extra-group", rates=[*rates, rates[0] / 8])
+        yield case.variant("tiny-rates", rates=[rate * 1e-8 for rate in rates])
+
+    def setting_variants(
+        self, case: Case, options: list[Option], settings: list[Setting]
+    ) -> Iterator[Case]:
+        for label, metrics in _derived_metrics(case.keys.metrics).items():
+            if label in _WITH_EACH_SETTING:
+                yield from (
+                    with_settings(case, s).variant(label, metrics=metrics) for s in settings
+                )
+
+    def task(self, case: Case, side: RequestWriter) -> Task:
+        return {
+            "constructor": side.call(case.api, "", [], case.options),
+            "rates": case.keys.rates,
+            "steps": case.keys.metrics or [None] * case.keys.steps,
+        }
+
+    def drive(self, trial: Trial) -> None:
+        request = trial.request
+        groups = [
+            {"params": [torch.zeros(1).requires_grad_()], "lr": lr} for lr in request["rates"]
+        ]
+        sgd = torch.optim.SGD(groups, lr=1)
+        trial.begin("construction")
+        scheduler = trial.invoke(request["constructor"], sgd)
+        for step, metric in enumerate(request["steps"], start=1):
+            trial.stage = f"step {step}"
+            sgd.step()
+            scheduler.step(*([] if metric is None else [metric]))
+            record_step(trial, sgd)
+
+    def result_to_expect(self, case: Case, seen: Observation) -> Snapshot:
+        after_each_step = (step["lr"] for step in (seen.steps or {}).values())
+        return [rates[0] if len(rates) == 1 else rates for rates in after_each_step]
+
+    def first_keys(self, api: str) -> dict[str, object]:
+        return {"metrics": [3.0, 2.0, 2.0, 2.0]} if api.endswith("Plateau") else {}
+
+    def mutations(
+        self, case: Case, random: Random, near: Callable[[Argument], Argument]
+    ) -> list[dict[str, object]]:
+        rates: dict[str, object] = {"rates": near(case.keys.rates)}
+        if case.keys.metrics:
+            return [rates, {"metrics": near(case.keys.metrics)}]
+        return [rates, *super().mutations(case, random, near)]
+
+    def shortened(self, case: Case) -> Iterable[Case]:
+        if not (metrics := case.keys.metrics):
+            return super().shortened(case)
+        return [case.changed(metrics=fewer) for fewer in (metrics[:-1], metrics[1:]) if fewer]
+
+    def reproduce(self, program: Program) -> Mapping[str, object]:
+        keys, language = program.case.keys, program.language
+        return {
+            "rates": language.argument(keys.rates, "vector<double>"),
+            "metrics": keys.metrics and language.argument(keys.metrics, "vector<double>"),
+            "steps": len(keys.metrics) or keys.steps,
+            "construction": language.construct("scheduler", first="optimizer"),
+        }
 
 
-def _changes(case: Case, kind: Kind | None) -> Changes:
-    if kind == "optimizer" and case.inputs:
-        return _groups(case) | _gradients(case)
-    return _metrics(case) | _rates(case) if kind == "scheduler" else {}
+SCHEDULER = SchedulerKind()
 
 
-def _first_apart(case: Case, **fields: Any) -> list[Group]:
-    """A group for the first parameter, and one that inherits everything for any others."""
-    others = list(range(1, len(case.inputs)))
-    return [Group(params=[0], **fields), *([Group(params=others)] if others else [])]
-
-
-def _groups(case: Case) -> Changes:
-    if case.groups:
+def _derived_metrics(metrics: list[float]) -> dict[str, list[float]]:
+    if not metrics:
         return {}
-    groups = {
-        "groups-inherit": _first_apart(case),
-        "parameter-in-two-groups": [*_first_apart(case), Group(params=[0])],
-    }
-    if len(case.inputs) > 1:
-        groups["group-added-at-once"] = _first_apart(case, added_after=0)
-        if case.steps > 1:
-            groups["group-added-later"] = _first_apart(case, added_after=case.steps // 2)
-    return {label: {"groups": chosen} for label, chosen in groups.items()}
-
-
-def _sparse(gradient: torch.Tensor, step: int, _: int) -> torch.Tensor:
-    """Every other element, and the others at the next step."""
-    kept = (torch.arange(gradient.numel()) + step) % 2 == 0
-    return (gradient * kept.view(gradient.shape)).to_sparse()
-
-
-def _uncoalesced(gradient: torch.Tensor, step: int, position: int) -> torch.Tensor:
-    """Each index twice, as an Embedding's gradient has it for a repeated word."""
-    sparse = _sparse(gradient, step, position)
-    indices, values = sparse.indices().repeat(1, 2), sparse.values()
-    return torch.sparse_coo_tensor(
-        indices, torch.cat([values, -values / 2]), gradient.shape, check_invariants=True
-    )
-
-
-def _once(number: float) -> GradientChange:
-    """In one element at the second step, so that the steps after it show what it left behind."""
-
-    def change(gradient: torch.Tensor, step: int, position: int) -> torch.Tensor:
-        if (step, position) == (1, 0):
-            gradient.view(-1)[:1] = number
-        return gradient
-
-    return change
-
-
-_GRADIENTS: dict[str, GradientChange] = {
-    "absent-gradients": lambda gradient, step, position: (
-        gradient if (step + position) % 2 else None
-    ),
-    "zero-gradients": lambda gradient, _step, _position: torch.zeros_like(gradient),
-    "sparse-gradients": _sparse,
-    "uncoalesced-gradients": _uncoalesced,
-    "nan-gradient": _once(math.nan),
-    "infinite-gradient": _once(math.inf),
-}
-
-
-def _gradients(case: Case) -> Changes:
-    if case.gradients or not all(
-        isinstance(p, Operand) and p.is_strided and p.is_differentiable for p in case.inputs
-    ):
-        return {}
-
-    def at_step(step: int, change: GradientChange) -> list[Operand | None]:
-        plain = ((parameter.tensor + step).cos().contiguous() for parameter in case.inputs)
-        changed = (change(gradient, step, position) for position, gradient in enumerate(plain))
-        return [None if g is None else Operand(g, requires_grad=False) for g in changed]
-
+    rising = [1 + step / 4 for step in range(len(metrics))]
     return {
-        label: {"gradients": [at_step(step, change) for step in range(_GRADIENT_STEPS)]}
-        for label, change in _GRADIENTS.items()
-    }
-
-
-def _metrics(case: Case) -> Changes:
-    if not case.metrics:
-        return {}
-    rising = [1 + step / 4 for step in range(len(case.metrics))]
-    series = {
         "rising": rising,
         "falling": rising[::-1],
         "flat": [1.0] * len(rising),
@@ -135,14 +144,6 @@ def _metrics(case: Case) -> Changes:
         "negative-rising": [-metric for metric in rising[::-1]],
         "negative-falling": [-metric for metric in rising],
         "negative-flat": [-1.0] * len(rising),
-        "nan-metric": [math.nan, *case.metrics[1:]],
-        "infinite-metric": [math.inf, *case.metrics[1:]],
-    }
-    return {label: {"metrics": metrics} for label, metrics in series.items()}
-
-
-def _rates(case: Case) -> Changes:
-    return {
-        "extra-group": {"rates": [*case.rates, case.rates[0] / 8]},
-        "tiny-rates": {"rates": [rate * 1e-8 for rate in case.rates]},
+        "nan-metric": [math.nan, *metrics[1:]],
+        "infinite-metric": [math.inf, *metrics[1:]],
     }

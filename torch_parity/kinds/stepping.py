@@ -1,29 +1,70 @@
-"""Compares what an optimizer or a scheduler did, step by step."""
+"""What the kinds share that take steps, and are compared after each step."""
 
-from typing import Any
+import math
+from collections.abc import Callable, Iterable, Mapping
+from random import Random
 
+import torch
+
+from torch_parity.cases.arguments import Argument
+from torch_parity.cases.case import Case
 from torch_parity.check.values import Comparison
-from torch_parity.results.model import Aspect, Difference
+from torch_parity.harness.protocol import NumberSnapshot, Snapshot
+from torch_parity.harness.sides import Pair
+from torch_parity.harness.trial import Trial
+from torch_parity.kinds.kind import Kind
+from torch_parity.results.model import Aspect
+
+_MAX_EXPLORED_STEPS = 12
+
+
+class SteppingKind(Kind):
+    """A class whose constructor's first argument the driver supplies, and which it then steps."""
+
+    supplied_parameters = 1
+    needs_dynamo = True
+
+    def compare(self, comparison: Comparison, case: Case, pair: Pair) -> None:
+        if pair.python.steps and pair.cpp.steps:
+            compare_steps(comparison, "result", pair.python.steps, pair.cpp.steps)
+
+    def mutations(
+        self, case: Case, random: Random, near: Callable[[Argument], Argument]
+    ) -> list[dict[str, object]]:
+        return [{"steps": random.randint(1, _MAX_EXPLORED_STEPS)}]
+
+    def shortened(self, case: Case) -> Iterable[Case]:
+        steps = case.keys.steps
+        return [case.changed(steps=fewer) for fewer in (1, steps - 1) if 0 < fewer < steps]
+
+
+def record_step(trial: Trial, optimizer: torch.optim.Optimizer, **more: list[Snapshot]) -> None:
+    """Records the learning rates after a step, so that a later step's error does not lose them."""
+    rates = [NumberSnapshot("rate", float(group["lr"])) for group in optimizer.param_groups]
+    trial.observation.steps = steps = trial.observation.steps or {}
+    steps[trial.stage] = {**more, "lr": [*rates]}
 
 
 def compare_steps(
-    comparison: Comparison, aspect: Aspect, python: dict[str, Any], cpp: dict[str, Any]
+    comparison: Comparison,
+    aspect: Aspect,
+    python: Mapping[str, Snapshot],
+    cpp: Mapping[str, Snapshot],
 ) -> None:
     """Names each difference at the step where it begins, since the next steps inherit it.
 
     Every step that both sides took is compared, so one difference hides none that begins later: in
-    another place, of another kind, or in a place that had come to agree again.
+    another place, of another property, or in a place that had come to agree again.
     """
+    comparison.compared.append(aspect)
     inherited: set[tuple[str, str, bool]] = set()
     for step in (step for step in python if step in cpp):
         before = len(comparison.differences)
         comparison.values(aspect, step, python[step], cpp[step])
-        found = [(_kind(d, step), d) for d in comparison.differences[before:]]
-        comparison.differences[before:] = [d for kind, d in found if kind not in inherited]
-        inherited = {kind for kind, _ in found}
-
-
-def _kind(difference: Difference, step: str) -> tuple[str, str, bool]:
-    """A number that turns NaN or infinite on one side only is no longer the same difference."""
-    is_unbounded = difference.worst is not None and difference.worst.error in ("nan", "inf")
-    return difference.where.removeprefix(step), difference.what, is_unbounded
+        # A number that turns NaN or infinite on one side only is no longer the same difference.
+        found = [
+            ((d.where.removeprefix(step), d.what, math.isfinite(d.error)), d)
+            for d in comparison.differences[before:]
+        ]
+        comparison.differences[before:] = [d for identity, d in found if identity not in inherited]
+        inherited = {identity for identity, _ in found}

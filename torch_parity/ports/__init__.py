@@ -1,1 +1,1 @@
-"""Checks a user's Python model against its hand-written C++ twin, layer by layer."""
+"""Checks a user's Python model against their hand-written C++ port of it, layer by layer."""

@@ -3,43 +3,43 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from torch_parity.ports.checks import Check
+from torch_parity.check.call import CallCheck
+from torch_parity.ports.layers import LayerPair
 from torch_parity.ports.names import WHOLE, is_below
-from torch_parity.ports.structure import Fault
-from torch_parity.ports.layers import Twin
+from torch_parity.ports.structure import StructureFault
 from torch_parity.results.model import Difference, LayerVerdict
 
 
 @dataclass(eq=False)
-class Row:
+class LayerRow:
     """All that was found about one layer or block."""
 
-    twin: Twin
-    faults: list[Fault] = field(default_factory=list)
+    layer: LayerPair
+    faults: list[StructureFault] = field(default_factory=list)
     is_called: bool = True
     calls: int = 0
     """How many of its calls were compared."""
     forward: float | None = None
     backward: float | None = None
-    differing: Check | None = None
+    differing: CallCheck | None = None
     """The first call that differs."""
     differences: list[Difference] = field(default_factory=list)
     known: list[str] = field(default_factory=list)
     """The entries on record that cover all of those."""
     remarks: list[str] = field(default_factory=list)
     verdict: LayerVerdict = "unchecked"
-    explained_by: list["Row"] = field(default_factory=list)
+    explained_by: list["LayerRow"] = field(default_factory=list)
 
     @property
     def name(self) -> str:
-        return self.twin.name
+        return self.layer.name
 
 
-Explains = Callable[[Row, list[Row]], bool]
+Explains = Callable[[LayerRow, list[LayerRow]], bool]
 """Whether a block differs just as it would if these layers were its only difference."""
 
 
-def assign_verdicts(rows: list[Row], explains: Explains) -> None:
+def assign_verdicts(rows: list[LayerRow], explains: Explains) -> None:
     """A known divergence is the fault only if it reaches the whole, since a block can undo it."""
     for row in sorted(rows, key=lambda row: -_depth(row.name)):
         row.verdict = _verdict(row, _nearest_judged(row, rows), explains)
@@ -48,7 +48,7 @@ def assign_verdicts(rows: list[Row], explains: Explains) -> None:
         _reached_the_whole(whole)
 
 
-def _verdict(row: Row, below: list[Row], explains: Explains) -> LayerVerdict:
+def _verdict(row: LayerRow, below: list[LayerRow], explains: Explains) -> LayerVerdict:
     if row.faults:
         return "wrong"
     if not row.differences:
@@ -64,7 +64,7 @@ def _verdict(row: Row, below: list[Row], explains: Explains) -> LayerVerdict:
     return "wrong"
 
 
-def _reached_the_whole(row: Row) -> None:
+def _reached_the_whole(row: LayerRow) -> None:
     row.verdict = "inherits" if row.explained_by else "wrong"
     for layer in row.explained_by:
         _reached_the_whole(layer)
@@ -74,17 +74,17 @@ def _depth(name: str) -> int:
     return name.count(".") + (name != WHOLE)
 
 
-def _nearest_judged(block: Row, rows: list[Row]) -> list[Row]:
+def _nearest_judged(block: LayerRow, rows: list[LayerRow]) -> list[LayerRow]:
     judged = [r for r in below(block, rows) if r.verdict != "unchecked"]
     compared = {row.name for row in judged if row.calls}
     return [row for row in judged if compared.isdisjoint(_owners(row.name))]
 
 
-def below(block: Row, rows: list[Row]) -> list[Row]:
+def below(block: LayerRow, rows: list[LayerRow]) -> list[LayerRow]:
     return [row for row in rows if is_below(row.name, block.name)]
 
 
-def unchecked_in(block: Row, rows: list[Row]) -> list[Row]:
+def unchecked_in(block: LayerRow, rows: list[LayerRow]) -> list[LayerRow]:
     """The layers whose fault would pass for the block's own."""
     inside = below(block, rows)
     compared = {row.name for row in inside if row.calls}

@@ -5,16 +5,16 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from torch_parity.harness.target import Target
+from torch_parity.harness.target import BuildTarget
 from torch_parity.harness.toolchain import Toolchain
-from torch_parity.support.errors import ParityError
 from torch_parity.ports.source import port_flags, port_source, source_stubs
 from torch_parity.spec.port import Port
+from torch_parity.support.errors import ParityError
 
-_MOST_LINES = 30
+_MAX_LINES = 30
 
 
-class PortTarget(Target):
+class PortTarget(BuildTarget):
     """What is wrong in it is the user's to mend, so nothing is left out to make it compile."""
 
     def __init__(
@@ -35,18 +35,16 @@ class PortTarget(Target):
         # An error deep in a header says little without the user's line that led there.
         callers = [line for line in lines[:first] if self._is_the_users(line)][-3:]
         shown = [self._with_spec_places(line) for line in (*callers, *lines[first:])]
-        rest = [f"... and more in {self.log}"] if len(shown) > _MOST_LINES else []
-        message = "\n".join([*shown[:_MOST_LINES], *rest])
+        rest = [f"... and more in {self.log}"] if len(shown) > _MAX_LINES else []
+        message = "\n".join([*shown[:_MAX_LINES], *rest])
         return ParityError(
             f"the C++ of {self._port.api} does not compile:\n{message}", self._port.raw.start
         )
 
     def _is_the_users(self, line: str) -> bool:
         file = line.partition(":")[0]
-        is_theirs = file.startswith(
-            ("port.", str(self._port.header.parent), str(self._port.folder))
-        )
-        return is_theirs and not file.startswith(str(self._toolchain.libtorch.include))
+        is_own = file.startswith(("port.", str(self._port.header.parent), str(self._port.folder)))
+        return is_own and not file.startswith(str(self._toolchain.libtorch.include))
 
     def _with_spec_places(self, line: str) -> str:
         return re.sub(
@@ -56,14 +54,14 @@ class PortTarget(Target):
         )
 
 
-def port_objects(port: Port, toolchain: Toolchain) -> list[Target]:
+def port_objects(port: Port, toolchain: Toolchain) -> list[BuildTarget]:
     """Apart, so that they compile side by side, and an edit recompiles only what it touches."""
     sources = [("port", port_source(port)), *(("source", stub) for stub in source_stubs(port))]
     flags = ["-c", *port_flags(port)]
     return [PortTarget(port, name, text, toolchain, flags, []) for name, text in sources]
 
 
-def port_library(port: Port, objects: list[Target], toolchain: Toolchain) -> Target:
+def port_library(port: Port, objects: list[BuildTarget], toolchain: Toolchain) -> BuildTarget:
     outputs, flags = [target.output for target in objects], port_flags(port)
     folders = [flag[2:] for flag in flags if flag.startswith("-L")]
     link = [*map(str, outputs), *flags, *toolchain.link_flags(is_program=False)]

@@ -1,44 +1,43 @@
-"""Describes, traces and runs a user's Python model. The twin of cpp_harness/layers.h."""
+"""Describes, traces and runs a user's Python model, as cpp_harness/layers.h does in C++."""
 
 import inspect
 import pickle
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import torch
 
-from torch_parity.cases.describe import name_of
+from torch_parity.cases.arguments import Options, name_of
+from torch_parity.frontends.python import module_apis, parameters_of
+from torch_parity.harness.protocol import LayerInfo, Request, Snapshot
+from torch_parity.harness.snapshot import named_snapshots, tensor_snapshot
+from torch_parity.harness.trial import Trial
 from torch_parity.ports.python_model import build_model, find_target
 from torch_parity.ports.tracing import substituting, tracing
-from torch_parity.harness.snapshot import snapshot
-from torch_parity.harness.trial import Trial
-from torch_parity.frontends.python import parameters_of, supported_apis
 
 _NAMED_ACTIVATIONS = (torch.nn.functional.relu, torch.nn.functional.gelu)
 _ATTRIBUTES = {("torch.nn.PairwiseDistance", "p"): "norm"}
 _kept: dict[str, torch.nn.Module] = {}
 
 
-def drive_signature(trial: Trial) -> None:
-    trial.observation["parameters"] = _parameter_names(find_target(trial.request["port"]))
+def _drive_signature(trial: Trial) -> None:
+    trial.observation.parameter_names = _parameter_names(find_target(trial.request))
 
 
-def drive_port_function(trial: Trial) -> None:
-    target = find_target(trial.request["port"])
-    trial.begin("call")
-    result = _by_key(trial.call(lambda: trial.invoke(trial.request["call"], target)))
+def _drive_port_function(trial: Trial) -> None:
+    result = _by_key(trial.call(find_target(trial.request)))
     trial.record(result)
     _differentiate(trial, result)
 
 
-def drive_survey(trial: Trial) -> None:
+def _drive_survey(trial: Trial) -> None:
     model = build_model(trial)
     saved = model.state_dict().keys()
-    trial.observation["tensors"] = {
+    trial.observation.tensors = {
         name: {
             "kind": kind,
-            "shape": tensor.shape,
+            "shape": list(tensor.shape),
             "dtype": name_of(tensor.dtype),
             "requires_grad": tensor.requires_grad,
             "identity": id(tensor),
@@ -48,51 +47,57 @@ def drive_survey(trial: Trial) -> None:
         for name, tensor in named.items()
     }
     first_names = {layer: name for name, layer in model.named_modules()}
-    trial.observation["layers"] = {
-        name: layer_facts(layer) | {"first_name": first_names[layer]}
+    trial.observation.layers = {
+        name: _layer_info(layer, first_names[layer])
         for name, layer in model.named_modules(remove_duplicate=False)
     }
 
 
-def drive_layer(trial: Trial) -> None:
+def _drive_layer(trial: Trial) -> None:
     request = trial.request
-    with _chosen_layer(trial) as layer, substituting(layer, request["substitutes"]):
+    with _chosen_layer(trial) as layer, substituting(layer, _substitutes(request)):
         own = _tensors_of(layer)
-        weights = trial.observation["weights"] = snapshot(own["parameter"] | own["buffer"])
-        trial.begin("call")
-        result = _by_key(trial.call(lambda: trial.invoke(request["call"], layer)))
+        weights = trial.observation.weights = named_snapshots(
+            (own["parameter"] | own["buffer"]).items()
+        )
+        result = _by_key(trial.call(layer))
         trial.record(result)
         afterwards = _tensors_of(layer)
-        trial.observation["buffers"] = snapshot(afterwards["buffer"])
-        trial.observation["changed"] = {
+        trial.observation.buffers = named_snapshots(afterwards["buffer"].items())
+        trial.observation.changed = {
             name: taken
             for name, parameter in afterwards["parameter"].items()
-            if (taken := snapshot(parameter)) != weights.get(name)
+            if (taken := tensor_snapshot(parameter)) != weights.get(name)
         }
-        _differentiate(trial, result, own["parameter"])
+        _differentiate(trial, result, own["parameter"].items())
 
 
-def drive_trace(trial: Trial) -> None:
+def _drive_trace(trial: Trial) -> None:
     request = trial.request
     with ExitStack() as stack:
         layer = stack.enter_context(_chosen_layer(trial))
-        stack.enter_context(substituting(layer, request["substitutes"]))
+        stack.enter_context(substituting(layer, _substitutes(request)))
         calls = stack.enter_context(tracing(layer, request["device"]))
-        trial.begin("call")
         try:
-            trial.call(lambda: trial.invoke(request["call"], layer))
+            trial.call(layer)
         finally:
-            trial.observation["calls"] = pickle.dumps(calls)
+            trial.observation.trace = pickle.dumps(calls)
 
 
-def _by_key(result: Any) -> Any:
+def _substitutes(request: Request) -> dict[str, list[Snapshot]]:
+    return pickle.loads(request["substitutes"]) if "substitutes" in request else {}
+
+
+def _by_key(result: object) -> object:
     """A C++ map has no order of insertion, and each tensor's cotangent follows from its place."""
     if isinstance(result, Mapping):
         return {key: _by_key(result[key]) for key in sorted(result, key=str)}
     return list(map(_by_key, result)) if isinstance(result, list | tuple) else result
 
 
-def _differentiate(trial: Trial, result: Any, parameters: Any = ()) -> None:
+def _differentiate(
+    trial: Trial, result: object, parameters: Iterable[tuple[str, torch.Tensor]] = ()
+) -> None:
     for given in trial.inputs:  # Whether a layer works in place is no concern of its gradients.
         given.is_written = False
     trial.differentiate(result, parameters)
@@ -129,10 +134,10 @@ def _tensors_of(module: torch.nn.Module) -> dict[str, dict[str, torch.Tensor]]:
     }
 
 
-def layer_facts(layer: torch.nn.Module) -> dict[str, Any]:
+def _layer_info(layer: torch.nn.Module, first_name: str) -> LayerInfo:
     kind = type(layer)
     api = f"torch.nn.{kind.__name__}"
-    is_built_in = api in supported_apis() and getattr(torch.nn, kind.__name__) is kind
+    is_built_in = api in module_apis() and getattr(torch.nn, kind.__name__) is kind
     is_private = kind.__module__.startswith("torch.nn.modules.") and not is_built_in
     return {
         "type": (kind.__mro__[1] if is_private else kind).__name__,
@@ -140,10 +145,11 @@ def layer_facts(layer: torch.nn.Module) -> dict[str, Any]:
         "options": _options(layer, api) if is_built_in else {},
         "parameters": _parameter_names(layer.forward),
         "has_forward": kind.forward is not torch.nn.Module.forward,
+        "first_name": first_name,
     }
 
 
-def _options(layer: torch.nn.Module, api: str) -> dict[str, Any]:
+def _options(layer: torch.nn.Module, api: str) -> Options:
     """The constructor's arguments, as far as the layer still shows them."""
     found: dict[str, Any] = {}
     for parameter in parameters_of(api) or ():
@@ -162,7 +168,7 @@ def _options(layer: torch.nn.Module, api: str) -> dict[str, Any]:
     return found
 
 
-def _parameter_names(function: Callable[..., Any]) -> list[str] | None:
+def _parameter_names(function: Callable[..., object]) -> list[str] | None:
     """With `*` before the keyword-only ones. None where the signature names nothing."""
     try:
         parameters = list(inspect.signature(function).parameters.values())
@@ -175,9 +181,9 @@ def _parameter_names(function: Callable[..., Any]) -> list[str] | None:
 
 
 PORT_DRIVERS = {
-    "signature": drive_signature,
-    "port function": drive_port_function,
-    "survey": drive_survey,
-    "layer": drive_layer,
-    "trace": drive_trace,
+    "signature": _drive_signature,
+    "port function": _drive_port_function,
+    "survey": _drive_survey,
+    "layer": _drive_layer,
+    "trace": _drive_trace,
 }

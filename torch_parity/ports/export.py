@@ -5,12 +5,12 @@ from pathlib import Path
 import safetensors.torch
 import torch
 
-from torch_parity.support import files
-from torch_parity.cases.describe import name_of
+from torch_parity.cases.arguments import name_of
 from torch_parity.ports.checkpoints import read_state_dict
-from torch_parity.support.errors import ParityError
 from torch_parity.ports.names import renamed
 from torch_parity.spec.loading import load_library
+from torch_parity.support import files
+from torch_parity.support.errors import ParityError
 
 # Those that the loader knows.
 _DTYPES = (

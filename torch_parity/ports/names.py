@@ -46,16 +46,16 @@ def fits(rule: str, name: str) -> bool:
 
 def shortenings(python: str, cpp: str) -> Iterator[tuple[str, str]]:
     """The rule that renames most, by leaving out a shared end, down to the names themselves."""
-    ours, theirs = python.split("."), cpp.split(".")
-    shared = shared_parts(reversed(ours[1:]), reversed(theirs[1:]))
+    in_python, in_cpp = python.split("."), cpp.split(".")
+    shared = shared_parts(reversed(in_python[1:]), reversed(in_cpp[1:]))
     for cut in range(shared, -1, -1):
-        yield ".".join(ours[: len(ours) - cut]), ".".join(theirs[: len(theirs) - cut])
+        yield ".".join(in_python[: len(in_python) - cut]), ".".join(in_cpp[: len(in_cpp) - cut])
 
 
 def shared_parts(first: Iterable[str], second: Iterable[str]) -> int:
     count = 0
-    for ours, theirs in zip(first, second, strict=False):
-        if ours != theirs:
+    for in_python, in_cpp in zip(first, second, strict=False):
+        if in_python != in_cpp:
             break
         count += 1
     return count

@@ -4,15 +4,17 @@ import importlib
 import importlib.machinery
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import torch
 
-from torch_parity.ports.checkpoints import read_state_dict
-from torch_parity.support.errors import ParityError
+from torch_parity.harness.protocol import Request
 from torch_parity.harness.snapshot import Unobservable
 from torch_parity.harness.trial import Trial
+from torch_parity.kinds.module import place_module
+from torch_parity.ports.checkpoints import read_state_dict
+from torch_parity.support.errors import ParityError
 
 _RUNNING_STATISTICS = ("running_mean", "running_var")
 
@@ -20,25 +22,28 @@ _RUNNING_STATISTICS = ("running_mean", "running_var")
 class BadPort(Unobservable):
     """The spec or what it names is at fault, so the run cannot be made."""
 
+    is_bad_port = True
 
-def find_target(port: dict[str, Any]) -> Any:
-    """The object that `api` names: the longest prefix that is a module, then attributes."""
+
+def find_target(request: Request) -> Callable[..., object]:
+    """Imports what `api` names: the longest prefix that is a module, and then attributes."""
+    api, folders = request["port_api"], request["python_path"]
     # Bytecode is dated to the second, and would outlive a quick edit of the same length.
     sys.dont_write_bytecode = True
-    parts = port["api"].split(".")
-    if sys.path[: len(port["python_path"])] != port["python_path"]:
-        sys.path[:0] = port["python_path"]
-        _forget_namesakes(parts[0], port["python_path"])
+    parts = api.split(".")
+    if sys.path[: len(folders)] != folders:
+        sys.path[:0] = folders
+        _forget_namesakes(parts[0], folders)
     try:
-        target = importlib.import_module(parts[0])
+        target: object = importlib.import_module(parts[0])
         for count, part in enumerate(parts[1:], 2):
             is_submodule = hasattr(target, "__path__") and not hasattr(target, part)
             module = ".".join(parts[:count])
             target = importlib.import_module(module) if is_submodule else getattr(target, part)
     except (Exception, SystemExit) as error:
-        raise BadPort(f"cannot import {port['api']}: {_with_place(error)}") from None
+        raise BadPort(f"cannot import {api}: {_with_place(error)}") from None
     if not callable(target):
-        raise BadPort(f"{port['api']} is a {type(target).__name__}, not a class or a function")
+        raise BadPort(f"{api} is a {type(target).__name__}, not a class or a function")
     return target
 
 
@@ -58,22 +63,22 @@ def _with_place(error: BaseException) -> str:
 
 
 def build_model(trial: Trial) -> torch.nn.Module:
+    """Builds the model, with its checkpoint or with varied weights."""
     request = trial.request
-    target = find_target(request["port"])
+    target = find_target(request)
     trial.begin("construction")
-    model = target(**trial.value(request["constructor"]))
+    model = trial.invoke(request["constructor"], target=target)
     if not isinstance(model, torch.nn.Module):
         found = type(model).__name__
-        raise BadPort(f"{request['port']['api']} gives a {found}, and its twin is a module `type`")
+        raise BadPort(
+            f"{request['port_api']} gives a {found}, but a `type` is the port of a module"
+        )
     if request["checkpoint"]:
         _load(model, Path(request["checkpoint"]))
     else:
         _vary_constants(model, request["seed"])
-    if request["cast"]:
-        model.to(trial.value(request["cast"]))
-    if request["device"] != "cpu":
-        model.to(request["device"])
-    model.train(request["training"])
+    model.train()
+    place_module(model, trial)
     return model
 
 
@@ -93,7 +98,7 @@ def _vary_constants(model: torch.nn.Module, seed: int) -> None:
     statistics = (t for name, t in model.named_buffers() if name.endswith(_RUNNING_STATISTICS))
     for tensor in (*model.parameters(), *statistics):
         if torch.nn.parameter.is_lazy(tensor):
-            raise BadPort("the model has lazy parameters, which C++ has no twin of")
+            raise BadPort("the model has lazy parameters, which C++ does not have")
         flat = tensor.detach().reshape(-1)
         if tensor.is_floating_point() and len(flat) and bool((flat == flat[0]).all()):
             noise = torch.rand(tensor.shape, generator=generator, dtype=torch.float32) - 0.5

@@ -1,111 +1,110 @@
-"""What each side is asked about a port: its model, and the call of one of its layers."""
+"""What each side is asked about a port: to build its model, and to call one of its layers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 
-from torch_parity.cases.case import Case, operands_in
-from torch_parity.harness.binding import Absence
-from torch_parity.harness.requests import CppSide, PythonSide, Request, Side
-from torch_parity.ports.names import WHOLE
-from torch_parity.ports.layers import CONTAINERS, Twin
-from torch_parity.spec.port import Port
+from torch_parity.cases.arguments import Argument, Options, operands_in
+from torch_parity.cases.case import Case
 from torch_parity.frontends.catalog import Catalog
 from torch_parity.frontends.python import parameters_of
+from torch_parity.harness.protocol import Absence, Call, Observation, Task
+from torch_parity.harness.requests import CppWriter, PythonWriter, RequestWriter
+from torch_parity.ports.layers import LayerPair
+from torch_parity.ports.names import WHOLE
+from torch_parity.spec.port import Port
 
 
 @dataclass(frozen=True)
-class Model:
+class PortSetup:
     """How both sides build the model of one case."""
 
     port: Port
     case: Case
-    parameters: list[str] | None
+    parameters: list[str] | None = None
     """Of the Python class or function, in their order, with `*` before the keyword-only."""
-    cast: torch.dtype | None
-    device: str
-    is_complex: bool = False
-    """It has complex weights, which a cast to float64 would cut down."""
+    cast: torch.dtype | None = None
 
-    def common_fields(self, side: Side, layer: str) -> Request:
+    def shared_task(self, side: RequestWriter, driver: str, layer: str) -> Task:
+        """Writes what both sides are told, and gives the side the constructor's tensors."""
         options = (operand for operand, _ in operands_in(list(self.case.options.values())))
         side.operands = list(dict.fromkeys([*side.operands, *options]))
         return {
+            "driver": driver,
             "cast": side.encode(self.cast),
-            "training": self.case.mode == "train",
+            "training": self.case.keys.mode == "train",
             "model": "" if layer == WHOLE else f"{self.case.id} {self.cast}",
         }
 
 
-def python_target(port: Port) -> dict[str, Any]:
-    return {"api": port.api, "python_path": [str(port.path(p)) for p in port.model.python_path]}
+class PythonPortWriter(PythonWriter):
+    """Writes a request for one of the drivers in drivers.py."""
+
+    def __init__(self, model: PortSetup, call: Case, driver: str, layer: str = WHOLE) -> None:
+        super().__init__(call)
+        self._model, self._driver, self._layer = model, driver, layer
+
+    def task(self) -> Task:
+        model, port, call = self._model, self._model.port, self.case
+        checkpoint = model.case.keys.checkpoint
+        named = call.call if port.is_module else call.options
+        return model.shared_task(self, self._driver, self._layer) | {
+            "port_api": port.api,
+            "python_path": [str(port.path(folder)) for folder in port.model.python_path],
+            "constructor": {"inputs": [], "options": self.encode(model.case.options)},
+            "checkpoint": checkpoint and str(port.path(checkpoint)),
+            "layer": self._layer,
+            "call": {"inputs": self.encode(call.inputs), "options": self.encode(named)},
+        }
 
 
-def python_request(kind: str, model: Model, layer: str, call: Case, differentiate: bool) -> Request:
-    side = PythonSide(call)
-    checkpoint = model.case.checkpoint
-    fields = model.common_fields(side, layer) | {
-        "kind": kind,
-        "port": python_target(model.port),
-        "constructor": side.encode(model.case.options),
-        "checkpoint": checkpoint and str(model.port.path(checkpoint)),
-        "layer": layer,
-        "substitutes": {},
-        "call": {
-            "inputs": side.encode(call.inputs),
-            "options": side.encode(call.call if model.port.is_module else call.options),
-        },
-    }
-    return fields | side.common_fields(call, model.device, differentiate)
+class CppPortWriter(CppWriter):
+    """Writes a request for one of the drivers in cpp_harness/layers.h, or for a function."""
 
-
-class CppPortSide(CppSide):
-    def __init__(self, model: Model, call: Case, catalog: Catalog) -> None:
+    def __init__(
+        self, model: PortSetup, call: Case, catalog: Catalog, driver: str, layer: LayerPair | None
+    ) -> None:
         super().__init__(call, catalog)
-        self._model = model
+        self._model, self._driver, self._layer = model, driver, layer
 
-    def function_request(self, differentiate: bool) -> Request:
-        case = self.case
-        call = self._by_position("port call", case.inputs, case.options, self._model.parameters)
-        return self._request({"kind": "port function", "call": call}, differentiate)
+    def task(self) -> Task:
+        model, case, layer = self._model, self.case, self._layer
+        task = model.shared_task(self, self._driver, layer.name if layer else WHOLE)
+        if not model.port.is_module:
+            task["call"] = self._by_position(
+                "port call", case.inputs, case.options, model.parameters
+            )
+            return task
+        task["constructor"] = self._constructor()
+        if layer:
+            task["layer"], task["call"] = layer.cpp_name, self._layer_call(layer)
+        return task
 
-    def survey_request(self, describers: dict[str, str]) -> Request:
-        calls = {kind: {"adapter": key, "arguments": {}} for kind, key in describers.items()}
-        fields = {"kind": "survey", **self._model_fields(WHOLE), "describers": calls}
-        return self._request(fields, False)
+    def refusal(self, seen: Observation) -> Absence:
+        return Absence("value", seen.parameter or None, seen.message)
 
-    def layer_request(self, twin: Twin, paired: list[Request], differentiate: bool) -> Request:
-        fields = {"kind": "layer", **self._model_fields(twin.name), "layer": twin.cpp_name}
-        return self._request(fields | {"paired": paired, "call": self._call(twin)}, differentiate)
-
-    def _request(self, fields: Request, differentiate: bool) -> Request:
-        return fields | self.common_fields(self.case, self._model.device, differentiate)
-
-    def _model_fields(self, layer: str) -> Request:
-        model = self._model
-        fields, options = model.common_fields(self, layer), model.case.options
+    def _constructor(self) -> Call:
+        model, options = self._model, self._model.case.options
         if model.port.model.constructor:
-            arguments = {"options": self.encode(options)}
-            return fields | {"constructor": {"adapter": "port constructor", "arguments": arguments}}
-        call = self._by_position("port constructor", [], options, model.parameters)
-        return fields | {"constructor": call}
+            return {"adapter": "port constructor", "arguments": {"options": self.encode(options)}}
+        return self._by_position("port constructor", [], options, model.parameters)
 
-    def _call(self, twin: Twin) -> Request:
-        case = self.case
-        if twin.cpp_api:
-            return self._built_in_call(twin.cpp_api)
-        is_container = twin.cpp and twin.cpp["type"] in CONTAINERS and twin.name != WHOLE
-        adapter = twin.cpp["type"] if twin.cpp and is_container else "port call"
-        return self._by_position(adapter, case.inputs, case.call, twin.python["parameters"])
+    def _layer_call(self, layer: LayerPair) -> Call:
+        if layer.cpp_api:
+            return self._built_in_call(layer.cpp_api)
+        is_container = layer.is_cpp_container and layer.name != WHOLE
+        adapter = layer.cpp["type"] if layer.cpp and is_container else "port call"
+        return self._by_position(
+            adapter, self.case.inputs, self.case.call, layer.python["parameters"]
+        )
 
-    def _built_in_call(self, api: str) -> Request:
+    def _built_in_call(self, api: str) -> Call:
         """Python's own layers pass options that C++ lacks, such as `is_causal`, at the default."""
         case = self.case
-        trial = CppSide(case, self._catalog)
-        trial.call(api, "forward", case.inputs, case.call)
-        lacking = {absence.option for absence in trial.absences if absence.lacks == "option"}
+        attempt = CppWriter(case, self.catalog)
+        attempt.bind(api, "forward", case.inputs, case.call)
+        lacking = {absence.option for absence in attempt.absences if absence.lacks == "option"}
         defaults = {p.name: p.default for p in parameters_of(api, "forward") or ()}
         named = {
             name: value
@@ -115,8 +114,8 @@ class CppPortSide(CppSide):
         return self.call(api, "forward", case.inputs, named)
 
     def _by_position(
-        self, adapter: str, inputs: Sequence[Any], named: dict[str, Any], order: list[str] | None
-    ) -> Request:
+        self, adapter: str, inputs: Sequence[Argument], named: Options, order: list[str] | None
+    ) -> Call:
         """C++ has no keyword arguments, so they follow in the order of Python's signature."""
         order = order or []
         positional = order.index("*") if "*" in order else len(order)

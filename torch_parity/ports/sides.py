@@ -4,151 +4,159 @@ import pickle
 import re
 import shutil
 import subprocess
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
 
-from torch_parity.harness.build import Harness
+import torch
+
 from torch_parity.cases.case import Case
-from torch_parity.support.errors import ParityError
-from torch_parity.harness.adapters import describer_keys
-from torch_parity.harness.units import LAYER_UNIT
-from torch_parity.harness.binding import Absence
-from torch_parity.ports.tracing import LayerCall
-from torch_parity.harness.servers import CppServer, Observation, PythonServer
-from torch_parity.harness.requests import PythonSide, Request
-from torch_parity.harness.sides import Pair
+from torch_parity.check.call import CallCheck, Policy, check_call, complete
+from torch_parity.harness.protocol import Observation, Request, Snapshot, TensorSnapshot
+from torch_parity.harness.sides import CallRequest, Pair, PendingCall, Sides
+from torch_parity.ports.kinds import describers
+from torch_parity.ports.layers import LayerPair
 from torch_parity.ports.names import WHOLE, joined
-from torch_parity.ports.requests import CppPortSide, Model, python_request, python_target
-from torch_parity.ports.layers import Twin
+from torch_parity.ports.requests import CppPortWriter, PortSetup, PythonPortWriter
+from torch_parity.ports.structure import Pairing
+from torch_parity.ports.tracing import LayerCall
+from torch_parity.results.model import ASPECTS
 from torch_parity.spec.port import Port
-from torch_parity.frontends.catalog import Catalog
+from torch_parity.support.errors import ParityError
 
-Substitutes = dict[str, list[Any]]
+Substitutes = dict[str, list[Snapshot]]
+"""By a layer's name, the results that it returns in place of its own, one per call."""
+
+_POLICY = Policy(
+    # How a result lies in memory is a port's own business, and so is how many numbers it draws.
+    ignored_properties=("strides", "offset", "storage", "aliasing", "generator"),
+    rounding_aspects=ASPECTS,
+    # Two roundings of one formula are about as far from each other as from the exact value.
+    noise_factor=4,
+    refuses_empty=True,
+)
 
 
-class PortSides:
-    def __init__(
-        self, port: Port, catalog: Catalog, harness: Harness, python: PythonServer, timeout: float
-    ) -> None:
-        self.port = port
-        self.catalog = catalog
-        self._broken = harness.broken
-        self._python = python
-        units = [*([harness.units[LAYER_UNIT]] if port.is_module else []), harness.ports[port]]
-        self._cpp = CppServer(harness.program, units, timeout)
+class PortSides(Sides):
+    """Asks about a port's model, its layers or its function."""
+
+    def require_loaded(self, port: Port) -> None:
+        """Raises, and ends the servers, if C++ cannot load the port's library."""
         try:
-            self._cpp.wait_until_ready()
+            self.cpp.wait_until_ready()
         except BaseException as error:
             self.close()
             if isinstance(error, ParityError):
-                raise self._does_not_load(str(error)) from None
+                raise _does_not_load(port, str(error)) from None
             raise
 
-    def close(self) -> None:
-        self._python.close()
-        self._cpp.close()
+    def parameter_names(self, model: PortSetup) -> list[str] | None:
+        """Imports the Python class or function, and returns its parameters."""
+        seen = self.python_only(model, model.case, "signature", WHOLE, {})
+        if seen.outcome != "returned":
+            raise ParityError(f"cannot import {model.port.api}: {seen.message}", model.case.source)
+        return seen.parameter_names
 
-    def signature(self, case: Case) -> Observation:
-        side = PythonSide(case)
-        request = {"kind": "signature", "port": python_target(self.port)}
-        return self._ask_python(request | side.common_fields(case, "cpu", False), case)
+    def survey(self, model: PortSetup) -> Pair:
+        """Lists each side's layers, parameters and buffers."""
+        call = self._after_python(model, CallRequest(model.case, False), "survey", None)
+        call.cpp_request["describers"] = {
+            cpp_type: {"adapter": adapter.key, "arguments": {}}
+            for cpp_type, adapter in describers(self.catalog).items()
+            if adapter.key not in self._broken
+        }
+        return self.finish_in_cpp(call)
 
-    def survey(self, model: Model) -> Pair:
-        case = model.case
-        python = self._ask_python(python_request("survey", model, WHOLE, case, False), case)
-        describers = describer_keys(self.catalog)
-        usable = {kind: key for kind, key in describers.items() if key not in self._broken}
-        return Pair(python, self._ask_cpp(model, case, lambda side: side.survey_request(usable)))
-
-    def function(self, model: Model, call: Case, differentiate: bool) -> Pair:
-        request = python_request("port function", model, WHOLE, call, differentiate)
-        python = self._ask_python(request, call)
-        return Pair(python, self._ask_cpp(model, call, lambda s: s.function_request(differentiate)))
+    def function(self, model: PortSetup, request: CallRequest) -> Pair:
+        """Calls a port's function on both sides."""
+        return self.finish_in_cpp(self._after_python(model, request, "port function", None))
 
     def layer(
-        self,
-        model: Model,
-        twin: Twin,
-        call: Case,
-        differentiate: bool,
-        names: Mapping[str, str],
-        saved: set[str],
+        self, model: PortSetup, layer: LayerPair, pairing: Pairing, request: CallRequest
     ) -> Pair:
-        """`names` pairs the tensors, and Python's values of the `saved` ones are copied over."""
-        python = self.python_layer(model, twin.name, call, differentiate, {})
-        paired = []
-        weights = python.pop("weights", {})
+        """Calls one layer on both sides, once C++ has Python's values of the saved tensors."""
+        model = replace(model, cast=torch.float64) if request.in_float64 else model
+        call = self._after_python(model, request, "layer", layer)
+        weights = (call.python and call.python.weights) or {}
+        paired = call.cpp_request["paired"] = []
         for name, values in weights.items():
-            if (full := joined(twin.name, name)) in names:
-                is_copied = full in saved and values.get("data") is not None
-                copied = {"values": values} if is_copied else {}
-                paired.append({"python": name, "cpp": names[full], **copied})
-        cpp = self._ask_cpp(model, call, lambda s: s.layer_request(twin, paired, differentiate))
-        # What has no twin is a fault of structure, and is reported once, as that.
-        shared = {pair["python"] for pair in paired}
-        afterwards = python.get("buffers", {}) | python.get("changed", {})
-        python["changes_state"] = any(weights.get(name) != t for name, t in afterwards.items())
-        for key in ("buffers", "changed", "gradients"):
-            if key in python:
-                python[key] = {n: t for n, t in python[key].items() if n in shared or n[0] == "#"}
-        if "changed" in python and "changed" in cpp:
-            _fill_in_the_unchanged(python, cpp, weights)
-        return Pair(python, cpp)
+            if (full := joined(layer.name, name)) in pairing.tensors:
+                paired.append({"python": name, "cpp": pairing.tensors[full]})
+                if full in pairing.saved and values.data is not None:
+                    paired[-1]["values"] = values
+        pair = self.finish_in_cpp(call)
+        _keep_only(pair.python, {tensor["python"] for tensor in paired})
+        _fill_in_the_unchanged(pair.python, pair.cpp, weights)
+        return pair
 
-    def python_layer(
-        self, model: Model, layer: str, call: Case, differentiate: bool, substitutes: Substitutes
+    def python_only(
+        self, model: PortSetup, call: Case, driver: str, layer: str, substitutes: Substitutes
     ) -> Observation:
-        request = python_request("layer", model, layer, call, differentiate)
-        return self._ask_python(request | {"substitutes": substitutes}, call)
+        """Runs one of Python's drivers, with some layers' results replaced."""
+        writer = PythonPortWriter(model, call, driver, layer)
+        request = writer.whole_request(self.device, differentiate=driver == "trace")
+        request["substitutes"] = pickle.dumps(substitutes)
+        return self._ask_python(request, call)
 
     def trace(
-        self, model: Model, layer: str, call: Case, substitutes: Substitutes
+        self, model: PortSetup, layer: str, call: Case, substitutes: Substitutes
     ) -> list[LayerCall] | str:
-        """The calls of the layers below, as far as Python got; or why there is no trace."""
-        request = python_request("trace", model, layer, call, True)
-        seen = self._ask_python(request | {"substitutes": substitutes}, call)
-        return pickle.loads(seen["calls"]) if "calls" in seen else str(seen["message"])
+        """Returns the calls of the layers below, as far as Python got, or why there is no trace."""
+        seen = self.python_only(model, call, "trace", layer, substitutes)
+        return seen.message if seen.trace is None else pickle.loads(seen.trace)
+
+    def _after_python(
+        self, model: PortSetup, request: CallRequest, driver: str, layer: LayerPair | None
+    ) -> PendingCall:
+        python = PythonPortWriter(model, request.case, driver, layer.name if layer else WHOLE)
+        cpp = CppPortWriter(model, request.case, self.catalog, driver, layer)
+        call = PendingCall.of(python, cpp, self.device, request.differentiate)
+        call.set_python_result(self._ask_python(call.python_request, request.case))
+        return call
 
     def _ask_python(self, request: Request, call: Case) -> Observation:
-        seen = self._python.observe(request)
-        if seen.get("is_bad_port"):
-            raise ParityError(seen["message"], call.source)
-        del seen.get("inputs", [])[len(call.operands) :]
+        seen = self.python.observe(request)
+        if seen.is_bad_port:
+            raise ParityError(seen.message, call.source)
         return seen
 
-    def _ask_cpp(
-        self, model: Model, call: Case, make: Callable[[CppPortSide], Request]
-    ) -> Observation:
-        side = CppPortSide(model, call, self.catalog)
-        request = make(side)
-        if obstacle := side.obstacle(self._broken):
-            return obstacle
-        seen = self._cpp.observe(request)
-        if seen["outcome"] == "missing":
-            seen["absences"] = [Absence("value", seen["parameter"] or None, seen["message"])]
-        del seen.get("inputs", [])[len(call.operands) :]
-        return seen
 
-    def _does_not_load(self, message: str) -> ParityError:
-        port = self.port
-        if undefined := re.search(r"undefined symbol: (\w+)", message):
-            message = (
-                f"{_demangled(undefined[1])} is declared and never defined; "
-                "name its file under `sources`, or its library under `flags`"
-            )
-        return ParityError(f"the C++ of {port.api} does not load: {message}", port.raw.start)
+def check_port_call(
+    call: Case, observe: Callable[[CallRequest], Pair], is_whole: bool, is_float32: bool
+) -> CallCheck:
+    """Checks a call under the policy for ports. A single layer may write to its input."""
+    return complete(
+        check_call(call, replace(_POLICY, compares_effects=is_whole), is_float32), observe
+    )
 
 
-def _fill_in_the_unchanged(python: Observation, cpp: Observation, weights: dict[str, Any]) -> None:
-    """Neither side sends back a parameter that is as it was, and a buffer's twin may be one."""
-    theirs = cpp["buffers"] | cpp["changed"]
-    python["changed"] |= {
-        name: weights[name]
-        for name in cpp["changed"]
-        if name not in python["buffers"] and name not in python["changed"]
-    }
-    for key in ("buffers", "changed"):
-        cpp[key] = {name: theirs.get(name, weights[name]) for name in python[key]}
+def _keep_only(python: Observation, paired: set[str]) -> None:
+    """A tensor that C++ lacks is a fault of structure, and is reported once, as that."""
+    for tensors in (python.buffers, python.changed, python.gradients):
+        for name in [name for name in tensors or () if name not in paired and name[0] != "#"]:
+            del (tensors or {})[name]
+
+
+def _fill_in_the_unchanged(
+    python: Observation, cpp: Observation, weights: dict[str, TensorSnapshot]
+) -> None:
+    """Neither side sends back an unchanged parameter, and C++ may keep a buffer as a parameter."""
+    if python.changed is None or python.buffers is None or cpp.changed is None:
+        return
+    in_cpp = (cpp.buffers or {}) | cpp.changed
+    for name in cpp.changed:
+        if name not in python.buffers:
+            python.changed.setdefault(name, weights[name])
+    cpp.buffers = {name: in_cpp.get(name) or weights[name] for name in python.buffers}
+    cpp.changed = {name: in_cpp.get(name) or weights[name] for name in python.changed}
+
+
+def _does_not_load(port: Port, message: str) -> ParityError:
+    if undefined := re.search(r"undefined symbol: (\w+)", message):
+        message = (
+            f"{_demangled(undefined[1])} is declared and never defined; "
+            "name its file under `sources`, or its library under `flags`"
+        )
+    return ParityError(f"the C++ of {port.api} does not load: {message}", port.raw.start)
 
 
 def _demangled(symbol: str) -> str:

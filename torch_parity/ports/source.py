@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from torch_parity.ports.user_headers import classes_in
+from torch_parity.spec.port import Port
 from torch_parity.support.errors import ParityError
 from torch_parity.support.templates import render
-from torch_parity.spec.port import Port
-from torch_parity.ports.user_headers import classes_in
 
 _TAKES_A_FOLDER = re.compile(r"(-I|-L|-isystem|-iquote)(.*)", re.S)
 

@@ -4,18 +4,20 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Literal
 
+from torch_parity.harness.protocol import TensorInfo
 from torch_parity.ports.names import owner_of, renamed, shared_parts, shortenings
 from torch_parity.results.model import Difference
 
-Tensors = dict[str, dict[str, Any]]
+Tensors = dict[str, TensorInfo]
 
-_FORM = ("kind", "shape", "dtype")
+_FORM: tuple[Literal["kind", "shape", "dtype"], ...] = ("kind", "shape", "dtype")
+_Forms = dict[str, dict[str, list[object]]]
 
 
 @dataclass(frozen=True)
-class Fault:
+class StructureFault:
     layer: str
     """By its Python name."""
     difference: Difference
@@ -28,8 +30,10 @@ class Pairing:
     """Those stated, and those suggested: with them, what follows can still be checked."""
     suggested: dict[str, str] = field(default_factory=dict)
     tensors: dict[str, str] = field(default_factory=dict)
-    """The C++ name of each Python tensor that has a twin of its shape."""
-    faults: list[Fault] = field(default_factory=list)
+    """The C++ name of each Python tensor that has a C++ tensor of its shape."""
+    saved: set[str] = field(default_factory=set)
+    """The Python tensors in the `state_dict`, whose values C++ is given."""
+    faults: list[StructureFault] = field(default_factory=list)
 
     @property
     def advice(self) -> str:
@@ -37,32 +41,36 @@ class Pairing:
         return f"If these are the same layers, add to the port: rename: {{{rules}}}"
 
 
-def fault(layer: str, where: str, what: str, python: object, cpp: object, summary: str) -> Fault:
+def fault(
+    layer: str, where: str, what: str, python: object, cpp: object, summary: str
+) -> StructureFault:
     found = Difference(aspect="state", where=where, what=what, python=str(python), cpp=str(cpp))
-    return Fault(layer, found, summary)
+    return StructureFault(layer, found, summary)
 
 
 def pair_tensors(python: Tensors, cpp: Tensors, stated: dict[str, str]) -> Pairing:
+    """Pairs the tensors by name, and suggests renames for those that look alike."""
     suggested = _suggestions(python, cpp, stated)
     pairing = Pairing(stated | suggested, suggested)
-    for ours, theirs in suggested.items():
-        layer = owner_of(ours) if ours in python else ours
-        summary = f"{ours} seems to be {theirs} in C++"
-        pairing.faults.append(fault(layer, ours, "name", ours, theirs, summary))
+    pairing.saved = {name for name, tensor in python.items() if tensor["is_saved"]}
+    for in_python, in_cpp in suggested.items():
+        layer = owner_of(in_python) if in_python in python else in_python
+        summary = f"{in_python} seems to be {in_cpp} in C++"
+        pairing.faults.append(fault(layer, in_python, "name", in_python, in_cpp, summary))
     taken: set[str] = set()
     for name, tensor in python.items():
-        twin = renamed(name, pairing.renames)
-        if twin in cpp and twin not in taken:
-            taken.add(twin)
-            pairing.faults += _of_another_form(name, tensor, cpp[twin])
-            if list(tensor["shape"]) == cpp[twin]["shape"]:
-                pairing.tensors[name] = twin
+        cpp_name = renamed(name, pairing.renames)
+        if cpp_name in cpp and cpp_name not in taken:
+            taken.add(cpp_name)
+            pairing.faults += _of_another_form(name, tensor, cpp[cpp_name])
+            if list(tensor["shape"]) == cpp[cpp_name]["shape"]:
+                pairing.tensors[name] = cpp_name
         elif tensor["is_saved"]:  # C++ may keep any other buffer as a plain member.
             summary = f"C++ lacks {_leaf(name)}"
             pairing.faults.append(
                 fault(owner_of(name), name, "absence", _described(tensor), "absent", summary)
             )
-    python_names = {theirs: ours for ours, theirs in pairing.renames.items()}
+    python_names = {in_cpp: in_python for in_python, in_cpp in pairing.renames.items()}
     for name in (name for name in cpp if name not in taken):
         layer, summary = renamed(owner_of(name), python_names), f"only C++ has {name}"
         pairing.faults.append(
@@ -76,25 +84,32 @@ def _leaf(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-def _described(tensor: dict[str, Any]) -> str:
+def _described(tensor: TensorInfo) -> str:
     return f"{tensor['kind']} {tensor['dtype']}{list(tensor['shape'])}"
 
 
-def _of_another_form(name: str, ours: dict[str, Any], theirs: dict[str, Any]) -> Iterator[Fault]:
-    for what in (*_FORM, *(["requires_grad"] if ours["kind"] == theirs["kind"] else [])):
-        if ours[what] != theirs[what]:
-            summary = f"{what} of {_leaf(name)}: {ours[what]} in Python, {theirs[what]} in C++"
-            yield fault(owner_of(name), name, what, ours[what], theirs[what], summary)
+def _of_another_form(
+    name: str, in_python: TensorInfo, in_cpp: TensorInfo
+) -> Iterator[StructureFault]:
+    grad: list[Literal["requires_grad"]] = (
+        ["requires_grad"] if in_python["kind"] == in_cpp["kind"] else []
+    )
+    for what in (*_FORM, *grad):
+        if in_python[what] != in_cpp[what]:
+            summary = f"{what} of {_leaf(name)}: {in_python[what]} in Python, {in_cpp[what]} in C++"
+            yield fault(owner_of(name), name, what, in_python[what], in_cpp[what], summary)
 
 
-def _tied_otherwise(python: Tensors, cpp: Tensors, twins: dict[str, str]) -> Iterator[Fault]:
+def _tied_otherwise(
+    python: Tensors, cpp: Tensors, cpp_names: dict[str, str]
+) -> Iterator[StructureFault]:
     firsts: tuple[dict[int, str], dict[int, str]] = ({}, {})
-    for name, twin in twins.items():
-        ours = firsts[0].setdefault(python[name]["identity"], name)
-        theirs = firsts[1].setdefault(cpp[twin]["identity"], name)
-        if ours != theirs:
-            texts = ("its own" if first == name else f"is {first}" for first in (ours, theirs))
-            other, side = (ours, "Python") if ours != name else (theirs, "C++")
+    for name, cpp_name in cpp_names.items():
+        in_python = firsts[0].setdefault(python[name]["identity"], name)
+        in_cpp = firsts[1].setdefault(cpp[cpp_name]["identity"], name)
+        if in_python != in_cpp:
+            texts = ("its own" if first == name else f"is {first}" for first in (in_python, in_cpp))
+            other, side = (in_python, "Python") if in_python != name else (in_cpp, "C++")
             summary = f"{_leaf(name)} is tied to {other} in {side} alone"
             yield fault(owner_of(name), name, "tying", next(texts), next(texts), summary)
 
@@ -103,32 +118,34 @@ def _suggestions(python: Tensors, cpp: Tensors, stated: dict[str, str]) -> dict[
     """Whole layers whose tensors are alike first, then single tensors within one layer."""
     rules = dict(stated)
     for whole_layers in (True, False):
-        for ours in _unpaired(python, cpp, rules, whole_layers)[0]:
+        for in_python in _unpaired(python, cpp, rules, whole_layers)[0]:
             missing, extra = _unpaired(python, cpp, rules, whole_layers)
-            home = renamed(owner_of(ours), rules)
+            home = renamed(owner_of(in_python), rules)
             alike = [
                 name
                 for name, form in extra.items()
-                if form == missing.get(ours) and (whole_layers or owner_of(name) == home)
+                if form == missing.get(in_python) and (whole_layers or owner_of(name) == home)
             ]
-            if ours and (alike := list(filter(None, alike))):
+            if in_python and (alike := list(filter(None, alike))):
                 # Of equals, `max` takes the first, so layers pair up in their order.
-                theirs = max(alike, key=lambda name: _likeness(renamed(ours, rules), name))
-                rules |= _widest_rule(ours, theirs, python, cpp, rules)
-    return {ours: theirs for ours, theirs in rules.items() if stated.get(ours) != theirs}
+                in_cpp = max(alike, key=lambda name: _likeness(renamed(in_python, rules), name))
+                rules |= _widest_rule(in_python, in_cpp, python, cpp, rules)
+    return {
+        in_python: in_cpp for in_python, in_cpp in rules.items() if stated.get(in_python) != in_cpp
+    }
 
 
 def _unpaired(
     python: Tensors, cpp: Tensors, rules: dict[str, str], whole_layers: bool
-) -> tuple[dict[str, Any], dict[str, Any]]:
+) -> tuple[_Forms, _Forms]:
     """The form of what each side has alone, by tensor or by layer."""
-    twins = {name: renamed(name, rules) for name in python}
-    taken = set(twins.values())
-    missing = {n: t for n, t in python.items() if twins[n] not in cpp and t["is_saved"]}
+    cpp_names = {name: renamed(name, rules) for name in python}
+    taken = set(cpp_names.values())
+    missing = {n: t for n, t in python.items() if cpp_names[n] not in cpp and t["is_saved"]}
     extra = {name: tensor for name, tensor in cpp.items() if name not in taken}
 
-    def forms(tensors: Tensors) -> dict[str, Any]:
-        found: dict[str, dict[str, Any]] = defaultdict(dict)
+    def forms(tensors: Tensors) -> _Forms:
+        found: _Forms = defaultdict(dict)
         for name, tensor in tensors.items():
             key, part = (owner_of(name), _leaf(name)) if whole_layers else (name, "")
             found[key][part] = [tensor[what] for what in _FORM]
@@ -142,13 +159,13 @@ def _likeness(python: str, cpp: str) -> int:
 
 
 def _widest_rule(
-    ours: str, theirs: str, python: Tensors, cpp: Tensors, rules: dict[str, str]
+    in_python: str, in_cpp: str, python: Tensors, cpp: Tensors, rules: dict[str, str]
 ) -> dict[str, str]:
-    """One rule for a renamed block in place of one for each layer, if it loses no other twin."""
+    """One rule for a renamed block in place of one for each layer, if it unpairs no other."""
     paired = [name for name in python if renamed(name, rules) in cpp]
-    for start, new_start in shortenings(ours, theirs):
+    for start, new_start in shortenings(in_python, in_cpp):
         wider = rules | {start: new_start}
-        if renamed(ours, wider) == theirs and all(
+        if renamed(in_python, wider) == in_cpp and all(
             renamed(name, wider) == renamed(name, rules) for name in paired
         ):
             return {start: new_start}

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch.nn.utils.rnn import PackedSequence
 
-from torch_parity.cases.case import Operand, Packed
-from torch_parity.harness.tensors import byte_tensor
+from torch_parity.cases.arguments import Argument, Operand, Options, Packed
+from torch_parity.harness.protocol import Snapshot, TensorSnapshot
+from torch_parity.harness.snapshot import tensor_from
 
 # A cell in a loop is called once per step, and its later calls say little more.
-MOST_CALLS = 16
+MAX_CALLS = 16
 
 _PLAIN = (bool, int, float, complex, str, torch.dtype, torch.device, type(None))
 
@@ -25,8 +26,8 @@ class LayerCall:
     layer: str
     """Below the module that was traced."""
     number: int
-    inputs: list[Any] = field(default_factory=list)
-    named: dict[str, Any] = field(default_factory=dict)
+    inputs: list[Argument] = field(default_factory=list)
+    named: Options = field(default_factory=dict)
     obstacle: str = ""
     """Why its arguments could not be kept."""
 
@@ -38,8 +39,8 @@ def tracing(model: torch.nn.Module, device: str) -> Iterator[list[LayerCall]]:
     entered: list[LayerCall | None] = []
     counts: Counter[str] = Counter()
 
-    def before(name: str, _: object, inputs: tuple[Any, ...], named: dict[str, Any]) -> None:
-        call = LayerCall(name, counts[name]) if counts[name] < MOST_CALLS else None
+    def before(name: str, _: object, inputs: tuple[object, ...], named: dict[str, object]) -> None:
+        call = LayerCall(name, counts[name]) if counts[name] < MAX_CALLS else None
         counts[name] += 1
         entered.append(call)
         if call is None:
@@ -64,7 +65,7 @@ def tracing(model: torch.nn.Module, device: str) -> Iterator[list[LayerCall]]:
         yield finished
 
 
-def _kept(value: Any, seen: dict[int, Operand], device: torch.device) -> Any:
+def _kept(value: object, seen: dict[int, Operand], device: torch.device) -> Any:
     keep = partial(_kept, seen=seen, device=device)
     if isinstance(value, torch.Tensor):
         if value.is_nested or value.is_quantized or value.is_meta:
@@ -78,7 +79,7 @@ def _kept(value: Any, seen: dict[int, Operand], device: torch.device) -> Any:
         return seen[id(value)]
     if isinstance(value, PackedSequence):
         return Packed([keep(part) for part in value])
-    if type(value) in (list, tuple, torch.Size):
+    if isinstance(value, list | tuple) and type(value) in (list, tuple, torch.Size):
         return list(map(keep, value)) if isinstance(value, list) else tuple(map(keep, value))
     if type(value) is dict and all(isinstance(key, str) for key in value):
         return {key: keep(item) for key, item in value.items()}
@@ -88,10 +89,10 @@ def _kept(value: Any, seen: dict[int, Operand], device: torch.device) -> Any:
 
 
 @contextmanager
-def substituting(model: torch.nn.Module, results: dict[str, list[Any]]) -> Iterator[None]:
+def substituting(model: torch.nn.Module, results: dict[str, list[Snapshot]]) -> Iterator[None]:
     """Each named layer returns these snapshots, one per call, and then its own results again."""
 
-    def after(remaining: Iterator[Any], device: torch.device, *_: object) -> Any:
+    def after(remaining: Iterator[Snapshot], device: torch.device, *_: object) -> object:
         return _revived(next(remaining, None), device)
 
     with ExitStack() as hooks:
@@ -102,10 +103,8 @@ def substituting(model: torch.nn.Module, results: dict[str, list[Any]]) -> Itera
         yield
 
 
-def _revived(taken: Any, device: torch.device) -> Any:
+def _revived(taken: Snapshot, device: torch.device) -> object:
     if isinstance(taken, list):
         return tuple(_revived(item, device) for item in taken)
-    if not isinstance(taken, dict) or taken.get("data") is None:
-        return None
-    values = byte_tensor(taken["data"]).view(getattr(torch, taken["dtype"]))
-    return values.reshape(taken["shape"]).to(device)
+    is_readable = isinstance(taken, TensorSnapshot) and taken.data is not None
+    return tensor_from(cast(TensorSnapshot, taken)).to(device) if is_readable else None

@@ -2,24 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
-from torch_parity.results.changes import Changes, Group, Kind, compare_runs
+from torch_parity.reports.wording import conclusion, finding_lines, heading, versions
+from torch_parity.results.changes import ChangeGroup, ChangeKind, Changes
 from torch_parity.results.findings import shows
-from torch_parity.reports.wording import (
-    conclusion,
-    count,
-    finding_lines,
-    heading,
-    one_line,
-    versions,
-)
 from torch_parity.results.model import Cause, Results
+from torch_parity.support.text import count, one_line
 
 CASES_SHOWN = 5
 GROUPS_SHOWN = 20  # of a harmless kind; every API that regressed is named
-
-
-def render_changes(baseline: Results, current: Results) -> str:
-    return describe_changes(compare_runs(baseline, current))
 
 
 def describe_changes(changes: Changes, *, everything: bool = False) -> str:
@@ -29,7 +19,7 @@ def describe_changes(changes: Changes, *, everything: bool = False) -> str:
     causes = changes.old.causes | changes.new.causes
     for kind, groups in changes.sections().items():
         lines += ["", heading(kind, groups, changes)]
-        if kind is Kind.REMOVED and not (everything or changes.same_scope):
+        if kind is ChangeKind.REMOVED and not (everything or changes.same_scope):
             continue  # The cases that were not selected are no news.
         shown = groups if everything or kind.regresses else groups[:GROUPS_SHOWN]
         for group in shown:
@@ -49,7 +39,7 @@ def _describe_run(name: str, results: Results, with_compiler: bool) -> str:
 
 
 def _describe_group(
-    kind: Kind, group: Group, causes: Mapping[str, Cause], everything: bool
+    kind: ChangeKind, group: ChangeGroup, causes: Mapping[str, Cause], everything: bool
 ) -> Iterator[str]:
     cause = f"{causes[group.cause].title} ({group.cause})" if group.cause in causes else group.cause
     yield "  " + one_line(f"{group.subject}: {cause}" if cause else group.subject, 400)

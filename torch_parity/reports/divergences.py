@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from torch_parity.support import files
-from torch_parity.support.templates import render
 from torch_parity.spec.known import Divergence, Entry, Gap
 from torch_parity.spec.loading import load_library
+from torch_parity.support import files
+from torch_parity.support.templates import render
 
 
 def reference_page() -> str:

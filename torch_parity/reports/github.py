@@ -4,11 +4,14 @@ import os
 import sys
 from pathlib import Path
 
-from torch_parity.results.changes import Group
 from torch_parity.reports.markdown import render_markdown
 from torch_parity.reports.verdict import Verdict, judge_run
-from torch_parity.reports.wording import count, explanation, one_line, printable
-from torch_parity.results.model import Results, Source
+from torch_parity.reports.wording import explanation
+from torch_parity.results.changes import ChangeGroup
+from torch_parity.results.gate import obstacle
+from torch_parity.results.model import Results
+from torch_parity.support.errors import Location
+from torch_parity.support.text import count, one_line, printable
 
 SUMMARY_BYTES = 1024 * 1024
 ANNOTATIONS = 10
@@ -41,7 +44,7 @@ def _annotations(verdict: Verdict) -> list[str]:
         return []
     sections = verdict.gate.sections().items()
     groups = [group for kind, groups in sections if kind.regresses for group in groups]
-    if groups and len(groups) <= ANNOTATIONS and not verdict.gate.obstacle:
+    if groups and len(groups) <= ANNOTATIONS and not obstacle(verdict.results):
         return [_annotate(group, verdict.results) for group in groups]
 
     shown = _each_api_first(groups)[: ANNOTATIONS - 1]
@@ -51,14 +54,14 @@ def _annotations(verdict: Verdict) -> list[str]:
     return [*(_annotate(group, verdict.results) for group in shown), overall]
 
 
-def _each_api_first(groups: list[Group]) -> list[Group]:
+def _each_api_first(groups: list[ChangeGroup]) -> list[ChangeGroup]:
     """So that one API with many causes does not use up the annotations."""
-    first: dict[str, Group] = {}
+    first: dict[str, ChangeGroup] = {}
     rest = [group for group in groups if first.setdefault(group.subject, group) is not group]
     return [*first.values(), *rest]
 
 
-def _annotate(group: Group, results: Results) -> str:
+def _annotate(group: ChangeGroup, results: Results) -> str:
     change = group.changes[0]
     lines = [group.cause]
     source = change.problem.source if change.problem else None
@@ -71,7 +74,7 @@ def _annotate(group: Group, results: Results) -> str:
     return _command({**_place(source), "title": title}, "\n".join(filter(None, lines)))
 
 
-def _place(source: Source | None) -> dict[str, str]:
+def _place(source: Location | None) -> dict[str, str]:
     """GitHub can point only at a file of the checkout, by its path from there."""
     if source is None:
         return {}

@@ -3,23 +3,22 @@
 import base64
 import hashlib
 import json
-from collections import defaultdict
-from typing import Any
+from pathlib import Path
 
 import jinja2
 
-from torch_parity.results.changes import standing
-from torch_parity.support.files import GENERATORS
-from torch_parity.results.findings import label, labels
 from torch_parity.reports.layers import share, types
-from torch_parity.reports.verdict import Section, Verdict, covered_apis, outcome_of, tally
-from torch_parity.reports.wording import as_run, conclusion, count, pointer, versions
+from torch_parity.reports.verdict import ReportSection, Verdict, outcome_of, tally
+from torch_parity.reports.wording import as_run, conclusion, pointer, versions
+from torch_parity.results.changes import standing
+from torch_parity.results.findings import label, labels
 from torch_parity.results.model import ASPECTS, CaseResult, Layer, Results
+from torch_parity.support.text import count
 
-TEMPLATES = GENERATORS / "report"
+ASSETS = Path(__file__).parent / "page"
 SCRIPTS = ("elements.js", "layers.js", "case.js", "overview.js", "map.js", "search.js", "main.js")
 
-Json = dict[str, Any]
+Json = dict[str, object]
 
 
 def render_html(verdict: Verdict) -> str:
@@ -34,7 +33,7 @@ def render_html(verdict: Verdict) -> str:
         versions=versions(results),
         cases=count(len(results.cases), "case"),
         apis=count(len({case.api for case in results.cases}), "API"),
-        covered=f"{len(covered_apis(results)):,}",
+        covered=f"{len(results.covered_apis):,}",
         since=versions(changes.old) if changes else "",
         conclusion=conclusion(changes) if changes else "",
         aspects=ASPECTS,
@@ -48,7 +47,7 @@ def render_html(verdict: Verdict) -> str:
 
 
 def _read(name: str) -> str:
-    return (TEMPLATES / name).read_text(encoding="utf-8")
+    return (ASSETS / name).read_text(encoding="utf-8")
 
 
 def _hash(text: str) -> str:
@@ -86,7 +85,7 @@ def _run(run: Results) -> Json:
         "started": run.started[:16].replace("T", " "),
         "gate": as_run(run),
         "tally": tally(run),
-        "covered": len(covered_apis(run)),
+        "covered": len(run.covered_apis),
         "problems": len(run.problems),
     }
 
@@ -107,7 +106,7 @@ def _detail(case: CaseResult) -> Json:
         "known": case.causes,
         "layers": list(map(_layer, case.layers)),
         "notes": case.notes,
-        "source": f"{case.source.file}:{case.source.line}" if case.source else "",
+        "source": str(case.source or ""),
         "largestError": f"{case.largest_error:.0%}" if case.largest_error >= 0.005 else "",
     }
     return {key: value for key, value in detail.items() if value}
@@ -125,9 +124,7 @@ def _layer(layer: Layer) -> Json:
 
 
 def _api_states(results: Results) -> dict[str, str]:
-    by_api: dict[str, list[CaseResult]] = defaultdict(list)
-    for case in results.cases:
-        by_api[case.api].append(case)
+    by_api = results.cases_by_api()
     troubled = {problem.subject for problem in results.problems}
     return {api: _api_state(cases, api in troubled) for api, cases in sorted(by_api.items())}
 
@@ -140,7 +137,7 @@ def _api_state(cases: list[CaseResult], has_problem: bool) -> str:
     return "match" if any(case.covers_api for case in cases) else "skip"
 
 
-def _section(section: Section, row_numbers: dict[str, int]) -> Json:
+def _section(section: ReportSection, row_numbers: dict[str, int]) -> Json:
     groups = [
         {
             "subject": group.subject,

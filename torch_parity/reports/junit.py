@@ -4,10 +4,13 @@ from collections import defaultdict
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from torch_parity.results.changes import Change, cause_of
 from torch_parity.reports.verdict import Verdict
-from torch_parity.reports.wording import explanation, one_line, printable, versions
-from torch_parity.results.model import CaseResult, Problem, Results, Source
+from torch_parity.reports.wording import explanation, versions
+from torch_parity.results.changes import Change, cause_of
+from torch_parity.results.gate import obstacle
+from torch_parity.results.model import CaseResult, Problem, Results
+from torch_parity.support.errors import Location
+from torch_parity.support.text import one_line, printable
 
 GATE_SUITE = "torch-parity"
 
@@ -23,7 +26,7 @@ def render_junit(verdict: Verdict) -> str:
         suites[case.api].append(_case(case, by_case.get(case.id), results))
     suites[GATE_SUITE] += [_problem(p, p in new_problems) for p in results.problems]
     # Readers judge by the tests alone, so a run that fails with no failing test needs one.
-    if verdict.gate.obstacle or not (verdict.passed or regressions):
+    if obstacle(results) or not (verdict.passed or regressions):
         test = _test(GATE_SUITE, "gate", None)
         SubElement(test, "error", message=f"{verdict.headline}. {verdict.summary}")
         suites[GATE_SUITE].append(test)
@@ -40,7 +43,7 @@ def render_junit(verdict: Verdict) -> str:
 
 
 def _case(case: CaseResult, regression: Change | None, results: Results) -> Element:
-    test = _test(case.api, case.id.removeprefix(f"{case.api}/"), case.source)
+    test = _test(case.api, case.id.within_api, case.source)
     if regression:
         tag = "error" if case.status == "error" else "failure"
         message = f"{regression.transition}: {regression.cause}"
@@ -64,7 +67,7 @@ def _problem(problem: Problem, fails: bool) -> Element:
     return test
 
 
-def _test(suite: str, name: str, source: Source | None) -> Element:
+def _test(suite: str, name: str, source: Location | None) -> Element:
     place = {"file": printable(source.file), "line": str(source.line)} if source else {}
     return Element("testcase", {"classname": printable(suite), "name": printable(name), **place})
 

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import get_args
 
-from torch_parity.reports.wording import count, one_line, pointer
+from torch_parity.reports.wording import pointer
 from torch_parity.results.model import CaseResult, Cause, Layer, LayerVerdict
+from torch_parity.support.text import count, one_line, table
 
 _HEADINGS = ("layer", "type", "forward", "backward", "verdict")
 
@@ -15,10 +16,7 @@ def table_lines(layers: list[Layer]) -> Iterator[str]:
         (layer.name, types(layer), share(layer.forward), share(layer.backward), _verdict(layer))
         for layer in layers
     ]
-    name, kind, forward, backward = (max(len(r[n]) for r in (_HEADINGS, *rows)) for n in range(4))
-    for row in (_HEADINGS, *rows):
-        errors = f"{row[2]:>{forward}}  {row[3]:>{backward}}"
-        yield f"{row[0]:<{name}}  {row[1]:<{kind}}  {errors}  {row[4]}"
+    yield from table([_HEADINGS, *rows], right=(2, 3))
     yield "forward, backward: the largest error, in tolerances (1 is the limit)"
 
 

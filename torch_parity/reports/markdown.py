@@ -8,10 +8,11 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from torch_parity.results.changes import Group
-from torch_parity.reports.verdict import OUTCOMES, Section, Verdict, covered_apis, tally
-from torch_parity.reports.wording import as_run, conclusion, count, explanation, one_line, versions
+from torch_parity.reports.verdict import STANDINGS, ReportSection, Verdict, tally
+from torch_parity.reports.wording import as_run, conclusion, explanation, versions
+from torch_parity.results.changes import ChangeGroup
 from torch_parity.results.model import Results
+from torch_parity.support.text import count, one_line
 
 COMMENT_BYTES = 65_000  # GitHub refuses a comment of more than 65,536 characters
 EXPLAINED_GROUPS = 10
@@ -47,16 +48,16 @@ def _blocks(verdict: Verdict) -> Iterator[str]:
 
 
 def _table(runs: list[Results]) -> str:
-    rows = [["run", "as run", *OUTCOMES, "APIs covered"]]
-    rows.append(["---", "---", *["--:"] * (len(OUTCOMES) + 1)])
+    rows = [["run", "as run", *STANDINGS, "APIs covered"]]
+    rows.append(["---", "---", *["--:"] * (len(STANDINGS) + 1)])
     for run in runs:
         name = _code(versions(run)).replace("|", "\\|")
-        numbers = [*tally(run).values(), len(covered_apis(run))]
+        numbers = [*tally(run).values(), len(run.covered_apis)]
         rows.append([name, as_run(run), *(f"{number:,}" for number in numbers)])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def _section(section: Section, results: Results) -> Iterator[str]:
+def _section(section: ReportSection, results: Results) -> Iterator[str]:
     yield f"\n### {section.title}\n"
     shown = section.groups if section.kind.regresses else section.groups[:HARMLESS_GROUPS]
     for position, group in enumerate(shown):
@@ -70,7 +71,7 @@ def _section(section: Section, results: Results) -> Iterator[str]:
         yield f"- and {hidden:,} more"
 
 
-def _item(group: Group) -> str:
+def _item(group: ChangeGroup) -> str:
     first = group.changes[0]
     cause = f": {_code(group.cause)}" if group.cause else ""
     if not first.case_id:

@@ -3,17 +3,18 @@
 import re
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from torch_parity.reports import layers
-from torch_parity.reports.wording import count, finding_lines, one_line, printable, versions
+from torch_parity.reports.wording import finding_lines, versions
 from torch_parity.results.model import ALL_NAN, STATUSES, CaseResult, Cause, Incident, Results
+from torch_parity.support.text import count, one_line, printable, shortlist, table
 
-_MOST_FINDINGS = 8
-_MOST_PORT_FINDINGS = 3
-_MOST_GROUPS = 12
-_MOST_SIBLINGS = 10
-_MOST_ROWS = 40
+_MAX_FINDINGS = 8
+_MAX_PORT_FINDINGS = 3
+_MAX_GROUPS = 12
+_MAX_SIBLINGS = 10
+_MAX_ROWS = 40
 
 
 def failure_text(
@@ -24,28 +25,27 @@ def failure_text(
     for case in cases:
         groups[_way_of_failing(case)].append(case)
     blocks = []
-    for first, *others in list(groups.values())[:_MOST_GROUPS]:
+    for first, *others in list(groups.values())[:_MAX_GROUPS]:
         lines = list(_case_lines(first, rerun_flags, causes or {}))
         if others:
-            names = [case.id.partition("/")[2] for case in others[:_MOST_SIBLINGS]]
-            more = ", ..." if len(others) > _MOST_SIBLINGS else ""
-            lines.append(f"  {count(len(others), 'more case')} alike: {', '.join(names)}{more}")
+            names = shortlist([case.id.within_api for case in others], _MAX_SIBLINGS)
+            lines.append(f"  {count(len(others), 'more case')} alike: {names}")
         blocks.append("\n".join(lines))
-    if len(groups) > _MOST_GROUPS:
-        blocks.append(f"{len(groups) - _MOST_GROUPS} more ways of failing; --json has them all")
+    if len(groups) > _MAX_GROUPS:
+        blocks.append(f"{len(groups) - _MAX_GROUPS} more ways of failing; --json has them all")
     return printable("\n\n".join(blocks))
 
 
 def _way_of_failing(case: CaseResult) -> object:
     def wording(text: str) -> str:
-        return re.sub(r"[-\d.]+|\[.*?\]", "", text)[:90] if not text.startswith("returned") else ""
+        return re.sub(r"[-\d.]+|\[.*?\]", "", text)[:90]
 
     if layer := case.first_wrong_layer:
         return layer.name
     return wording(case.reason), frozenset(
         (f.kind, f.option, wording(f.message)[:30])
         if isinstance(f, Incident)
-        else (f.aspect, f.what, wording(f.python) + wording(f.cpp) if f.aspect == "raises" else "")
+        else (f.aspect, f.what, wording(f.text_of(f.failed_side)) if f.aspect == "raises" else "")
         for f in case.findings
         if not f.known
     )
@@ -57,7 +57,7 @@ def _case_lines(
     yield f"{case.status.upper()} {case.id}"
     yield f"  call:  {case.call}"
     new_first = sorted(case.findings, key=lambda finding: finding.known is not None)
-    most = _MOST_PORT_FINDINGS if case.layers else _MOST_FINDINGS
+    most = _MAX_PORT_FINDINGS if case.layers else _MAX_FINDINGS
     details = [line for finding in new_first[:most] for line in finding_lines(finding)]
     if hidden := new_first[most:]:
         aspects = dict.fromkeys(f.kind if isinstance(f, Incident) else f.aspect for f in hidden)
@@ -66,7 +66,7 @@ def _case_lines(
         details += ["", *layers.table_lines(case.layers), "", *layers.pointer_lines(case, causes)]
     yield from (f"  {line}".rstrip() for line in (*case.reason.splitlines(), *details, *case.notes))
     if case.source:
-        yield f"  spec:  {case.source.file}:{case.source.line}"
+        yield f"  spec:  {case.source}"
     yield f"  rerun: {shlex.join(['torch-parity', 'run', case.id, *rerun_flags])}"
 
 
@@ -74,12 +74,12 @@ def summary_lines(results: Results, with_tables: bool = True) -> Iterator[str]:
     yield from map(printable, _port_lines(results, with_tables))
     yield from _table(results)
     for problem in results.problems:
-        place = f"{problem.source.file}:{problem.source.line}: " if problem.source else ""
+        place = f"{problem.source}: " if problem.source else ""
         yield f"PROBLEM {place}{one_line(problem.message, 400)}"
     for case in (case for case in results.cases if ALL_NAN in case.notes):
-        place = f"{case.source.file}:{case.source.line}: " if case.source else ""
+        place = f"{case.source}: " if case.source else ""
         yield printable(f"NOTE {place}{case.id}: {ALL_NAN}")
-    covered = {case.api for case in results.cases if case.covers_api}
+    covered = results.covered_apis
     apis = {case.api for case in results.cases}
     yield ""
     yield from _sample_lines(results)
@@ -93,7 +93,7 @@ def summary_lines(results: Results, with_tables: bool = True) -> Iterator[str]:
 
 def _port_lines(results: Results, with_tables: bool) -> Iterator[str]:
     """The table of each passing port's first case; a failure has shown its own."""
-    written = [case for case in results.cases if case.layers and not case.id.endswith("]")]
+    written = [case for case in results.cases if case.layers and not case.id.variant]
     tabled = {case.api for case in results.failures()}
     for case in written:
         if with_tables and case.api not in tabled:
@@ -104,11 +104,12 @@ def _port_lines(results: Results, with_tables: bool) -> Iterator[str]:
         ending = f"; first wrong: {wrong.name}" if wrong else ""
         yield f"{case.id}: {layers.tally(case.layers)}{ending}"
         yield from (f"  {note}" for note in case.notes if not case.fails_gate)
-    yield from [""] if written else []
+    if written:
+        yield ""
 
 
 def _sample_lines(results: Results) -> Iterator[str]:
-    samples = [case for case in results.cases if "/sample-" in case.id and case.source is None]
+    samples = [case for case in results.cases if case.id.is_sample() and case.source is None]
     if not samples:
         return
     skips = Counter(case.reason for case in samples if case.status == "skip")
@@ -146,22 +147,18 @@ def _table(results: Results) -> Iterator[str]:
     failing = {case.api for case in results.failures()}
     rows: dict[str, list[CaseResult]] = defaultdict(list)
     for case in results.cases:
-        by_name = len(apis) <= _MOST_ROWS or case.api in failing
+        by_name = len(apis) <= _MAX_ROWS or case.api in failing
         rows[case.api if by_name else f"({results.families.get(case.api, 'other')})"].append(case)
     columns = [
         *(s for s in STATUSES if any(c.status == s for c in results.cases)),
         "known",
         "failing",
     ]
-    width = max(map(len, [*rows, "total"]))
-
-    def line(title: str, cells: Iterable[object]) -> str:
-        return f"{title:<{width}}" + "".join(f"{cell:>9}" for cell in cells)
-
-    yield line("API", columns)
+    lines: list[list[object]] = [["API", *columns]]
     for title, cases in (*sorted(rows.items()), ("total", results.cases)):
         counts: Counter[str] = Counter(case.status for case in cases)
         counts.update(
             known=sum(bool(c.known) for c in cases), failing=sum(c.fails_gate for c in cases)
         )
-        yield line(title, (counts[column] or "-" for column in columns))
+        lines.append([title, *(counts[column] or "-" for column in columns)])
+    yield from table(lines, right=range(1, len(columns) + 1))

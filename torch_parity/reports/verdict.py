@@ -5,19 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from torch_parity.results.changes import Changes, Group, Kind, compare_runs
-from torch_parity.reports.wording import conclusion, count, heading
+from torch_parity.reports.wording import conclusion, heading
+from torch_parity.results.changes import ChangeGroup, ChangeKind, Changes, compare_runs
+from torch_parity.results.gate import obstacle, passes
 from torch_parity.results.model import CaseResult, Results
+from torch_parity.support.text import count
 
-Outcome = Literal["failing", "known", "match", "refused", "skip"]
-OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+Standing = Literal["failing", "known", "match", "refused", "skip"]
+STANDINGS: tuple[Standing, ...] = get_args(Standing)
 
 
 @dataclass(frozen=True)
-class Section:
+class ReportSection:
     title: str
-    kind: Kind
-    groups: list[Group]
+    kind: ChangeKind
+    groups: list[ChangeGroup]
 
 
 @dataclass(frozen=True)
@@ -52,28 +54,28 @@ class Verdict:
             sentences.append(f"{count(len(failing), 'failing case')} in {apis}.")
         if self.results.problems:
             sentences.append(f"{count(len(self.results.problems), 'problem')} beyond the cases.")
-        if self.gate.obstacle:
-            sentences.append(f"Cannot pass: {self.gate.obstacle}.")
+        if why := obstacle(self.results):
+            sentences.append(f"Cannot pass: {why}.")
         elif self.passed and sentences:
             sentences.append("The run's baseline excused that.")
         elif not self.passed and not sentences:
             sentences.append("No case fails by itself; give the run's --baseline to see why.")
         return " ".join(sentences) or "Every difference that was found is on record."
 
-    def change_sections(self) -> list[Section]:
+    def change_sections(self) -> list[ReportSection]:
         if (changes := self.changes) is None:
             return []
         return [
-            Section(heading(kind, groups, changes), kind, groups)
+            ReportSection(heading(kind, groups, changes), kind, groups)
             for kind, groups in changes.sections().items()
         ]
 
-    def failure_sections(self) -> list[Section]:
+    def failure_sections(self) -> list[ReportSection]:
         """All that fails by itself, whether or not a baseline excuses it."""
         alone = _against_nothing(self.results) if self.has_baseline else self.gate
-        titles = {Kind.NEW_FAILURE: "Failing cases", Kind.NEW_PROBLEM: "Problems"}
+        titles = {ChangeKind.NEW_FAILURE: "Failing cases", ChangeKind.NEW_PROBLEM: "Problems"}
         return [
-            Section(f"{titles[kind]} ({sum(len(g.changes) for g in groups):,})", kind, groups)
+            ReportSection(f"{titles[kind]} ({sum(len(g.changes) for g in groups):,})", kind, groups)
             for kind, groups in alone.sections().items()
             if kind in titles
         ]
@@ -84,13 +86,13 @@ def judge_run(
 ) -> Verdict:
     if baseline is not None:
         gate = compare_runs(baseline, results)
-        return Verdict([baseline, *earlier, results], gate.passed, gate, gate)
+        return Verdict([baseline, *earlier, results], passes(results, baseline), gate, gate)
     gate = _against_nothing(results)
     changes = compare_runs(earlier[-1], results) if earlier else None
-    return Verdict([*earlier, results], results.passed and not gate.obstacle, gate, changes)
+    return Verdict([*earlier, results], results.passed and not obstacle(results), gate, changes)
 
 
-def outcome_of(case: CaseResult) -> Outcome:
+def outcome_of(case: CaseResult) -> Standing:
     if case.fails_gate:
         return "failing"
     if case.status == "match" or case.status == "refused" or case.status == "skip":
@@ -98,13 +100,9 @@ def outcome_of(case: CaseResult) -> Outcome:
     return "known"
 
 
-def tally(results: Results) -> dict[Outcome, int]:
+def tally(results: Results) -> dict[Standing, int]:
     counts = Counter(map(outcome_of, results.cases))
-    return {outcome: counts[outcome] for outcome in OUTCOMES}
-
-
-def covered_apis(results: Results) -> set[str]:
-    return {case.api for case in results.cases if case.covers_api}
+    return {outcome: counts[outcome] for outcome in STANDINGS}
 
 
 def _against_nothing(results: Results) -> Changes:

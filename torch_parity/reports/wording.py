@@ -1,26 +1,10 @@
 """Phrases that all reports share."""
 
-import re
-
-from torch_parity.results.changes import Changes, Group, Kind
+from torch_parity.results.changes import ChangeGroup, ChangeKind, Changes
 from torch_parity.results.findings import Finding, label
+from torch_parity.results.gate import obstacle
 from torch_parity.results.model import CaseResult, Incident, Results
-
-# What a terminal would obey or XML forbids. Line feed and tab are left alone.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
-def one_line(text: str, limit: int = 200) -> str:
-    line = printable(" ".join(text.split()))
-    return line if len(line) <= limit else line[: limit - 3] + "..."
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+from torch_parity.support.text import count, one_line, printable
 
 
 def versions(results: Results) -> str:
@@ -35,9 +19,9 @@ def as_run(results: Results) -> str:
     return "passed" if results.passed else "failed"
 
 
-def heading(kind: Kind, groups: list[Group], changes: Changes) -> str:
+def heading(kind: ChangeKind, groups: list[ChangeGroup], changes: Changes) -> str:
     title = kind.value
-    if kind is Kind.REMOVED and not changes.same_scope:
+    if kind is ChangeKind.REMOVED and not changes.same_scope:
         title = "Removed, or not part of this run"
     return f"{title} ({sum(len(group.changes) for group in groups):,})"
 
@@ -49,10 +33,10 @@ def conclusion(changes: Changes) -> str:
         text = count(len(regressions), "regression")
         text += f" in {count(len(apis), 'API')}." if apis else "."
     else:
-        text = "" if changes.obstacle else "No regressions."
-    if changes.obstacle:
-        text += f" Cannot pass: {changes.obstacle}."
-    if recorded := sum(change.kind is Kind.NOW_KNOWN for change in changes.changes):
+        text = "" if obstacle(changes.new) else "No regressions."
+    if obstacle(changes.new):
+        text += f" Cannot pass: {obstacle(changes.new)}."
+    if recorded := sum(change.kind is ChangeKind.NOW_KNOWN for change in changes.changes):
         text += f" {count(recorded, 'case')} with a new divergence that is on record."
     if changes.excused:
         text += f" {count(changes.excused, 'failure')} as before."

@@ -1,1 +1,1 @@
-"""Turns a case into two standalone programs and a bug report."""
+"""Writes a case as a standalone program in each language, for the `repro` command."""

@@ -2,98 +2,77 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import cast
 
 import torch
 
-from torch_parity.cases.case import Case, FunctionArgument, ModuleArgument, Operand, operands_in
-from torch_parity.harness.requests import CppSide
-from torch_parity.repro.cpp_values import CppValues, Inexpressible, qualified, split_type
-from torch_parity.repro.language import DataFiles
-from torch_parity.spec.model import Group, Snippets
+from torch_parity.cases.arguments import (
+    Argument,
+    FunctionArgument,
+    ModuleArgument,
+    Operand,
+    Options,
+    operands_in,
+)
+from torch_parity.cases.case import Case
 from torch_parity.frontends.catalog import Catalog
-from torch_parity.frontends.declarations import plain_type
+from torch_parity.frontends.cpp_types import CppType, cpp_type
 from torch_parity.frontends.libtorch import Libtorch
 from torch_parity.frontends.signature import TENSOR_OPTIONS, Parameter, Signature
+from torch_parity.harness.requests import CppWriter
+from torch_parity.repro.cpp_values import CppValues, Inexpressible, qualified
+from torch_parity.repro.language import DataFiles
 
 _NAMESPACES = {"functionals": "F::", "modules": "torch::nn::", "training": "torch::optim::"}
 _READ_OPTION = re.compile(r'\boptions\.get<([^"]*?)>\(\s*"(\w+)"\s*(?:,\s*([^()]*))?\)')
 _LONGEST_CHAIN = 76
 
 
-class _Binder(CppSide):
-    """Keeps a bound call's values as they are."""
-
-    def encode(self, value: Any) -> Any:
-        return value
-
-
-class Cpp(CppValues):
+class CppLanguage(CppValues):
     def __init__(self, case: Case, files: DataFiles, libtorch: Libtorch, catalog: Catalog) -> None:
         super().__init__(case, files, libtorch)
         self._catalog = catalog
-        self._binder = _Binder(case, catalog)
-        self._signatures = {signature.key: signature for signature in catalog.all_signatures()}
-        self.needs_namespace = case.snippets is not None
+        self._binder = CppWriter(case, catalog)
+        self.needs_namespace = False
         """Code from a spec counts on `using namespace torch`."""
 
     def function_call(self) -> str:
         return self._call(self.case.api, "", self.case.inputs, self.case.options)
 
-    def construct_module(self) -> list[str]:
-        case = self.case
-        signature, arguments = self._bound(case.api, case.constructor or "", [], case.options)
+    @property
+    def constructor(self) -> Signature:
+        """The constructor of the case's class."""
+        return self._bound(self.case.api, "", [], self.case.options)[0]
+
+    def construct(self, variable: str, member: str = "", first: str = "") -> list[str]:
+        signature, arguments = self._bound(self.case.api, member, [], self.case.options)
         listed, lines = self._arguments(signature, arguments), []
         if arguments.get("options"):
             lines.append(self.let("options", listed[-1]))
             listed[-1] = "options"
-        return [*lines, self.let("layer", f"{signature.callee}({', '.join(listed)})")]
+        call = f"{signature.callee}({', '.join(filter(None, [first, *listed]))})"
+        return [*lines, self.let(variable, call)]
 
-    def module_call(self) -> str:
-        return self._call(self.case.api, self.case.method, self.case.inputs, self.case.call)
+    def method_call(self, variable: str, method: str) -> str:
+        return f"{variable}->{self._call(self.case.api, method, self.case.inputs, self.case.call)}"
 
-    def construct_optimizer(self, groups: list[Group]) -> list[str]:
-        signature, arguments = self._bound(self.case.api, "", [], self.case.options)
-        options = self._options(signature, arguments.get("options", {}))
-        lines = [self.let("options", options)]
-        if self.case.groups:
-            lines.append("std::vector<torch::optim::OptimizerParamGroup> groups;")
-            lines += [f"groups.push_back({self.group(group)});" for group in groups]
-        first = "groups" if self.case.groups else "parameters"
-        return [*lines, f"{signature.callee} optimizer({first}, options);"]
+    def overrides(self, options: Options) -> str:
+        """Spells a pointer to options that override some of those of the constructor."""
+        fields = self._options(self.constructor, self._binder.bind_overrides(options))
+        return f"std::make_unique<{self.constructor.callee}Options>({fields})"
 
-    def group(self, group: Group) -> str:
-        listed = [self.tensors([self.case.inputs[index] for index in group.params])]
-        if group.options:
-            signature, _ = self._bound(self.case.api, "", [], self.case.options)
-            options = self._options(signature, self._binder.group_options(group.options))
-            listed.append(f"std::make_unique<{signature.callee}Options>({options})")
-        return f"torch::optim::OptimizerParamGroup({', '.join(listed)})"
-
-    def optimizer_state(self) -> tuple[str, tuple[str, ...]]:
-        """The class of a parameter's state, and its fields."""
-        signature, _ = self._bound(self.case.api, "", [], self.case.options)
-        return f"{signature.callee}ParamState", signature.state
-
-    def construct_scheduler(self) -> list[str]:
-        signature, arguments = self._bound(self.case.api, "", [], self.case.options)
-        listed = ", ".join(["optimizer", *self._arguments(signature, arguments)])
-        return [f"{signature.callee} scheduler({listed});"]
-
-    def tensors(self, values: Sequence[Any]) -> str:
-        return self.value("vector<Tensor>", list(values), exact=True)
-
-    def snippet(self, snippets: Snippets) -> str:
+    def code(self, python: str, cpp: str) -> str:
         def constant(read: re.Match[str]) -> str:
-            cpp_type, name, default = read.groups()
+            spelling, name, default = read.groups()
             if name not in self.case.options:
-                return f"{cpp_type}({default or ''})"
+                return f"{spelling}({default or ''})"
             value = self.case.options[name]
-            spelled = self.value(cpp_type, value, exact=True)
-            is_typed = isinstance(value, Operand) or "optional" not in cpp_type
-            return spelled if is_typed or "optional" in spelled else f"{cpp_type}({spelled})"
+            spelled = self.argument(value, spelling)
+            is_typed = isinstance(value, Operand) or "optional" not in spelling
+            return spelled if is_typed or "optional" in spelled else f"{spelling}({spelled})"
 
-        return _READ_OPTION.sub(constant, snippets.cpp.rstrip())
+        self.needs_namespace = True
+        return _READ_OPTION.sub(constant, cpp.rstrip())
 
     def nested_module(self, argument: ModuleArgument) -> str:
         built = self._call(argument.api, "", [], argument.options)
@@ -109,15 +88,16 @@ class Cpp(CppValues):
         return f"[=]({declared}) {{ return {call}; }}"
 
     def _bound(
-        self, api: str, member: str, inputs: Sequence[Any], options: dict[str, Any]
-    ) -> tuple[Signature, dict[str, Any]]:
-        bound = self._binder.call(api, member, inputs, options)
+        self, api: str, member: str, inputs: Sequence[Argument], options: Options
+    ) -> tuple[Signature, Options]:
+        binding = self._binder.bind(api, member, inputs, options)
         # Without an absent option the call still stands, and shows what C++ does in its place.
         if obstacles := [a.message for a in self._binder.absences if a.lacks != "option"]:
             raise Inexpressible(obstacles[0])
-        return self._signatures[bound["adapter"]], bound["arguments"]
+        assert binding is not None
+        return binding.signature, binding.arguments
 
-    def _call(self, api: str, member: str, inputs: Sequence[Any], options: dict[str, Any]) -> str:
+    def _call(self, api: str, member: str, inputs: Sequence[Argument], options: Options) -> str:
         signature, arguments = self._bound(api, member, inputs, options)
         if signature.form == "expression":
             return self._expression(signature, arguments)
@@ -125,11 +105,9 @@ class Cpp(CppValues):
         callee = signature.callee.replace("torch::nn::functional::", "F::")
         if signature.form == "method":
             callee = f"{listed.pop(0)}.{callee}"
-        elif signature.form == "module_method":
-            callee = f"layer->{callee}"
         return f"{callee}({', '.join(listed)})"
 
-    def _arguments(self, signature: Signature, arguments: dict[str, Any]) -> list[str]:
+    def _arguments(self, signature: Signature, arguments: Options) -> list[str]:
         parameters = list(signature.parameters)
         while parameters and parameters[-1].name not in arguments and parameters[-1].default:
             parameters.pop()
@@ -139,50 +117,49 @@ class Cpp(CppValues):
             name, is_exact = parameter.name, parameter in contested
             if signature.options and name == "options":
                 is_default = name not in arguments and parameter.default not in (None, "{}")
-                fields = arguments.get(name, {})
+                fields = _fields_in(arguments)
                 spelled.append(
                     str(parameter.default) if is_default else self._options(signature, fields)
                 )
                 continue
             value = arguments.get(name)
-            text = (
-                self.value(parameter.type, value, is_exact)
-                if name in arguments
-                else self._default(signature, parameter, is_exact)
-            )
+            if signature.form == "constructor" and parameter.type.name.endswith("Mode"):
+                text = f"{signature.callee}::{value or parameter.default}"  # The class's own enum.
+            elif name in arguments:
+                text = self.value(parameter.type, value, is_exact)
+            else:
+                text = self._default(parameter, is_exact)
             is_evident = any(operands_in(value)) or name == "self"
             spelled.append(text if is_evident else f"/*{name}=*/{text}")
         return spelled
 
     def _contested(
-        self, signature: Signature, given: list[Parameter], arguments: dict[str, Any]
+        self, signature: Signature, given: list[Parameter], arguments: Options
     ) -> set[Parameter]:
         """Where another overload has another type that a bare literal could convert to."""
         contested = set()
         for rival in self._catalog.overloads(signature.name):
-            theirs = rival.parameters
-            fits = len(given) <= len(theirs) and all(p.default for p in theirs[len(given) :])
-            pairs = [(ours, plain_type(p.type)) for ours, p in zip(given, theirs, strict=False)]
+            others = rival.parameters
+            fits = len(given) <= len(others) and all(p.default for p in others[len(given) :])
+            pairs = [(own, other.type) for own, other in zip(given, others, strict=False)]
             if (
                 fits
                 and rival.callee == signature.callee
-                and all(_may_convert(arguments.get(ours.name), other) for ours, other in pairs)
+                and all(_may_convert(arguments.get(own.name), other) for own, other in pairs)
             ):
-                contested |= {ours for ours, other in pairs if plain_type(ours.type) != other}
+                contested |= {own for own, other in pairs if own.type.plain != other.plain}
         return contested
 
-    def _default(self, signature: Signature, parameter: Parameter, is_exact: bool) -> str:
+    def _default(self, parameter: Parameter, is_exact: bool) -> str:
         """C++ cannot skip a parameter, so this repeats the header's default."""
-        text, plain = (parameter.default or "").lstrip(":"), plain_type(parameter.type)
+        text, plain = (parameter.default or "").lstrip(":"), parameter.type.plain
         if text.endswith("nullopt") or text == "Tensor()":
-            return self.value(plain, None, is_exact)
-        if plain in ("SchedulerMode", "ThresholdMode"):
-            return f"{signature.callee}::{text}"
+            return self.value(parameter.type, None, is_exact)
         if is_exact:
             return f"{qualified(plain)}{text if text.startswith('{') else f'({text})'}"
         return text
 
-    def _options(self, signature: Signature, fields: dict[str, Any]) -> str:
+    def _options(self, signature: Signature, fields: Options) -> str:
         struct = signature.options
         assert struct is not None
         types = {field.name: field.type for field in struct.fields}
@@ -195,7 +172,7 @@ class Cpp(CppValues):
             start = "torch::TensorOptions()"
             spelled = {n.replace("pin_", "pinned_"): text for n, text in spelled.items()}
         else:
-            declared = next(plain_type(p.type) for p in signature.parameters if p.name == "options")
+            declared = next(p.type.plain for p in signature.parameters if p.name == "options")
             required = (
                 spelled.pop(name)
                 if len(struct.required) == 1
@@ -206,22 +183,22 @@ class Cpp(CppValues):
         chain = [start, *(f".{name}({text})" for name, text in spelled.items())]
         return ("" if len("".join(chain)) <= _LONGEST_CHAIN else "\n    ").join(chain)
 
-    def _expression(self, signature: Signature, arguments: dict[str, Any]) -> str:
+    def _expression(self, signature: Signature, arguments: Options) -> str:
         """A spec's own C++, with literals in place of the parameters where they mean the same."""
         spelled = {}
         for parameter in signature.parameters:
-            name, plain = parameter.name, plain_type(parameter.type)
+            name, plain = parameter.name, parameter.type.plain
             if signature.options and name == "options":
-                spelled[name] = self._options(signature, arguments.get(name, {}))
+                spelled[name] = self._options(signature, _fields_in(arguments))
                 continue
             # A variable has to own its list.
             owning = plain.replace("TensorList", "vector<Tensor>")
             owning = re.sub(r"\bIntArrayRef", "vector<int64_t>", owning)
-            needs_variable = split_type(owning)[0] in ("optional", "array", "vector", "string")
+            needs_variable = cpp_type(owning).name in ("optional", "array", "vector", "string")
             if name in arguments:
-                text = self.value(owning if needs_variable else plain, arguments[name])
+                text = self.value(cpp_type(owning if needs_variable else plain), arguments[name])
             else:
-                text = self._default(signature, parameter, is_exact=plain == "Tensor")
+                text = self._default(parameter, is_exact=plain == "Tensor")
             if needs_variable:
                 variable = self.fresh(name)
                 self.setup.append(f"{qualified(owning)} {variable} = {text};")
@@ -235,14 +212,17 @@ class Cpp(CppValues):
         return unqualified.sub(lambda word: spelled.get(word[0], word[0]), code)
 
 
-def _is_short(value: Any) -> bool:
+def _is_short(value: Argument) -> bool:
     return isinstance(value, list | tuple) and len(value) < 2
 
 
-def _may_convert(value: Any, plain: str) -> bool:
-    takes_tensors = bool(re.search(r"Tensor(?!Options)|variable", plain))
+def _fields_in(arguments: Options) -> Options:
+    return cast("Options", arguments.get("options", {}))
+
+
+def _may_convert(value: Argument, wanted: CppType) -> bool:
     if any(operands_in(value)):
-        return takes_tensors
+        return wanted.holds_tensors
     if isinstance(value, list | tuple) and len(value) > 1:
-        return not takes_tensors and bool(re.search(r"Array|array|vector", plain))
-    return value is None or value == [] or not takes_tensors
+        return not wanted.holds_tensors and bool(re.search(r"Array|array|vector", wanted.plain))
+    return value is None or value == [] or not wanted.holds_tensors

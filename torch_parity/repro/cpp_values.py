@@ -5,24 +5,25 @@ import json
 import math
 import re
 from abc import abstractmethod
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import torch
 
-from torch_parity.cases.case import (
-    Case,
+from torch_parity.cases.arguments import (
+    Argument,
     FunctionArgument,
     GeneratorArgument,
     ModuleArgument,
     Operand,
     Packed,
+    name_of,
 )
-from torch_parity.cases.describe import describe_value, name_of
+from torch_parity.cases.case import Case
+from torch_parity.cases.describe import describe_value
+from torch_parity.frontends.cpp_types import CppType, cpp_type
 from torch_parity.frontends.defaults import letters
-from torch_parity.repro.language import DataFiles, Language
-from torch_parity.frontends.declarations import plain_type
 from torch_parity.frontends.libtorch import Libtorch
+from torch_parity.repro.language import DataFiles, Language
 
 _CONSTANTS = {
     "complex32": "kComplexHalf", "complex64": "kComplexFloat", "complex128": "kComplexDouble",
@@ -31,13 +32,8 @@ _CONSTANTS = {
     "channels_last": "MemoryFormat::ChannelsLast",
     "channels_last_3d": "MemoryFormat::ChannelsLast3d",
 }  # fmt: skip
-_ELEMENTS = {
-    **dict.fromkeys(("IntArrayRef", "OptionalIntArrayRef"), "int64_t"),
-    **dict.fromkeys(("TensorList", "ITensorListRef", "variable_list"), "Tensor"),
-}
 _INTEGERS = ("int64_t", "int", "unsigned", "size_t", "SymInt")
 _STANDARD = r"optional|vector|array|tuple|string_view|string|function"
-_PLATEAU = "torch::optim::ReduceLROnPlateauScheduler"
 
 
 class Inexpressible(Exception):
@@ -51,12 +47,8 @@ def qualified(plain: str) -> str:
     return text.replace("torch::List", "c10::List").replace("torch::SymInt", "c10::SymInt")
 
 
-def split_type(plain: str) -> tuple[str, str]:
-    parts = re.fullmatch(r"(\w+)<(.*)>", plain)
-    return (parts[1], parts[2]) if parts else (plain, "")
-
-
 class CppValues(Language):
+    side = "cpp"
     namespace = "torch::"
     arrow = "->"
 
@@ -128,59 +120,49 @@ class CppValues(Language):
     def grad_of(self, name: str) -> str:
         return f"{name}.grad()"
 
-    def value(self, cpp_type: str, value: Any, exact: bool = False) -> str:
-        """`exact`: in a form that has the very type, so that no other overload can take it."""
-        plain = plain_type(cpp_type)
-        outer, inner = split_type(plain)
-        if outer == "TensorIndex":
+    def argument(self, value: Argument, cpp_spelling: str) -> str:
+        return self.value(cpp_type(cpp_spelling), value, exact=True)
+
+    def value(self, wanted: CppType, value: Argument, exact: bool = False) -> str:
+        """Spells a value. An `exact` one has the very type, so that no other overload can take it."""
+        plain = wanted.plain
+        if wanted.name == "TensorIndex":
             return self._index(value)
-        if outer == "TensorDataContainer":
+        if wanted.name == "TensorDataContainer":
             return self._literal(value)
         if value is None:
             nothing = {"Tensor": "torch::Tensor()", "AnyModule": "torch::nn::AnyModule()"}
-            typed = f"{qualified(plain)}()" if exact else "std::nullopt"
-            return nothing.get(plain, typed)
-        if outer == "optional":
+            return nothing.get(plain, f"{qualified(plain)}()" if exact else "std::nullopt")
+        if wanted.name == "optional":
             # Braces do not convert to an optional.
-            is_list = isinstance(value, list | tuple) or self._element_type(inner) is not None
-            held = self.value(inner, value, exact=is_list)
+            is_list = isinstance(value, list | tuple) or wanted.arguments[0].element is not None
+            held = self.value(wanted.arguments[0], value, exact=is_list)
             is_own_type = is_list or not isinstance(value, int | float | complex | str)
             return f"{qualified(plain)}({held})" if exact and not is_own_type else held
-        if isinstance(value, list | tuple):
-            return self._list(plain, value, exact)
-        if self._element_type(plain):
-            return self._list(plain, [value], exact)
+        if isinstance(value, list | tuple) or wanted.element:
+            return self._list(wanted, value if isinstance(value, list | tuple) else [value], exact)
         if isinstance(value, int | float | complex):
             return self._scalar(plain, value, exact)
         return self._named(plain, value, exact)
 
-    @staticmethod
-    def _element_type(plain: str) -> str | None:
-        outer, inner = split_type(plain)
-        return inner if outer in ("vector", "ArrayRef", "List") else _ELEMENTS.get(plain)
-
-    def _list(self, plain: str, values: list[Any] | tuple[Any, ...], exact: bool) -> str:
-        outer, inner = split_type(plain)
-        if outer == "tuple" or plain == "betas_t":
-            part = inner.partition(",")[0] or "double"
-            return f"std::make_tuple({', '.join(self.value(part, v, True) for v in values)})"
-        if outer == "array":
-            element = inner.rpartition(",")[0]
-            listed = self.items(self.value(element, v, exact=True) for v in values)
-            return f"{qualified(plain)}{listed}"
-        element = self._element_type(plain) or ""
-        container = qualified(plain) if outer == "List" else ""
-        if not element:  # An ExpandingArray, under one of its many aliases.
-            element = "double" if "Double" in plain else "int64_t"
-            element = "optional<int64_t>" if any(v is None for v in values) else element
+    def _list(self, wanted: CppType, values: Sequence[Argument], exact: bool) -> str:
+        plain, element = wanted.plain, wanted.element
+        if wanted.name in ("tuple", "betas_t", "array"):
+            part = wanted.arguments[0] if wanted.arguments else cpp_type("double")
+            listed = ", ".join(self.value(part, value, exact=True) for value in values)
+            is_array = wanted.name == "array"
+            return f"{qualified(plain)}{{{listed}}}" if is_array else f"std::make_tuple({listed})"
+        container = qualified(plain) if wanted.name == "List" else ""
+        if element is None:  # An ExpandingArray, under one of its many aliases.
+            number = "double" if "Double" in plain else "int64_t"
+            element = cpp_type("optional<int64_t>" if None in values else number)
             exact = exact or not values
         elif "IntArrayRef" in plain:
-            container = "torch::IntArrayRef"
-            exact = exact or not values
+            container, exact = "torch::IntArrayRef", exact or not values
         listed = self.items(self.value(element, value) for value in values)
-        if element == "TensorIndex" or not (exact or outer == "List"):
+        if element.name == "TensorIndex" or not (exact or wanted.name == "List"):
             return listed
-        return (container or qualified(f"vector<{element}>")) + listed
+        return (container or qualified(f"vector<{element.plain}>")) + listed
 
     def _scalar(self, plain: str, value: int | float | complex, exact: bool) -> str:
         if isinstance(value, complex):
@@ -196,12 +178,12 @@ class CppValues(Language):
         text = self.number(int(value))
         return f"{qualified(plain)}{{{text}}}" if exact and plain in _INTEGERS else text
 
-    def _named(self, plain: str, value: Any, exact: bool) -> str:
+    def _named(self, plain: str, value: Argument, exact: bool) -> str:
         match value:
             case Operand():
                 return self.names.get(value) or self.tensor(value.tensor)
             case Packed():
-                parts = ", ".join(self.value("Tensor", part) for part in value.parts)
+                parts = ", ".join(self.argument(part, "Tensor") for part in value.parts)
                 return f"torch::nn::utils::rnn::PackedSequence({parts})"
             case GeneratorArgument():
                 return self.generator(value)
@@ -217,8 +199,6 @@ class CppValues(Language):
             case str() if plain in ("string", "string_view"):
                 text = json.dumps(value, ensure_ascii=False)
                 return f"{qualified(plain)}({text})" if exact else text
-            case str() if plain in ("SchedulerMode", "ThresholdMode"):
-                return f"{_PLATEAU}::{value}"
             case str() if letters(value) in self._tags:
                 return f"torch::k{self._tags[letters(value)]}"
         raise Inexpressible(f"C++ takes {plain}, not {describe_value(value)}")
@@ -231,7 +211,7 @@ class CppValues(Language):
         camel = re.sub(r"(?:^|_)(\w)|(?<=[uq])[ui]", lambda m: (m[1] or m[0]).upper(), name)
         return f"torch::{_CONSTANTS.get(name, f'k{camel}')}"
 
-    def _index(self, value: Any) -> str:
+    def _index(self, value: Argument) -> str:
         if value is None or value is ...:
             return f"torch::indexing::{'None' if value is None else 'Ellipsis'}"
         if isinstance(value, slice):
@@ -239,9 +219,9 @@ class CppValues(Language):
             while bounds and bounds[-1] is None:
                 bounds.pop()
             return f"torch::indexing::Slice({', '.join(map(self._index, bounds))})"
-        return self.value("Scalar", value)
+        return self.value(cpp_type("Scalar"), value)
 
-    def _literal(self, value: Any) -> str:
+    def _literal(self, value: Argument) -> str:
         if isinstance(value, list | tuple):
             return self.items(map(self._literal, value))
-        return self.value("Scalar", value)
+        return self.value(cpp_type("Scalar"), value)

@@ -5,15 +5,17 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import torch
 
-from torch_parity.cases.case import Case, GeneratorArgument, Operand
+from torch_parity.cases.arguments import Argument, GeneratorArgument, Operand
+from torch_parity.cases.case import Case
 from torch_parity.cases.literals import shortest, storage_key
+from torch_parity.harness.protocol import Role
 from torch_parity.harness.tensors import byte_tensor, raw_bytes, sparse_parts
+from torch_parity.results.model import Side
 
-MOST_LITERAL_ELEMENTS = 256
+MAX_LITERAL_ELEMENTS = 256
 
 _LITERAL_DTYPES = (
     torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64, torch.float16,
@@ -37,6 +39,9 @@ class DataFiles(dict[str, bytes]):
 
 
 class Language(ABC):
+    """Spells the parts of a case. The templates in generators/kinds/ put them together."""
+
+    side: Side
     namespace: str
     """With its separator: `torch.` or `torch::`."""
     arrow: str
@@ -94,6 +99,30 @@ class Language(ABC):
     @abstractmethod
     def grad_of(self, name: str) -> str: ...
 
+    @abstractmethod
+    def argument(self, value: Argument, cpp_spelling: str) -> str:
+        """Spells a value, which has the type `cpp_spelling` in C++."""
+
+    @abstractmethod
+    def function_call(self) -> str:
+        """Spells the case's call of a function."""
+
+    @abstractmethod
+    def construct(self, variable: str, member: str = "", first: str = "") -> list[str]:
+        """Returns the lines that build the case's class, with `first` as its first argument."""
+
+    @abstractmethod
+    def method_call(self, variable: str, method: str) -> str:
+        """Spells the case's call of a method of what `construct` built."""
+
+    @abstractmethod
+    def code(self, python: str, cpp: str) -> str:
+        """Returns this language's code from a spec, ready to stand in the program."""
+
+    def tensors(self, values: Sequence[Argument]) -> str:
+        """Spells a list of tensors."""
+        return self.argument(list(values), "vector<Tensor>")
+
     def fresh(self, label: str) -> str:
         stem = "_".join(re.findall(r"[A-Za-z0-9]+", label.replace("input ", "input")))
         stem += "_" if _TAKEN.fullmatch(stem) or keyword.iskeyword(stem) else ""
@@ -106,7 +135,7 @@ class Language(ABC):
             self.setup.append(self.let(name, self.new_generator(argument.seed)))
         return self._generators[argument]
 
-    def declare_inputs(self, roles: Sequence[str], device: str) -> list[str]:
+    def declare_inputs(self, roles: Sequence[Role], device: str) -> list[str]:
         """The tensors as the suite makes them: strides, shared storage, leaves and all."""
         lines: list[str] = []
         sharers = Counter(storage_key(o.tensor) for o in self.case.operands if o.is_strided)
@@ -166,7 +195,7 @@ class Language(ABC):
         shape, dtype = self.sizes(tensor.shape), self.dtype(tensor.dtype)
         if device == "meta" or not tensor.numel():
             made = f"{self.namespace}empty({shape}, {dtype})"
-        elif tensor.numel() > MOST_LITERAL_ELEMENTS or tensor.dtype not in _LITERAL_DTYPES:
+        elif tensor.numel() > MAX_LITERAL_ELEMENTS or tensor.dtype not in _LITERAL_DTYPES:
             name = self._files.name_of(raw_bytes(tensor.data_ptr(), tensor.nbytes))
             made = f"{self.from_file(name, tensor.numel(), tensor.dtype)}.view({shape}).clone()"
         elif tensor.is_complex():
@@ -180,7 +209,7 @@ class Language(ABC):
             made = f"{self.namespace}tensor({literal}, {dtype})"
         return made if device == "cpu" else f'{made}.to("{device}")'
 
-    def _nested(self, data: Any, is_wide: bool) -> str:
+    def _nested(self, data: float | list[float], is_wide: bool) -> str:
         if isinstance(data, list):
             return self.items(self._nested(item, is_wide) for item in data)
         return self.number(data, is_wide)

@@ -4,20 +4,21 @@ import inspect
 import json
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import torch
 
-from torch_parity.cases.case import (
+from torch_parity.cases.arguments import (
+    Argument,
     FunctionArgument,
     GeneratorArgument,
     ModuleArgument,
     Operand,
+    Options,
     Packed,
 )
-from torch_parity.repro.language import Language
-from torch_parity.spec.model import Group, Snippets
 from torch_parity.frontends.python import resolve
+from torch_parity.harness.requests import as_python_takes_them
+from torch_parity.repro.language import Language
 
 _SYMBOLS = {
     "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**",
@@ -26,7 +27,8 @@ _SYMBOLS = {
 }  # fmt: skip
 
 
-class Python(Language):
+class PythonLanguage(Language):
+    side = "python"
     namespace = "torch."
     arrow = "."
 
@@ -91,35 +93,22 @@ class Python(Language):
                 return f"{left} {_SYMBOLS[name[1:]]} {receiver}"
         return f"{receiver}.{member}({self._arguments(inputs[1:], options)})"
 
-    def construct_module(self) -> list[str]:
-        case = self.case
-        maker = f"{case.api}.{case.constructor}" if case.constructor else case.api
-        return [f"layer = {maker}({self._arguments([], case.options, of_module=True)})"]
+    def construct(self, variable: str, member: str = "", first: str = "") -> list[str]:
+        api = self.case.api
+        listed = ", ".join(filter(None, [first, self._arguments_of(api, [], self.case.options)]))
+        return [f"{variable} = {f'{api}.{member}' if member else api}({listed})"]
 
-    def module_call(self) -> str:
-        case = self.case
-        method = "layer" if case.method == "forward" else f"layer.{case.method}"
-        return f"{method}({self._arguments(case.inputs, case.call, of_module=True)})"
+    def method_call(self, variable: str, method: str) -> str:
+        called = variable if method == "forward" else f"{variable}.{method}"
+        return f"{called}({self._arguments_of(self.case.api, self.case.inputs, self.case.call)})"
 
-    def construct_optimizer(self, groups: list[Group]) -> list[str]:
-        first = self.items(map(self.group, groups)) if self.case.groups else "parameters"
-        listed = ", ".join(filter(None, [first, self._arguments([], self.case.options)]))
-        return [f"optimizer = {self.case.api}({listed})"]
+    def code(self, python: str, cpp: str) -> str:
+        return python.rstrip() or "pass"
 
-    def group(self, group: Group) -> str:
-        return self.value({"params": [self.case.inputs[i] for i in group.params], **group.options})
+    def argument(self, value: Argument, cpp_spelling: str) -> str:
+        return self.value(value)
 
-    def construct_scheduler(self) -> list[str]:
-        listed = ", ".join(filter(None, ["optimizer", self._arguments([], self.case.options)]))
-        return [f"scheduler = {self.case.api}({listed})"]
-
-    def tensors(self, values: Sequence[Any]) -> str:
-        return self.value(list(values))
-
-    def snippet(self, snippets: Snippets) -> str:
-        return snippets.python.rstrip() or "pass"
-
-    def value(self, value: Any) -> str:
+    def value(self, value: Argument) -> str:
         match value:
             case Operand():
                 return self.names[value]
@@ -135,7 +124,7 @@ class Python(Language):
             case GeneratorArgument():
                 return self.generator(value)
             case ModuleArgument():
-                built = f"{value.api}({self._arguments([], value.options, of_module=True)})"
+                built = f"{value.api}({self._arguments_of(value.api, [], value.options)})"
                 name = self.fresh("nested")
                 self.setup.append(self.let(name, built))
                 return name
@@ -151,14 +140,12 @@ class Python(Language):
                 return json.dumps(value, ensure_ascii=False)
         return "..." if value is ... else repr(value)
 
-    def _arguments(
-        self, inputs: Sequence[Any], options: dict[str, Any], of_module: bool = False
-    ) -> str:
-        def spelled(value: Any) -> str:
-            return self.value(tuple(value) if of_module and isinstance(value, list) else value)
+    def _arguments_of(self, api: str, inputs: Sequence[Argument], options: Options) -> str:
+        return self._arguments(*as_python_takes_them(api, inputs, options))
 
+    def _arguments(self, inputs: Sequence[Argument], options: Options) -> str:
         keywords = (
-            f"{name}={spelled(v)}" if name != "from" else f'**{{"from": {spelled(v)}}}'
+            f"{name}={self.value(v)}" if name != "from" else f'**{{"from": {self.value(v)}}}'
             for name, v in options.items()
         )
-        return ", ".join([*map(spelled, inputs), *keywords])
+        return ", ".join([*map(self.value, inputs), *keywords])

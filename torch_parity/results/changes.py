@@ -17,7 +17,7 @@ _UNCOMPARED = ("skip", "refused")
 _PARTICULARS = re.compile(r"^Python raised in [\w ]+: |, (but )?got .*")
 
 
-class Kind(Enum):
+class ChangeKind(Enum):
     """In the order of a report; the value is its heading."""
 
     NEW_FAILURE = "New failures"
@@ -37,12 +37,18 @@ class Kind(Enum):
         return self in _REGRESSIONS
 
 
-_REGRESSIONS = (Kind.NEW_FAILURE, Kind.OTHER_FAILURE, Kind.ERROR, Kind.LOST, Kind.NEW_PROBLEM)
+_REGRESSIONS = (
+    ChangeKind.NEW_FAILURE,
+    ChangeKind.OTHER_FAILURE,
+    ChangeKind.ERROR,
+    ChangeKind.LOST,
+    ChangeKind.NEW_PROBLEM,
+)
 
 
 @dataclass(frozen=True)
 class Change:
-    kind: Kind
+    kind: ChangeKind
     subject: str  # an API, or a problem's subject
     cause: str  # shared by the cases that changed for one reason
     old: CaseResult | None = None
@@ -56,13 +62,13 @@ class Change:
 
     @property
     def transition(self) -> str:
-        if self.old and self.new and self.kind is Kind.GREW:
+        if self.old and self.new and self.kind is ChangeKind.GREW:
             return f"{self.old.largest_error:.0%} -> {self.new.largest_error:.0%} of the tolerance"
         return " -> ".join(dict.fromkeys(standing(case) for case in (self.old, self.new) if case))
 
 
 @dataclass(frozen=True)
-class Group:
+class ChangeGroup:
     subject: str
     cause: str
     changes: list[Change]
@@ -81,34 +87,25 @@ class Changes:
         return [change for change in self.changes if change.kind.regresses]
 
     @property
-    def obstacle(self) -> str:
-        """Why the new run cannot pass, whatever its cases say."""
-        if not self.new.complete:
-            return "the run is incomplete"
-        return "" if self.new.ran_cases else "no case ran"
-
-    @property
-    def passed(self) -> bool:
-        return not self.obstacle and not self.regressions
-
-    @property
     def same_scope(self) -> bool:
         """Whether a case that is absent from the new run is gone, and not merely left out."""
         return self.new.complete and self.old.selection == self.new.selection
 
-    def sections(self) -> dict[Kind, list[Group]]:
+    def sections(self) -> dict[ChangeKind, list[ChangeGroup]]:
         """The changes by kind, then by API and cause."""
-        grouped: dict[Kind, dict[tuple[str, str], list[Change]]] = {kind: {} for kind in Kind}
+        grouped: dict[ChangeKind, dict[tuple[str, str], list[Change]]] = {
+            kind: {} for kind in ChangeKind
+        }
         for change in self.changes:
             grouped[change.kind].setdefault((change.subject, change.cause), []).append(change)
         return {
-            kind: [Group(*key, members) for key, members in sorted(groups.items())]
+            kind: [ChangeGroup(*key, members) for key, members in sorted(groups.items())]
             for kind, groups in grouped.items()
             if groups
         }
 
 
-class Excuses:
+class BaselineFilter:
     """What a baseline excuses, for one failure at a time, while the run is still going."""
 
     def __init__(self, baseline: Results | None) -> None:
@@ -125,11 +122,6 @@ class Excuses:
         return _identity(problem) in self._problems
 
 
-def passes_against(baseline: Results, current: Results) -> bool:
-    """The gate, with what the baseline already showed in the same way excused."""
-    return compare_runs(baseline, current).passed
-
-
 def compare_runs(old: Results, new: Results) -> Changes:
     before = {case.id: case for case in old.cases}
     changes: list[Change] = []
@@ -143,11 +135,15 @@ def compare_runs(old: Results, new: Results) -> Changes:
             excused += 1
 
     present = {case.id for case in new.cases}
-    changes += [Change(Kind.REMOVED, c.api, "", old=c) for c in old.cases if c.id not in present]
+    changes += [
+        Change(ChangeKind.REMOVED, c.api, "", old=c) for c in old.cases if c.id not in present
+    ]
 
     appeared = _absent_from(old, new.problems)
-    changes += [Change(Kind.NEW_PROBLEM, p.subject, p.message, problem=p) for p in appeared]
-    changes += [Change(Kind.FIXED, p.subject, p.message, problem=p) for p in _solved(old, new)]
+    changes += [Change(ChangeKind.NEW_PROBLEM, p.subject, p.message, problem=p) for p in appeared]
+    changes += [
+        Change(ChangeKind.FIXED, p.subject, p.message, problem=p) for p in _solved(old, new)
+    ]
     excused += len(new.problems) - len(appeared)
     return Changes(old, new, changes, len(present & before.keys()), excused)
 
@@ -165,19 +161,19 @@ def cause_of(case: CaseResult) -> str:
     return labels(unrecorded(case)) or case.reason.partition("\n")[0] or case.status
 
 
-def _classify_added(case: CaseResult) -> tuple[Kind, str]:
+def _classify_added(case: CaseResult) -> tuple[ChangeKind, str]:
     if case.fails_gate or case.status == "error":
-        return Kind.NEW_FAILURE, cause_of(case)
-    return Kind.ADDED, ", ".join(case.known)
+        return ChangeKind.NEW_FAILURE, cause_of(case)
+    return ChangeKind.ADDED, ", ".join(case.known)
 
 
-def _classify(old: CaseResult, new: CaseResult) -> tuple[Kind, str] | None:
+def _classify(old: CaseResult, new: CaseResult) -> tuple[ChangeKind, str] | None:
     if new.status == "error":
-        return Kind.ERROR if old.status == "error" else Kind.NEW_FAILURE, cause_of(new)
+        return ChangeKind.ERROR if old.status == "error" else ChangeKind.NEW_FAILURE, cause_of(new)
 
     unseen = [finding for finding in unrecorded(new) if not shows(old, finding)]
     if unseen or (new.fails_gate and not new.findings and new.status != old.status):
-        kind = Kind.OTHER_FAILURE if old.fails_gate else Kind.NEW_FAILURE
+        kind = ChangeKind.OTHER_FAILURE if old.fails_gate else ChangeKind.NEW_FAILURE
         return kind, labels(unseen) or new.status
 
     # Somebody has accepted this, and with it whatever it keeps from being compared.
@@ -185,14 +181,14 @@ def _classify(old: CaseResult, new: CaseResult) -> tuple[Kind, str] | None:
     if fresh or (new.known and not _is_divergent(old)):
         if _is_divergent(old) and all(finding.known in _entries(old) for finding in fresh):
             cause = f"{_names(fresh)} shows differently ({labels(fresh)})"
-            return _lost(old, new) or (Kind.CHANGED, cause)
+            return _lost(old, new) or (ChangeKind.CHANGED, cause)
         unheard_of = [finding for finding in fresh if finding.known not in _entries(old)]
-        return Kind.NOW_KNOWN, _names(unheard_of) or ", ".join(new.known)
+        return ChangeKind.NOW_KNOWN, _names(unheard_of) or ", ".join(new.known)
 
     return _lost(old, new) or _harmless(old, new)
 
 
-def _lost(old: CaseResult, new: CaseResult) -> tuple[Kind, str] | None:
+def _lost(old: CaseResult, new: CaseResult) -> tuple[ChangeKind, str] | None:
     if new.status == "refused" and _only_raising_differed(old):
         return None  # now the sides agree, and no result was compared before either
     if new.status in _UNCOMPARED:
@@ -200,33 +196,33 @@ def _lost(old: CaseResult, new: CaseResult) -> tuple[Kind, str] | None:
         if compared or (old.status, new.status) == ("refused", "skip"):
             verb = "skipped" if new.status == "skip" else "refused by both sides"
             reason = _PARTICULARS.sub("", new.reason.partition("\n")[0])
-            return Kind.LOST, f"{verb}: {reason}" if reason else verb
+            return ChangeKind.LOST, f"{verb}: {reason}" if reason else verb
         return None
     lost = [aspect for aspect in old.compared if aspect not in new.compared]
-    return (Kind.LOST, ", ".join(lost)) if lost else None
+    return (ChangeKind.LOST, ", ".join(lost)) if lost else None
 
 
 def _only_raising_differed(case: CaseResult) -> bool:
     return {d.aspect for d in case.differences} == {"raises"} and "result" not in case.compared
 
 
-def _harmless(old: CaseResult, new: CaseResult) -> tuple[Kind, str] | None:
+def _harmless(old: CaseResult, new: CaseResult) -> tuple[ChangeKind, str] | None:
     if new.status in ("match", "refused") and (_is_divergent(old) or old.status == "error"):
-        return Kind.FIXED, cause_of(old)
+        return ChangeKind.FIXED, cause_of(old)
     if old.status != new.status:
-        return Kind.CHANGED, cause_of(new) if new.status != "match" else "now compared"
+        return ChangeKind.CHANGED, cause_of(new) if new.status != "match" else "now compared"
     if gone := [finding for finding in old.findings if not shows(new, finding)]:
-        return Kind.CHANGED, f"gone or smaller: {labels(gone)}"
+        return ChangeKind.CHANGED, f"gone or smaller: {labels(gone)}"
     if set(old.known) != set(new.known):
         if new.known:
-            return Kind.CHANGED, f"now on record as {', '.join(new.known)}"
-        return Kind.CHANGED, f"no longer on record as {', '.join(old.known)}"
+            return ChangeKind.CHANGED, f"now on record as {', '.join(new.known)}"
+        return ChangeKind.CHANGED, f"no longer on record as {', '.join(old.known)}"
     if resized := moved(old, new):
-        return Kind.CHANGED, f"by another amount: {labels(resized)}"
+        return ChangeKind.CHANGED, f"by another amount: {labels(resized)}"
     if new.largest_error >= GREW_TO and new.largest_error > GREW_BY * old.largest_error:
-        return Kind.GREW, ""
+        return ChangeKind.GREW, ""
     if gained := [aspect for aspect in new.compared if aspect not in old.compared]:
-        return Kind.CHANGED, f"now also compares {', '.join(gained)}"
+        return ChangeKind.CHANGED, f"now also compares {', '.join(gained)}"
     return None
 
 

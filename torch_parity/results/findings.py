@@ -2,7 +2,7 @@
 
 import math
 
-from torch_parity.results.model import CaseResult, Difference, Incident, WorstElement
+from torch_parity.results.model import SIDE_NAMES, CaseResult, Difference, Incident, WorstElement
 
 Finding = Difference | Incident
 
@@ -15,7 +15,7 @@ _LACKED = {"value": "this value of", "default": "a default for"}
 def label(finding: Finding) -> str:
     """What is wrong and where, without the values: the same for all cases of one cause."""
     if isinstance(finding, Incident):
-        side = "C++" if finding.side == "cpp" else "Python"
+        side = SIDE_NAMES[finding.side]
         if finding.kind == "missing":
             lacked = _LACKED.get(finding.lacks or "", "option")
             return f"{side} lacks {lacked} {finding.option}" if finding.option else f"not in {side}"
@@ -70,13 +70,8 @@ def _covers(old: Finding, new: Finding) -> bool:
     if old.worst and new.worst:
         return not _is_worse(old.worst, new.worst)
     if new.aspect == "raises":
-        return _outcomes(old) == _outcomes(new)
+        return old.outcomes == new.outcomes  # Messages are reworded from version to version.
     return (old.python, old.cpp) == (new.python, new.cpp)
-
-
-def _outcomes(difference: Difference) -> list[list[str]]:
-    """Which side raised. Messages are reworded from version to version, and never compared."""
-    return [text.split()[:1] for text in (difference.python, difference.cpp)]
 
 
 def _is_worse(old: WorstElement, new: WorstElement) -> bool:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from torch_parity.support.errors import ParityError
+from torch_parity.results.gate import is_idle_shard, obstacle
 from torch_parity.results.model import Environment, Results, Shard
+from torch_parity.support.errors import ParityError
 
 ShardFile = tuple[Path, Results]
 
@@ -21,13 +22,10 @@ def merge_shards(files: Sequence[ShardFile]) -> Results:
     _require_distinct_cases(files)
 
     shards = [results for _, results in files]
-    complete = all(shard.complete for shard in shards)
-    # A shard that drew nothing to run has not failed, provided that another ran something.
-    agreed = all(shard.passed or not (shard.ran_cases or shard.problems) for shard in shards)
     problems = {(p.kind, p.subject, p.option, p.message): p for s in shards for p in s.problems}
-    return Results(
-        complete=complete,
-        passed=complete and agreed and any(shard.ran_cases for shard in shards),
+    merged = Results(
+        complete=all(shard.complete for shard in shards),
+        passed=False,
         problems=list(problems.values()),
         environment=_joined_environment(shards),
         started=min((shard.started for shard in shards if shard.started), default=""),
@@ -37,6 +35,9 @@ def merge_shards(files: Sequence[ShardFile]) -> Results:
         causes={entry: cause for shard in shards for entry, cause in shard.causes.items()},
         cases=sorted((case for shard in shards for case in shard.cases), key=lambda c: c.id),
     )
+    # Each shard was judged when it ran, perhaps against a baseline that is not here.
+    merged.passed = not obstacle(merged) and all(s.passed or is_idle_shard(s) for s in shards)
+    return merged
 
 
 def _shard(file: ShardFile) -> Shard:
@@ -59,12 +60,12 @@ def _settings(file: ShardFile) -> dict[str, object]:
 
 
 def _require_one_run(first: ShardFile, other: ShardFile) -> None:
-    theirs = _settings(other)
+    other_settings = _settings(other)
     for name, value in _settings(first).items():
-        if theirs[name] != value:
+        if other_settings[name] != value:
             raise ParityError(
                 f"mismatched shards: {name} is {value!r} in {first[0]} "
-                f"and {theirs[name]!r} in {other[0]}"
+                f"and {other_settings[name]!r} in {other[0]}"
             )
 
 

@@ -1,12 +1,14 @@
 """The results file. Every report is made from it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
-from torch_parity.support.errors import ParityError
+from torch_parity.results.ids import CaseId
+from torch_parity.support.errors import Location, ParityError
 from torch_parity.support.files import write_atomically
 
 FORMAT = 1
@@ -14,7 +16,11 @@ FORMAT = 1
 Status = Literal["match", "refused", "diverge", "missing", "crash", "timeout", "skip", "error"]
 Aspect = Literal["raises", "result", "effects", "gradients", "state", "inference"]
 Side = Literal["python", "cpp"]
+Outcome = Literal["returned", "raised", "missing", "crash", "timeout", "error"]
+"""How a call ended on one side."""
+Lacks = Literal["api", "option", "value", "default"]
 LayerVerdict = Literal["match", "wrong", "inherits", "known", "unchecked"]
+SIDE_NAMES: dict[Side, str] = {"cpp": "C++", "python": "Python"}
 STATUSES: tuple[Status, ...] = get_args(Status)
 ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 ALL_NAN = "the result is all NaN, so it shows little; give it an `expect` if that is its point"
@@ -53,7 +59,39 @@ class Difference(BaseModel):
         description="Where the values differ, a string per row and a digit per block of elements: "
         "0 is within tolerance, and n from 1 to 9 is out by about 10^(n-1) times the tolerance.",
     )
+    outcomes: dict[Side, Outcome] | None = Field(
+        default=None, description="In the aspect `raises`: how the call ended on each side."
+    )
     known: str | None = None
+
+    @model_validator(mode="after")
+    def _add_outcomes_to_an_older_file(self) -> Self:
+        """Results that were stored without `outcomes` have them as each text's first word."""
+        if self.aspect == "raises" and self.outcomes is None:
+            words: dict[str, Outcome] = {
+                "returned": "returned",
+                "raised": "raised",
+                "no": "timeout",
+            }
+            self.outcomes = {
+                side: words.get(self.text_of(side).partition(" ")[0], "crash")
+                for side in SIDE_NAMES
+            }
+        return self
+
+    @property
+    def failed_side(self) -> Side:
+        """In the aspect `raises`: the side that did not return."""
+        return "python" if self.outcomes and self.outcomes["python"] != "returned" else "cpp"
+
+    @property
+    def error(self) -> float:
+        """The error of the worst element, or 0 if the difference is not in values."""
+        return float(self.worst.error) if self.worst else 0.0
+
+    def text_of(self, side: Side) -> str:
+        """Returns what one side gave."""
+        return self.python if side == "python" else self.cpp
 
     def is_within(self, share: float) -> bool:
         """Whether it is of values alone, and at most this share of the tensor's largest."""
@@ -66,27 +104,21 @@ class Incident(BaseModel):
 
     kind: Literal["missing", "crash", "timeout"]
     side: Side
-    lacks: Literal["api", "option", "value", "default"] | None = Field(
-        default=None, description="What is `missing`."
-    )
+    lacks: Lacks | None = Field(default=None, description="What is `missing`.")
     option: str | None = Field(
         default=None, description="The option that C++ lacks, or lacks a value of."
     )
     message: str
+    other_side: Outcome | None = Field(default=None, description="How the other side's call ended.")
     known: str | None = None
 
 
-class Source(BaseModel):
-    file: str
-    line: int
-
-
 class Layer(BaseModel):
-    """One layer or block of a port, run alone on the input that its Python twin saw."""
+    """One layer or block of a port, run alone on the input that the Python layer saw."""
 
     name: str = Field(description="Python's dotted name, or `(model)` for the whole.")
     python: str = Field(description="Its type.")
-    cpp: str = Field(description="Its twin's type; empty if it has none.")
+    cpp: str = Field(description="The C++ layer's type; empty if there is none.")
     verdict: LayerVerdict
     forward: float | None = Field(
         default=None,
@@ -101,7 +133,7 @@ class Layer(BaseModel):
 
 
 class CaseResult(BaseModel):
-    id: str
+    id: CaseId
     api: str
     status: Status
     known: list[str] = Field(default_factory=list)
@@ -110,7 +142,7 @@ class CaseResult(BaseModel):
     incidents: list[Incident] = Field(default_factory=list)
     reason: str = Field(default="", description="Why a case is a `skip`, an `error` or `refused`.")
     call: str = Field(default="", description="The call in Python's terms; absent on a `match`.")
-    source: Source | None = None
+    source: Location | None = None
     largest_error: float = Field(
         default=0.0,
         description="The largest error that stayed within its tolerance, as a share of it.",
@@ -119,6 +151,13 @@ class CaseResult(BaseModel):
     layers: list[Layer] = Field(
         default_factory=list, description="A port's, in the order in which Python's calls return."
     )
+
+    @staticmethod
+    def of(
+        case_id: CaseId, status: Status, reason: str = "", source: Location | None = None
+    ) -> "CaseResult":
+        """Makes a result that has no findings yet."""
+        return CaseResult(id=case_id, api=case_id.api, status=status, reason=reason, source=source)
 
     @property
     def findings(self) -> list[Difference | Incident]:
@@ -153,7 +192,7 @@ class Problem(BaseModel):
     subject: str = Field(description="The known entry's id, or the API.")
     option: str | None = None
     message: str
-    source: Source | None = None
+    source: Location | None = None
 
 
 class Cause(BaseModel):
@@ -206,6 +245,18 @@ class Results(BaseModel):
     @property
     def ran_cases(self) -> bool:
         return any(case.status != "skip" for case in self.cases)
+
+    @property
+    def covered_apis(self) -> set[str]:
+        """The APIs with a case that compared the result and found no difference in it."""
+        return {case.api for case in self.cases if case.covers_api}
+
+    def cases_by_api(self) -> dict[str, list[CaseResult]]:
+        """Groups the cases by API, in their order."""
+        groups: dict[str, list[CaseResult]] = defaultdict(list)
+        for case in self.cases:
+            groups[case.api].append(case)
+        return groups
 
     def failures(self) -> Iterator[CaseResult]:
         return (case for case in self.cases if case.fails_gate)

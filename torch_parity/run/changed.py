@@ -2,25 +2,24 @@
 
 import re
 import subprocess
-import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from torch_parity.support import files
-from torch_parity.support.errors import ParityError
+from torch_parity.frontends.dependents import CannotTell, affected_names, is_traceable
+from torch_parity.kinds import kind_of_api
 from torch_parity.run.samples.store import list_samples
 from torch_parity.run.settings import Settings
-from torch_parity.spec.loading import load_library
+from torch_parity.spec.loading import load_library, parse_library
 from torch_parity.spec.model import WrittenCase
-from torch_parity.frontends.dependents import CannotTell, affected_names, is_traceable
-from torch_parity.frontends.python import supported_apis
+from torch_parity.support import files
+from torch_parity.support.errors import ParityError
 
 _WITHOUT_EFFECT = re.compile(r"(docs|tests?|examples|benchmarks|\.github)/.*|.*\.(md|rst)|LICENSE")
 
 
 @dataclass(frozen=True)
-class Change:
+class FileChange:
     path: str
     """From the root of the checkout."""
     before: str
@@ -86,8 +85,7 @@ def _affected_apis(root: Path, ref: str, settings: Settings) -> list[str]:
         if not (words if case.model.python is None else names).isdisjoint(_words_in(case)):
             apis.add(case.api)
     apis |= {s.api for s in sampled if not words.isdisjoint(re.findall(r"\w+", s.functions))}
-    if "SGD" in names:  # Every scheduler's case drives one.
-        apis |= {api for api in candidates if supported_apis().get(api) == "scheduler"}
+    apis |= {api for api in candidates if not names.isdisjoint(kind_of_api(api).also_uses)}
     if not apis:
         raise CannotTell(f"no case names what changed in {(*sources, *specs)[0].path}")
     return sorted(apis)
@@ -102,23 +100,21 @@ def _words_in(case: WrittenCase) -> Iterator[str]:
     yield from re.findall(r"'torch\.[\w.]*?(\w+)'", str(values))
 
 
-def _apis_of_spec(change: Change, candidates: Iterable[str]) -> Iterator[str]:
+def _apis_of_spec(change: FileChange, candidates: Iterable[str]) -> Iterator[str]:
     """Before the change too: a removed entry or mapping affects what it named."""
     for text in (change.before, change.after):
-        with tempfile.TemporaryDirectory() as folder:
-            (file := Path(folder) / "spec.yaml").write_text(text)
-            try:
-                library = load_library([file])
-            except ParityError:
-                raise CannotTell(f"a version of {change.path} cannot be read") from None
+        try:
+            library = parse_library(text.encode(), Path(change.path))
+        except ParityError:
+            raise CannotTell(f"a version of {change.path} cannot be read") from None
         yield from (spec.api for spec in library.specs)
         yield from (api for api in candidates for e in library.entries.values() if e.names(api))
 
 
-def _change(root: Path, base: str, path: str) -> Change:
+def _change(root: Path, base: str, path: str) -> FileChange:
     existed = _git(root, "ls-tree", base, "--", path)
     after = (root / path).read_text("utf-8", "replace") if (root / path).is_file() else ""
-    return Change(path, _git(root, "show", f"{base}:{path}") if existed else "", after)
+    return FileChange(path, _git(root, "show", f"{base}:{path}") if existed else "", after)
 
 
 def _git(folder: Path, *arguments: str) -> str:

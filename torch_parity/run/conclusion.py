@@ -1,8 +1,8 @@
-"""The gate: a run's results and whether it passes."""
+"""Puts a run's results together."""
 
 from datetime import UTC, datetime
 
-from torch_parity.results.changes import passes_against
+from torch_parity.results.gate import is_idle_shard, passes
 from torch_parity.results.model import CaseResult, Problem, Results
 from torch_parity.run.suite import Suite
 
@@ -15,9 +15,8 @@ def conclude(
     started: datetime,
     baseline: Results | None,
 ) -> Results:
+    """Returns the results of a run, with the gate's verdict."""
     cases = sorted(cases, key=lambda case: case.id)
-    examples = {getattr(entry, "example", "") for entry in suite.known.entries.values()}
-    ran = {case.id: case for case in cases if case.id in examples and suite.is_original(case.id)}
     found = [case for case in cases if case.status != "match" or case.layers]
     used = {finding.known for case in found for finding in case.findings if finding.known}
     used |= {entry for case in found for layer in case.layers for entry in layer.known}
@@ -25,7 +24,7 @@ def conclude(
     results = Results(
         complete=complete,
         passed=False,
-        problems=[*problems, *suite.known.stale(ran)],
+        problems=sorted(problems, key=lambda problem: (problem.kind, problem.subject)),
         environment=suite.environment,
         started=started.isoformat(timespec="seconds"),
         seconds=round((datetime.now(UTC) - started).total_seconds(), 1),
@@ -34,12 +33,5 @@ def conclude(
         causes={entry: suite.known.cause(entry) for entry in sorted(used)},
         cases=cases,
     )
-    # A shard may be left with no API; `merge` judges the whole.
-    has_run = results.ran_cases or (suite.settings.shard is not None and not cases)
-    if baseline is not None and cases:
-        results.passed = passes_against(baseline, results)
-    else:
-        results.passed = (
-            bool(has_run) and complete and not results.problems and not any(results.failures())
-        )
+    results.passed = passes(results, baseline) or is_idle_shard(results)
     return results

@@ -5,16 +5,19 @@ for every case, and so widens its entry without a word.
 """
 
 from collections.abc import Iterable, Iterator
+from typing import get_args
 
-from torch_parity.support.errors import Location, did_you_mean
+from torch_parity.frontends.catalog import Catalog
+from torch_parity.frontends.options import option_names
+from torch_parity.frontends.python import resolve
+from torch_parity.kinds import supported_apis
+from torch_parity.results.model import Lacks
+from torch_parity.run.selection import matches
+from torch_parity.run.suite import Suite
 from torch_parity.spec.condition import arguments_in
 from torch_parity.spec.known import Divergence, Entry, Gap
 from torch_parity.spec.model import WrittenCase
-from torch_parity.run.selection import matches
-from torch_parity.run.suite import Suite
-from torch_parity.run.validation import option_names
-from torch_parity.frontends.catalog import Catalog
-from torch_parity.frontends.python import resolve, supported_apis
+from torch_parity.support.errors import Location, did_you_mean
 
 PLATFORMS = ("x86_64", "aarch64", "linux", "darwin")
 PROPERTIES = (
@@ -22,7 +25,6 @@ PROPERTIES = (
     "structure", "type", "names", "order", "aliasing", "storage", "generator", "coalesced",
     "sparse_dim", "dense_dim", "readable",
 )  # fmt: skip
-LACKS = ("api", "option", "value", "default")
 _MEMBERS = ("", "forward", "log_prob", "predict", "from_pretrained")
 
 
@@ -42,8 +44,8 @@ def warnings_of(
 
 
 def _dead_names(entry: Entry, cases: Iterable[WrittenCase], catalog: Catalog) -> Iterator[str]:
-    its_cases = [case for case in cases if entry.names(case.api)]
-    apis = {*filter(entry.names, supported_apis()), *(case.api for case in its_cases)}
+    named_cases = [case for case in cases if entry.names(case.api)]
+    apis = {*filter(entry.names, supported_apis()), *(case.api for case in named_cases)}
     for name in entry.apis:
         alone = entry.model_copy(update={"apis": [name]})
         if any(map(alone.names, apis)) or resolve(name) is not None:
@@ -56,7 +58,7 @@ def _dead_names(entry: Entry, cases: Iterable[WrittenCase], catalog: Catalog) ->
     if not apis or not all(api.startswith("torch.") for api in (*apis, *entry.apis)):
         return
     options = {
-        name for case in its_cases for name in (*case.model.options, *case.model.call)
+        name for case in named_cases for name in (*case.model.options, *case.model.call)
     }.union(*(_options_of(api, catalog) for api in apis & supported_apis().keys()))
     if isinstance(entry, Gap):
         yield from _unknown("option", [*entry.options, *entry.defaults], options)
@@ -65,7 +67,7 @@ def _dead_names(entry: Entry, cases: Iterable[WrittenCase], catalog: Catalog) ->
         yield from _unknown("argument", (n for c in conditions for n in arguments_in(c)), options)
         yield from _unknown("platform", filter(None, [entry.platform]), PLATFORMS)
         for symptom in entry.shows:
-            choices = LACKS if symptom.aspect == "missing" else PROPERTIES
+            choices = get_args(Lacks) if symptom.aspect == "missing" else PROPERTIES
             yield from _unknown("`what`", symptom.what, choices)
 
 

@@ -1,23 +1,32 @@
 """Runs a suite's cases in this process's pair of servers."""
 
+import functools
 import traceback
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
 
-from torch_parity.harness.build import Harness
+import torch
+
 from torch_parity.cases.case import Case
-from torch_parity.cases.materialise import materialise
-from torch_parity.cases.variants import derive
-from torch_parity.support.errors import ParityError, did_you_mean
-from torch_parity.check.checker import Runner, bare_result
-from torch_parity.harness.servers import PythonServer
+from torch_parity.cases.variants import variant_named
+from torch_parity.check.checker import Checker
+from torch_parity.harness.servers import CppServer, PythonServer
 from torch_parity.harness.sides import Sides
-from torch_parity.ports.checker import PortRunner
+from torch_parity.ports.checker import PortChecker
+from torch_parity.ports.kinds import LAYER_UNIT
+from torch_parity.ports.sides import PortSides
+from torch_parity.results.ids import CaseId
 from torch_parity.results.model import CaseResult
+from torch_parity.run.registry import DRIVERS, make_case
 from torch_parity.run.samples.store import load_cases
+from torch_parity.run.suite import Built, Suite
 from torch_parity.spec.model import WrittenCase
-from torch_parity.run.suite import Suite
+from torch_parity.spec.port import Port
+from torch_parity.support.errors import ParityError
+from torch_parity.support.processes import Answer, Job, WorkerPool
+
+_Sides = TypeVar("_Sides", bound=Sides)
 
 _BATCH_CASES = 64
 _BATCH_BYTES = 2**20
@@ -25,107 +34,120 @@ _ILL_TYPED = "Python refuses this error input, and C++ has no type that could ex
 
 
 class Execution:
+    """Runs cases, and turns a fault of our own into an `error` of the case that met it."""
+
     def __init__(
-        self, suite: Suite, harness: Harness, python_server: type[PythonServer] = PythonServer
+        self, suite: Suite, built: Built, python_server: type[PythonServer] = PythonServer
     ) -> None:
         self.suite = suite
-        catalog, settings = suite.catalog, suite.settings
-        sides = Sides(catalog, harness, settings.device, settings.timeout, python_server)
-        self.runner = Runner(sides, suite.known)
+        harness, settings = built.harness, suite.settings
+
+        def start(sides: type[_Sides], libraries: Iterable[Path]) -> _Sides:
+            cpp = CppServer(harness.program, libraries, settings.timeout)
+            python = python_server(DRIVERS, settings.timeout)
+            return sides(suite.catalog, python, cpp, harness, settings.device)
+
+        def start_port(port: Port) -> PortSides:
+            layers = [harness.units[LAYER_UNIT]] if port.is_module else []
+            return start(PortSides, [*layers, built.ports[port]])
+
+        self.sides = start(
+            Sides, (path for name, path in harness.units.items() if name != LAYER_UNIT)
+        )
+        self.checker = Checker(self.sides, suite.known)
+        self._ports = PortChecker(start_port, suite.known)
         self._returns: dict[str, bool] = {}
-        self._ports = PortRunner(catalog, harness, suite.known, settings, python_server)
+        # A known entry's example has a test of its own, next to that of the other variants.
+        self._derived = functools.lru_cache(maxsize=8)(
+            lambda name: suite.derived(suite.library.cases[name])
+        )
 
     def close(self) -> None:
+        """Ends the servers."""
         self._ports.close()
-        self.runner.sides.close()
+        self.sides.close()
 
     def run(self, case: Case) -> CaseResult:
+        """Checks one case."""
         try:
-            if case.port:
-                return self._ports.run(case, case.port)
-            return self.runner.run(case)
+            return self._ports.run(case, case.port) if case.port else self.checker.run(case)
         except ParityError:
             raise
         except Exception:
             self._ports.close()
-            self.runner.sides.restart()
-            return bare_result(case, "error", f"a fault in torch-parity:\n{traceback.format_exc()}")
+            self.sides.restart()
+            return case.result("error", f"a fault in torch-parity:\n{traceback.format_exc()}")
 
     def run_all(self, cases: Iterable[Case]) -> Iterator[CaseResult]:
-        """In the order in which they finish, so that an interrupted run keeps all that did."""
+        """Checks cases in batches, and yields each result at once: the run may be interrupted."""
         for batch in _batches(cases):
             left = dict(enumerate(batch))
             try:
                 together = [] if any(case.port for case in batch) else batch
-                for index, result in self.runner.run_together(together):
+                for index, result in self.checker.run_together(together):
                     del left[index]
                     yield result
             except ParityError:
                 raise
             except Exception:  # `run` will meet it again, and blame its case.
-                self.runner.sides.restart()
+                self.sides.restart()
             yield from map(self.run, left.values())
 
-    def written(self, written: WrittenCase) -> CaseResult:
+    def run_named(self, case_id: CaseId) -> CaseResult:
+        """Checks a written case or one of its variants."""
+        written = self.suite.library.cases[case_id.base]
         if reason := self.suite.skip_reason(written):
-            return bare_result(Case(written.id, written.api, source=written.place), "skip", reason)
-        result = self.run(materialise(written))
-        self._returns[written.id] = "result" in result.compared
+            return CaseResult.of(case_id, "skip", reason, written.place)
+        result = self.run(self.case_named(case_id))
+        self._returns[case_id] = "result" in result.compared
         return result
 
-    def variants(self, api: str) -> Iterator[CaseResult]:
-        sources = self._varied_by_api.get(api, [])
-        return self.run_all(case for written in sources for case in self.variants_of(written))
+    def run_variants(self, api: str, is_wanted: Callable[[CaseId], bool]) -> Iterator[CaseResult]:
+        """Checks the wanted variants of an API's selected cases."""
+        sources = (written for written in self.suite.chosen.varied.values() if written.api == api)
+        return self.run_all(v for w in sources for v in self.variants_of(w) if is_wanted(v.id))
 
-    @cached_property
-    def _varied_by_api(self) -> dict[str, list[WrittenCase]]:
-        found = defaultdict(list)
-        for written in self.suite.chosen.varied.values():
-            found[written.api].append(written)
-        return found
+    def run_samples(self, api: str, is_wanted: Callable[[CaseId], bool]) -> Iterator[CaseResult]:
+        """Checks the wanted ones of an API's selected samples."""
+        chosen = [s for s in self.suite.chosen.samples.get(api, []) if is_wanted(s.id)]
+        yield from (CaseResult.of(s.id, "skip", s.skip) for s in chosen if s.skip)
+        for result in self.run_all(load_cases(sample for sample in chosen if not sample.skip)):
+            yield CaseResult.of(result.id, "skip", _ILL_TYPED) if _is_ill_typed(result) else result
 
     def cases_of(self, api: str) -> Iterator[Case]:
-        """Every selected case of one API that is for these versions."""
+        """Yields every selected case of one API that can run."""
         chosen = self.suite.chosen
-        mine = [
-            w for w in chosen.written.values() if w.api == api and not self.suite.skip_reason(w)
-        ]
-        yield from map(materialise, mine)
-        for written in mine:
-            yield from self.variants_of(written) if written.id in chosen.varied else ()
+        written = [w for w in self.suite.runnable if w.api == api and w.id in chosen.written]
+        yield from map(make_case, written)
+        for source in written:
+            if source.id in chosen.varied:
+                yield from self.variants_of(source)
         yield from load_cases(s for s in chosen.samples.get(api, []) if not s.skip)
 
     def variants_of(self, written: WrittenCase) -> list[Case]:
-        """None unless it returns on both sides: its variants would only repeat its refusal."""
-        if written.model.raises:
-            return []
-        if written.id not in self._returns:
-            self.written(written)
-        return self._derived(written) if self._returns.get(written.id) else []
+        """Returns no variants unless the case returns on both sides: they would only repeat that."""
+        if written.id not in self._returns and not written.model.raises:
+            self.run_named(written.id)
+        has_variants = self._returns.get(written.id) and not written.model.raises
+        return self._derived(written.id) if has_variants else []
 
-    def single_variant(self, case_id: str) -> CaseResult:
-        written = self.suite.chosen.single_variants[case_id]
-        if reason := self.suite.skip_reason(written):
-            return bare_result(Case(case_id, written.api, source=written.place), "skip", reason)
-        return self.run(self.variant_named(case_id))
+    def case_named(self, case_id: CaseId) -> Case:
+        """Makes a written case or one of its variants."""
+        if case_id == case_id.base:
+            return make_case(self.suite.library.cases[case_id])
+        return variant_named(case_id, self._derived(case_id.base))
 
-    def variant_named(self, case_id: str) -> Case:
-        written = self.suite.chosen.single_variants[case_id]
-        variants = {variant.id: variant for variant in self._derived(written)}
-        if case_id not in variants:
-            raise ParityError(f"nothing selected by '{case_id}'{did_you_mean(case_id, variants)}")
-        return variants[case_id]
 
-    def samples(self, api: str) -> Iterator[CaseResult]:
-        chosen = self.suite.chosen.samples.get(api, [])
-        yield from (bare_result(Case(s.id, s.api), "skip", s.skip) for s in chosen if s.skip)
-        for result in self.run_all(load_cases(sample for sample in chosen if not sample.skip)):
-            skipped = _is_ill_typed(result)
-            yield bare_result(Case(result.id, api), "skip", _ILL_TYPED) if skipped else result
+def execution_pool(
+    suite: Suite, built: Built, workers: int, start: Callable[[Execution], Callable[[Job], Answer]]
+) -> WorkerPool[Job, Answer]:
+    """Starts workers that each have servers of their own, which `start` makes a job's function of."""
 
-    def _derived(self, written: WrittenCase) -> list[Case]:
-        traits = self.suite.catalog.api(written.api).traits
-        return derive(written, materialise(written), traits, self.runner.sides.cpp_can_express)
+    def start_worker() -> Callable[[Job], Answer]:
+        torch.set_num_threads(1)  # A fork would wait for OpenMP threads that it does not have.
+        return start(Execution(suite, built))
+
+    return WorkerPool(workers, start_worker)
 
 
 def _batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
@@ -137,15 +159,15 @@ def _batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
         if len(batch) == _BATCH_CASES or size > _BATCH_BYTES:
             yield batch
             batch, size = [], 0
-    yield from [batch] if batch else []
+    if batch:
+        yield batch
 
 
 def _is_ill_typed(result: CaseResult) -> bool:
     """What Python refuses when it runs, C++ refuses when it compiles: there is no gap to record."""
     return (
-        "/sample-error-" in result.id
+        result.id.is_sample("sample-error")
         and result.status == "missing"
         and all(incident.kind == "missing" for incident in result.incidents)
-        and any(incident.lacks == "value" for incident in result.incidents)
-        and any(note.startswith("Python raised") for note in result.notes)
+        and any(i.lacks == "value" and i.other_side == "raised" for i in result.incidents)
     )

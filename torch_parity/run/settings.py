@@ -1,11 +1,13 @@
-"""What a run is asked to do, from the command line or from pytest's options."""
+"""The one model of a run's settings: from the command line, pytest's options or pyproject.toml."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError, ValidationInfo
 
-from torch_parity.support.errors import ParityError, did_you_mean
 from torch_parity.results.model import Selection, Shard
+from torch_parity.support.errors import ParityError, did_you_mean
 
 DEFAULT_TIMEOUT = 30.0
 SAMPLE_DTYPES = (
@@ -14,24 +16,80 @@ SAMPLE_DTYPES = (
 )  # fmt: skip
 
 
+# The fields that pytest's options and pyproject.toml spell otherwise.
+_FIELD_OF_KEY = {"select": "selectors", "json": "results_file", "sample_dtype": "sample_dtypes"}
+
+
+def _anchored(value: object, info: ValidationInfo) -> object:
+    if value == "":
+        raise ValueError
+    if info.context and isinstance(value, str):
+        return (info.context / Path(value).expanduser()).resolve()
+    return value
+
+
+def _shard(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    index, count = map(int, value.split("/"))
+    if not 1 <= index <= count:
+        raise ValueError
+    return Shard(index=index, count=count)
+
+
+_Path = Annotated[Path, BeforeValidator(_anchored)]
+_Text = Annotated[str, Field(min_length=1)]
+_ONE_OR_MANY = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+
 class Settings(BaseModel):
-    selectors: list[str] = []
-    specs: list[Path] = []
-    known: list[Path] = []
-    variants: bool = False
+    """What a run is asked to do. A field's description says what an error message expects."""
+
+    selectors: Annotated[list[str], _ONE_OR_MANY, Field(description="a list of strings")] = []
+    specs: Annotated[list[_Path], _ONE_OR_MANY, Field(description="a list of paths")] = []
+    known: Annotated[list[_Path], _ONE_OR_MANY, Field(description="a list of paths")] = []
+    variants: bool = Field(default=False, strict=True, description="true or false")
     samples: bool = False
     sample_dtypes: list[str] = []
-    libtorch: Path | None = None
-    device: str = "cpu"
-    shard: Shard | None = None
-    baseline: Path | None = None
-    results_file: Path | None = None
-    timeout: float = DEFAULT_TIMEOUT
+    libtorch: _Path | None = Field(default=None, description="a path")
+    device: _Text = Field(default="cpu", description="cpu, cuda or cuda:N")
+    shard: Annotated[Shard | None, BeforeValidator(_shard)] = Field(
+        default=None, description="I/N with I from 1 to N, such as 2/3"
+    )
+    baseline: _Path | None = Field(default=None, description="a path")
+    results_file: _Path | None = Field(default=None, description="a path")
+    timeout: float = Field(
+        default=DEFAULT_TIMEOUT,
+        gt=0,
+        le=1e6,
+        strict=True,
+        description="a positive number, up to a million",
+    )
     whole_surface: bool = False
     """Check every API's surface despite the selectors: a new API has no case to be selected by."""
 
+    @staticmethod
+    def read(
+        stated: Mapping[str, object],
+        name_of_key: Callable[[str], str] = "--{}".format,
+        folder: Path | None = None,
+    ) -> "Settings":
+        """Validates what a user has stated. Paths are taken from `folder`, if there is one."""
+        keys = {_FIELD_OF_KEY.get(key, key): key for key in stated}
+        try:
+            return Settings.model_validate(
+                {f: stated[key] for f, key in keys.items()}, context=folder
+            )
+        except ValidationError as error:
+            name = str(error.errors()[0]["loc"][0])
+            key, expected = keys[name], Settings.model_fields[name].description
+            raise ParityError(
+                f"{name_of_key(key)} is {stated[key]!r}; expected {expected}"
+            ) from None
+
     @property
     def derives_variants(self) -> bool:
+        """Whether variants run. The bundled specs' always do."""
         return self.variants or not self.specs
 
     @property
@@ -53,6 +111,7 @@ class Settings(BaseModel):
         return words + (["--device", self.device] if self.device != "cpu" else [])
 
     def selection(self) -> Selection:
+        """Returns what the results file records of these settings."""
         return Selection(
             selectors=self.selectors,
             specs=[str(path) for path in self.specs],
@@ -61,12 +120,3 @@ class Settings(BaseModel):
             sample_dtypes=self.sampled_dtypes,
             shard=self.shard,
         )
-
-
-def parse_shard(text: str | None) -> Shard | None:
-    if text is None:
-        return None
-    index, _, count = text.partition("/")
-    if not (index.isdecimal() and count.isdecimal() and 1 <= int(index) <= int(count)):
-        raise ParityError(f"--shard is '{text}'; expected I/N with I from 1 to N, such as 2/3")
-    return Shard(index=int(index), count=int(count))

@@ -8,30 +8,27 @@ import socket
 import subprocess
 import sys
 
-from torch_parity.support.errors import ParityError
-from torch_parity.support.processes import tie_to
 from torch_parity.harness import wire
-from torch_parity.harness.servers import PythonServer
-
-_STARTUP_SECONDS = 300
+from torch_parity.harness.servers import STARTUP_SECONDS, PythonServer
+from torch_parity.run.registry import DRIVERS
+from torch_parity.support.errors import ParityError
+from torch_parity.support.processes import allow_quiet_crashes, die_with_parent
 
 
 class SpawnedPythonServer(PythonServer):
-    _has_late_imports = True  # Here they would be of no use to it.
+    """Runs this module as its process."""
 
-    def _start(self, their_end: socket.socket) -> None:
+    def import_dynamo(self) -> None:
+        """Does nothing, since the server would not inherit the import."""
+
+    def _start(self, server_end: socket.socket) -> None:
         ready, signal = socket.socketpair()
-        descriptors = [their_end.fileno(), signal.fileno()]
+        descriptors = [server_end.fileno(), signal.fileno()]
+        arguments = map(str, (*descriptors, self._timeout))
         with ready:
             with signal:
                 self._process = subprocess.Popen(
-                    [
-                        sys.executable,
-                        "-P",
-                        "-m",
-                        __name__,
-                        *map(str, (*descriptors, self._timeout)),
-                    ],
+                    [sys.executable, "-P", "-m", __name__, *arguments],
                     pass_fds=descriptors,
                     stdin=subprocess.DEVNULL,
                     stdout=self._log,
@@ -40,22 +37,23 @@ class SpawnedPythonServer(PythonServer):
                     start_new_session=True,
                 )
             try:
-                wire.receive(ready, _STARTUP_SECONDS)  # Importing torch is on no case's clock.
+                wire.receive(ready, STARTUP_SECONDS)  # Importing torch is on no case's clock.
             except (wire.BrokenFrame, OSError):
                 self._end()
-                raise ParityError(f"Python does not start: {self._last_words()}") from None
+                raise ParityError(f"Python does not start: {self.log_tail()}") from None
 
     def _end(self) -> int:
         self._process.kill()
-        code = self._process.wait()
-        return -code if code < 0 else code << 8  # As a wait status.
+        return self._process.wait()
 
     def serve(self, connection: socket.socket) -> None:
         os.dup2(2, self._log.fileno())  # What it prints goes on to the parent's log.
-        self._serve(connection, tie_to(os.getppid()))
+        die_with_parent(os.getppid())()
+        allow_quiet_crashes()
+        self._serve(connection)
 
 
 if __name__ == "__main__":
     with socket.socket(fileno=int(sys.argv[2])) as announcing:
         wire.send(announcing, "ready")
-    SpawnedPythonServer(float(sys.argv[3])).serve(socket.socket(fileno=int(sys.argv[1])))
+    SpawnedPythonServer(DRIVERS, float(sys.argv[3])).serve(socket.socket(fileno=int(sys.argv[1])))

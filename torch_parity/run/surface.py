@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from torch_parity.frontends.catalog import Catalog
 from torch_parity.frontends.options import paired_options
-from torch_parity.check.known import gap_covers
-from torch_parity.results.model import Problem
-from torch_parity.spec.known import Gap
+from torch_parity.kinds import kind_of_api, supported_apis
+from torch_parity.results.model import Lacks, Problem
 from torch_parity.run.selection import in_shard
 from torch_parity.run.suite import Suite
-from torch_parity.frontends.catalog import Catalog, unit_of
-from torch_parity.frontends.python import supported_apis
+from torch_parity.spec.known import Gap
 
 
 @dataclass(frozen=True)
 class Shortfall:
     api: str
-    lacks: str
+    lacks: Lacks
     option: str | None
     message: str
 
@@ -31,15 +30,15 @@ def shortfalls(name: str, catalog: Catalog) -> Iterator[Shortfall]:
         if paired.is_absent:
             yield Shortfall(name, "option", option, f"C++ has no option `{option}` of {name}")
         elif paired.cpp and paired.default_differs:
-            theirs = "has none" if paired.cpp_requires_it else f"has {paired.cpp.default}"
-            ours = repr(paired.python.default)
-            message = f"the default of `{option}` in {name} is {ours}, and C++ {theirs}"
+            in_cpp = "has none" if paired.cpp_requires_it else f"has {paired.cpp.default}"
+            in_python = repr(paired.python.default)
+            message = f"the default of `{option}` in {name} is {in_python}, and C++ {in_cpp}"
             yield Shortfall(name, "default", option, message)
 
 
 def needs_spec(api: str) -> bool:
     """A tensor operation is one kernel behind both frontends; the rest is written twice."""
-    return unit_of(api) != "tensor"
+    return kind_of_api(api).unit_of(api) != "tensor"
 
 
 def surface_problems(suite: Suite) -> Iterator[Problem]:
@@ -56,7 +55,7 @@ def surface_problems(suite: Suite) -> Iterator[Problem]:
     for api in apis:
         gaps = [entry for entry in suite.known.for_api(api) if isinstance(entry, Gap)]
         for found in shortfalls(api, suite.catalog):
-            if not any(gap_covers(gap, found.lacks, found.option) for gap in gaps):
+            if not any(gap.covers_absence(found.lacks, found.option) for gap in gaps):
                 yield Problem(
                     kind="default" if found.lacks == "default" else "gap",
                     subject=api,
@@ -77,15 +76,11 @@ def _closed_gaps(api: str, gaps: list[Gap], suite: Suite) -> Iterator[Problem]:
     found = suite.catalog.api(api)
     paired = list(paired_options(found, suite.catalog))
     for gap in gaps:
-        if found.exists_in_cpp and gap_covers(gap, "api", None):
+        if found.exists_in_cpp and gap.covers_absence("api", None):
             yield suite.known.stale_problem(gap, f"C++ now has {found.cpp_name}")
         for name in gap.options:
-            if (its := [p for p in paired if p.python.name == name]) and not any(
-                p.is_absent for p in its
-            ):
+            if {p.is_absent for p in paired if p.python.name == name} == {False}:
                 yield suite.known.stale_problem(gap, f"C++ now has `{name}` of {api}")
         for name in gap.defaults:
-            if (its := [p for p in paired if p.python.name == name]) and not any(
-                p.default_differs for p in its
-            ):
+            if {p.default_differs for p in paired if p.python.name == name} == {False}:
                 yield suite.known.stale_problem(gap, f"the defaults of `{name}` in {api} now agree")

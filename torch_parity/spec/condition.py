@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from torch_parity.support.errors import did_you_mean
+from torch_parity.spec.keys import ARGUMENT_KEYS, CALL_KEYS
 from torch_parity.spec.reading import MAX_DEPTH
+from torch_parity.support.errors import did_you_mean
 
 MAX_CHARACTERS = 10_000
 MAX_STEPS = 1_000_000
@@ -17,8 +18,7 @@ MAX_STEPS = 1_000_000
 _STEPS_PER_TENSOR_VALUE = 100
 
 CASE_FACTS = (
-    "api", "args", "inputs", "tensors", "given", "mode", "no_grad", "calls", "method", "meta",
-    "groups", "steps", "metrics", "rates", "gradients", "case", "variant",
+    "api", "case", "variant", "args", "given", "tensors", "meta", *ARGUMENT_KEYS, *CALL_KEYS,
 )  # fmt: skip
 TENSOR_FACTS = (
     "shape", "ndim", "numel", "dtype", "layout", "device", "strides", "is_floating", "is_complex",
@@ -51,7 +51,7 @@ class _Meter:
         if self._spent > self.allowed:
             raise TooCostly
 
-    def apply(self, function: Callable[..., Any], *operands: Any) -> Any:
+    def apply(self, function: Callable[..., object], *operands: object) -> Any:
         weights = [self._read(operand) for operand in operands]
         if function is operator.mul:
             for times, other, weight in zip(operands, operands[::-1], weights[::-1], strict=True):
@@ -88,7 +88,7 @@ _BUILTINS: dict[str, object] = {
     "kind": lambda value: type(value).__name__,
     "inf": math.inf,
 }
-_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+_OPERATORS: dict[type[ast.AST], Callable[..., object]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod, ast.USub: operator.neg,
     ast.Not: operator.not_, ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt,
@@ -174,7 +174,7 @@ def holds(text: str, facts: Mapping[str, object]) -> bool:
         return False
 
 
-def _evaluate(node: ast.expr | None, names: dict[str, Any], meter: _Meter) -> Any:
+def _evaluate(node: ast.expr | None, names: Mapping[str, object], meter: _Meter) -> Any:
     def value_of(part: ast.expr | None) -> Any:
         return _evaluate(part, names, meter)
 
@@ -225,8 +225,8 @@ def _evaluate(node: ast.expr | None, names: dict[str, Any], meter: _Meter) -> An
 
 
 def _scopes(
-    loops: list[ast.comprehension], names: dict[str, Any], meter: _Meter
-) -> Iterator[dict[str, Any]]:
+    loops: list[ast.comprehension], names: Mapping[str, object], meter: _Meter
+) -> Iterator[Mapping[str, object]]:
     if not loops:
         yield names
         return
@@ -237,6 +237,6 @@ def _scopes(
         for name in (target.elts if isinstance(target, ast.Tuple) else [target])
     ]
     for item in meter.apply(list, _evaluate(loops[0].iter, names, meter)):
-        scope = names | dict(zip(bound, item if is_tuple else [item], strict=True))
+        scope = {**names, **dict(zip(bound, item if is_tuple else [item], strict=True))}
         if all(_evaluate(test, scope, meter) for test in loops[0].ifs):
             yield from _scopes(loops[1:], scope, meter)

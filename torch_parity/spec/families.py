@@ -4,12 +4,11 @@ import itertools
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
 
-from torch_parity.support.errors import Location, ParityError
 from torch_parity.spec.reading import MAX_VALUES, Map, Seq, size_of_text
 from torch_parity.spec.strict import Versioned
+from torch_parity.support.errors import Location, ParityError
 
 MAX_MEMBERS = 10_000
 MAX_CASES = 50_000
@@ -27,7 +26,7 @@ def members(template: Map) -> Iterator[Map]:
         return
     body = _body(template)
     for row in _rows(template):
-        yield _substituted(body, row)
+        yield _substituted_mapping(body, row)
 
 
 def within_limits(documents: Iterable[Map]) -> list[Map]:
@@ -87,7 +86,7 @@ def _body(template: Map) -> Map:
     return body
 
 
-def _rows(template: Map) -> list[dict[str, Any]]:
+def _rows(template: Map) -> list[Mapping[str, object]]:
     table, place = template["for"], template.at("for")
     if isinstance(table, Seq) and table and all(isinstance(row, Map) for row in table):
         _limit_members(len(table), place)
@@ -103,30 +102,22 @@ def _limit_members(count: int, place: Location) -> None:
         raise ParityError(f"`for` has more members than the limit of {MAX_MEMBERS:,}", place)
 
 
-def _refuse_numbers_as_versions(text: object, row: dict[str, Any], place: Location) -> None:
+def _refuse_numbers_as_versions(text: object, row: Mapping[str, object], place: Location) -> None:
     for name in _IN_TEXT.findall(str(text)):
         if isinstance(row.get(name), float):
             message = f"quote the versions that `for` gives {name}: as a number, 2.10 is 2.1"
             raise ParityError(message, place)
 
 
-def _substituted(value: Any, row: dict[str, Any]) -> Any:
+def _substituted(value: object, row: Mapping[str, object]) -> object:
     if isinstance(value, Map):
-        mapping = Map(value.start)
-        for key, item in value.items():
-            if key in _VERSION_KEYS:
-                _refuse_numbers_as_versions(item, row, value.at(key))
-            if (name := str(_substituted(key, row))) in mapping:
-                message = f"'{name}' is already set on line {mapping.at(name).line}"
-                raise ParityError(message, value.at(key))
-            mapping.put(name, _substituted(item, row), value.at(key))
-        return mapping
+        return _substituted_mapping(value, row)
     if isinstance(value, Seq):
         items = Seq(value.start)
         for item, place in zip(value, value.places, strict=True):
             whole = _WHOLE.fullmatch(item) if isinstance(item, str) else None
-            is_spliced = whole and whole[2] and isinstance(row.get(whole[1]), list)
-            for element in row[whole[1]] if whole and is_spliced else [_substituted(item, row)]:
+            spliced = row.get(whole[1]) if whole and whole[2] else None
+            for element in spliced if isinstance(spliced, list) else [_substituted(item, row)]:
                 items.put(element, place)
         return items
     if not isinstance(value, str) or "$" not in value:
@@ -134,3 +125,15 @@ def _substituted(value: Any, row: dict[str, Any]) -> Any:
     if (whole := _WHOLE.fullmatch(value)) and not whole[2]:
         return row.get(whole[1], value)
     return _IN_TEXT.sub(lambda match: str(row.get(match[1], match[0])), value)
+
+
+def _substituted_mapping(template: Map, row: Mapping[str, object]) -> Map:
+    mapping = Map(template.start)
+    for key, item in template.items():
+        if key in _VERSION_KEYS:
+            _refuse_numbers_as_versions(item, row, template.at(key))
+        if (name := str(_substituted(key, row))) in mapping:
+            message = f"'{name}' is already set on line {mapping.at(name).line}"
+            raise ParityError(message, template.at(key))
+        mapping.put(name, _substituted(item, row), template.at(key))
+    return mapping

@@ -3,11 +3,12 @@
 import ast
 import re
 from fnmatch import fnmatchcase
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from torch_parity.results.model import Aspect
+from torch_parity.results.ids import CaseId
+from torch_parity.results.model import Aspect, Lacks
 from torch_parity.spec.condition import CASE_FACTS, parse_condition
 from torch_parity.spec.strict import Strict, Versioned
 
@@ -75,6 +76,10 @@ class Entry(Versioned):
     workaround: str = ""
     apis: Annotated[Names, Field(min_length=1)]
 
+    def covers_absence(self, lacks: Lacks | None, option: str | None) -> bool:
+        """Whether this entry records that C++ lacks the API, this option or its default."""
+        return False
+
     def names(self, api: str) -> bool:
         # Most are plain names, and compiling each as a glob takes longer than a short run.
         return api in self.apis or any(fnmatchcase(api, p) for p in self.apis if _is_glob(p))
@@ -83,7 +88,7 @@ class Entry(Versioned):
 class Divergence(Entry):
     when: Condition | None = None
     shows: Annotated[list[Symptom], Field(min_length=1)]
-    example: str
+    example: CaseId
     platform: str | None = None
     device: Literal["cpu", "cuda"] | None = None
     unstable: bool = False
@@ -103,6 +108,11 @@ class Gap(Entry):
     options: list[str] = []
     defaults: list[str] = []
 
+    def covers_absence(self, lacks: Lacks | None, option: str | None) -> bool:
+        if lacks == "api":
+            return not self.options and not self.defaults
+        return option in {"option": self.options, "default": self.defaults}.get(lacks or "", [])
+
     @model_validator(mode="after")
     def _names_absent_apis_in_full(self) -> Self:
         if not (self.options or self.defaults) and any(map(_is_glob, self.apis)):
@@ -111,5 +121,5 @@ class Gap(Entry):
 
 
 class KnownDocument(Strict):
-    known: list[Any] = []
-    gaps: list[Any] = []
+    known: list[object] = []
+    gaps: list[object] = []

@@ -4,22 +4,25 @@ import ast
 import functools
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pydantic
 
-from torch_parity.support import files
-from torch_parity.support.errors import Location, ParityError, did_you_mean
-from torch_parity.support.memo import code_digest, memoised
+from torch_parity.results.ids import CaseId
 from torch_parity.spec.families import members, within_limits
+from torch_parity.spec.keys import CaseModel, Expectation, values_in
 from torch_parity.spec.known import Divergence, Entry, Gap, KnownDocument
-from torch_parity.spec.reading import Map, Seq, read_documents
-from torch_parity.spec.model import CaseModel, Expectation, Spec, SpecModel, WrittenCase
+from torch_parity.spec.model import Spec, SpecModel, WrittenCase
 from torch_parity.spec.port import read_port
+from torch_parity.spec.reading import Map, Seq, parse_documents, read_bytes
 from torch_parity.spec.strict import validate
-from torch_parity.spec.values import SameTensor, TensorValue, forms_in_arguments
+from torch_parity.spec.values import SameTensor, TensorValue
+from torch_parity.support import files
+from torch_parity.support.errors import FaultList, Location, ParityError, did_you_mean
+from torch_parity.support.memo import memoised
 
 _SUFFIXES = (".yaml", ".yml")
 
@@ -28,6 +31,8 @@ _SUFFIXES = (".yaml", ".yml")
 class Library:
     """What some spec files hold."""
 
+    files: dict[Path, Path] = field(default_factory=dict)
+    """By its resolved path, each file as it was named."""
     specs: list[Spec] = field(default_factory=list)
     cases: dict[str, WrittenCase] = field(default_factory=dict)
     entries: dict[str, Entry] = field(default_factory=dict)
@@ -50,36 +55,49 @@ class Library:
         self.entries[entry.id], self.entry_places[entry.id] = entry, place
 
 
-def load_library(paths: Iterable[Path]) -> Library:
+def load_library(paths: Iterable[Path], faults: FaultList | None = None) -> Library:
+    """Loads spec files and folders. With `faults`, errors go there and the rest is still loaded."""
+    guard = nullcontext if faults is None else faults.collecting
     library = Library()
-    found = {file.resolve(): file for path in paths for file in spec_files(path)}
-    reader = code_digest(Path(__file__).parent) + pydantic.VERSION.encode()
-    for resolved, file in found.items():
-        is_bundled, shown_as = resolved.is_relative_to(files.SPECS), shown_path(resolved)
-        read = functools.partial(_read_file, file, shown_as, is_bundled)
-        is_kept = is_bundled and resolved.is_file()
-        part = (
-            memoised((reader, os.fsencode(shown_as), resolved.read_bytes()), read)
-            if is_kept
-            else read()
-        )
-        library.specs += part.specs
-        for case in part.cases.values():
-            library.add_case(case)
-        for name, entry in part.entries.items():
-            library.add_entry(entry, part.entry_places[name])
+    for path in paths:
+        with guard():
+            library.files |= {file.resolve(): file for file in spec_files(path)}
+    for file in library.files.values():
+        with guard():
+            part = _load_file(file)
+            library.specs += part.specs
+            for case in part.cases.values():
+                with guard():
+                    library.add_case(case)
+            for name, entry in part.entries.items():
+                with guard():
+                    library.add_entry(entry, part.entry_places[name])
     return library
 
 
-def _read_file(file: Path, shown_as: str, is_bundled: bool) -> Library:
+def _load_file(file: Path) -> Library:
+    shown_as = shown_path(file.resolve())
+    content = read_bytes(file, shown_as)
+    parse = functools.partial(parse_library, content, file)
+    key = (pydantic.VERSION.encode(), os.fsencode(shown_as), content)
+    return memoised(key, parse) if is_bundled(file) else parse()
+
+
+def parse_library(content: bytes, file: Path) -> Library:
+    """Reads the specs and known entries in `content`, as if it were the content of `file`."""
     library = Library()
-    for document in within_limits(read_documents(file, shown_as)):
+    for document in within_limits(parse_documents(content, shown_path(file.resolve()))):
         if "api" not in document and ("known" in document or "gaps" in document):
             _add_entries(library, document)
         else:
-            family = [_add_spec(library, member, file, is_bundled) for member in members(document)]
+            family = [_add_spec(library, member, file) for member in members(document)]
             _require_every_case_used(family)
     return library
+
+
+def is_bundled(file: Path) -> bool:
+    """Whether a file is one of the specs or known lists that come with the tool."""
+    return file.resolve().is_relative_to(files.SPECS)
 
 
 def spec_files(path: Path) -> list[Path]:
@@ -113,11 +131,11 @@ def _add_entries(library: Library, document: Map) -> None:
             library.add_entry(validate(model, raw, place), place)
 
 
-def _add_spec(library: Library, raw: Map, file: Path, is_bundled: bool) -> Spec:
+def _add_spec(library: Library, raw: Map, file: Path) -> Spec:
     stated = validate(SpecModel, raw, raw.start)
     port = read_port(stated.api, stated.port, raw, file) if stated.port else None
-    spec = Spec(stated, raw, is_bundled, [], port)
-    list(forms_in_arguments(raw))
+    spec = Spec(stated, raw, is_bundled(file), [], port)
+    list(values_in(raw))
     for template, place in _items(raw["cases"]):
         for member in members(template) if isinstance(template, Map) else [template]:
             # Before validation: a variable of the family may be unset in the rows left out.
@@ -125,7 +143,9 @@ def _add_spec(library: Library, raw: Map, file: Path, is_bundled: bool) -> Spec:
             if isinstance(only, list) and not any(fnmatchcase(spec.api, str(p)) for p in only):
                 continue
             model = validate(CaseModel, member, place)
-            case = WrittenCase(f"{spec.api}/{model.name}", model, member, spec, not spec.cases)
+            case = WrittenCase(
+                CaseId(f"{spec.api}/{model.name}"), model, member, spec, not spec.cases
+            )
             library.add_case(case)
             _check_values(member)
             _check_expectation(member.get("expect"))
@@ -150,7 +170,7 @@ def _items(listed: Seq | None) -> Iterator[tuple[Map, Location]]:
 
 def _check_values(case: Map) -> None:
     named: list[str] = []
-    for form, raw in forms_in_arguments(case):
+    for form, raw in values_in(case):
         is_tensor = isinstance(form, TensorValue)
         wanted = form.same if isinstance(form, SameTensor) else is_tensor and raw.get("view_of")
         if wanted and wanted not in named:

@@ -1,4 +1,4 @@
-"""The `port` of a spec: a user's own Python and its C++ twin. docs/ports.md explains each key."""
+"""The `port` of a spec: a user's own Python and its C++ version. docs/ports.md explains each key."""
 
 import re
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from torch_parity.support.errors import Location, ParityError
 from torch_parity.spec.reading import Map
 from torch_parity.spec.strict import Strict
+from torch_parity.support.errors import Location, ParityError
 
 _DOTTED = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)+")
 
@@ -30,24 +30,24 @@ def _renames(renames: dict[str, str]) -> dict[str, str]:
     return renames
 
 
-CppName = Annotated[str, AfterValidator(_cpp_name)]
+CppTypeName = Annotated[str, AfterValidator(_cpp_name)]
 Text = Annotated[str, Field(min_length=1)]
 
 
 class PortModel(Strict):
     header: Text
-    type: CppName | None = None
-    function: CppName | None = None
+    type: CppTypeName | None = None
+    function: CppTypeName | None = None
     sources: list[Text] = []
     flags: list[Text] = []
     constructor: Text | None = None
-    blocks: list[CppName] = []
+    blocks: list[CppTypeName] = []
     rename: Annotated[dict[str, str], AfterValidator(_renames)] = {}
     unchecked: dict[str, Text] = {}
     python_path: list[Text] = ["."]
 
     @model_validator(mode="after")
-    def _names_one_twin(self) -> Self:
+    def _names_one_counterpart(self) -> Self:
         if (self.type is None) == (self.function is None):
             raise ValueError("a port has either a `type` (a module) or a `function`")
         if self.function and (self.constructor or self.blocks or self.rename or self.unchecked):

@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,7 @@ _REAL = r"(?:\d[\d_]*+\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?|\.?(?i:inf|nan)"
 _INTEGER = re.compile(r"[-+]?\d[\d_]*")
 _FLOAT = re.compile(rf"[-+]?(?:{_REAL})")
 _COMPLEX = re.compile(rf"(?:[-+]?(?:{_REAL}) ?(?=[-+]))?[-+]? ?(?:{_REAL})j")
-_WORDS = {"": None, "~": None, "null": None, "Null": None, "NULL": None, "None": None}
+_NONE_WORDS = ("", "~", "null", "Null", "NULL", "None")
 _BOOLEANS = {form: form[0] in "tT" for form in ("true", "True", "TRUE", "false", "False", "FALSE")}
 
 
@@ -52,25 +51,30 @@ class Seq(list[Any]):
         return self.places[index]
 
 
-def read_documents(path: Path, shown_as: str) -> Iterator[Map]:
+def read_bytes(path: Path, shown_as: str) -> bytes:
+    """Reads a spec file, up to the limit of its size."""
     try:
         with path.open("rb") as file:  # A pipe or a device has no size to ask for.
             content = file.read(MAX_FILE_BYTES + 1)
-        if len(content) > MAX_FILE_BYTES:
-            raise ParityError(f"{shown_as} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
-        _screen(content, shown_as)
-        nodes = list(yaml.compose_all(content, _Loader))
     except OSError as error:
         raise ParityError(f"cannot read {shown_as}: {error.strerror}") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise ParityError(f"{shown_as} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+    return content
+
+
+def parse_documents(content: bytes, shown_as: str) -> Iterator[Map]:
+    """Yields the YAML documents in `content`. Errors name the file as `shown_as`."""
+    try:
+        _check_limits(content, shown_as)
+        nodes = list(yaml.compose_all(content, _Loader))
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, content, shown_as) from None
     except yaml.reader.ReaderError as error:
         line = content[: error.position].count(b"\n") + 1
         message = f"{error.reason}; save the file as UTF-8"
         raise ParityError(message, Location(shown_as, line)) from None
-    reader, size = _Reader(shown_as), 0
-    for node in nodes:
-        reader.limit_size(size := size + reader.expanded_size(node), node)
+    reader = _Reader(shown_as)
     for node in nodes:
         document = reader.value(node, depth=0)
         if isinstance(document, Map):
@@ -79,28 +83,44 @@ def read_documents(path: Path, shown_as: str) -> Iterator[Map]:
             raise ParityError("expected a mapping with `api` and `cases`", reader.place(node))
 
 
+def reads_as_text(plain: str) -> bool:
+    """Whether a word without quotes is read as text, and not as a number, a boolean or None."""
+    is_number = _FLOAT.fullmatch(plain) or _COMPLEX.fullmatch(plain)
+    return not (is_number or plain in _NONE_WORDS or plain in _BOOLEANS)
+
+
 def size_of_text(text: str) -> int:
     return 1 + len(text) // _CHARACTERS_PER_VALUE
 
 
-def _screen(content: bytes, file: str) -> None:
-    """Before composing, which is slow, and in libyaml would overflow the stack."""
-    depth = count = 0
+def _check_limits(content: bytes, file: str) -> None:
+    """Counts without composing, which is slow, and in libyaml would overflow the stack."""
+    opened: list[tuple[str, int]] = []  # Each open collection's anchor, and the count before it.
+    sizes: dict[str, int] = {}
+    count = 0
     for event in yaml.parse(content, _Loader):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        count += isinstance(event, yaml.NodeEvent)
-        if depth > MAX_DEPTH:
+        anchor, is_alias = getattr(event, "anchor", ""), isinstance(event, yaml.AliasEvent)
+        if is_alias:
+            count += sizes.get(anchor, 0)
+        elif isinstance(event, yaml.ScalarEvent):
+            sizes[anchor] = size_of_text(event.value)
+            count += sizes[anchor]
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((anchor, count))
+            count += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = count - before
+        if len(opened) > MAX_DEPTH:
             fault = f"nested deeper than the limit of {MAX_DEPTH}"
         elif count > MAX_VALUES:
-            fault = f"more values than the limit of {MAX_VALUES:,}"
+            fault = f"{'aliases expand to ' * is_alias}more than the limit of {MAX_VALUES:,} values"
         elif tag := getattr(event, "tag", None):
             fault = f"the tag {tag} is not supported; what is in quotes is text"
         else:
             continue
-        raise ParityError(
-            fault, Location(file, event.start_mark.line + 1 if event.start_mark else 1)
-        )
+        line = event.start_mark.line + 1 if event.start_mark else 1
+        raise ParityError(fault, Location(file, line))
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: str) -> ParityError:
@@ -127,33 +147,13 @@ class _Reader:
 
     def __init__(self, file: str) -> None:
         self._file = file
-        self._sizes: dict[int, int] = {}
 
     def place(self, node: yaml.Node) -> Location:
         return Location(self._file, node.start_mark.line + 1)
 
-    def expanded_size(self, node: yaml.Node, depth: int = 0) -> int:
-        """Counts without expanding, so that a refusal is quick."""
-        if isinstance(node, yaml.ScalarNode):
-            return size_of_text(node.value)
-        if id(node) not in self._sizes:
-            self._limit_depth(node, depth)
-            children = chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value
-            self._sizes[id(node)] = 1 + sum(self.expanded_size(c, depth + 1) for c in children)
-        self.limit_size(self._sizes[id(node)], node)
-        return self._sizes[id(node)]
-
-    def limit_size(self, size: int, node: yaml.Node) -> None:
-        if size > MAX_VALUES:
-            message = f"aliases expand to more than the limit of {MAX_VALUES:,} values"
-            raise ParityError(message, self.place(node))
-
-    def _limit_depth(self, node: yaml.Node, depth: int) -> None:
-        if depth > MAX_DEPTH:
-            raise ParityError(f"nested deeper than the limit of {MAX_DEPTH}", self.place(node))
-
     def value(self, node: yaml.Node, depth: int) -> object:
-        self._limit_depth(node, depth)
+        if depth > MAX_DEPTH:  # Through aliases.
+            raise ParityError(f"nested deeper than the limit of {MAX_DEPTH}", self.place(node))
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, depth + 1)
         if isinstance(node, yaml.SequenceNode):
@@ -162,7 +162,7 @@ class _Reader:
         return node.value if node.style else self._plain(node.value, self.place(node))
 
     def _plain(self, text: str, place: Location) -> object:
-        if text in _WORDS:
+        if text in _NONE_WORDS:
             return None
         if text in _BOOLEANS:
             return _BOOLEANS[text]

@@ -5,11 +5,12 @@ from typing import Any, get_args
 
 from pydantic.json_schema import models_json_schema
 
-from torch_parity.support import files
+from torch_parity.spec.keys import CaseModel, Expectation
 from torch_parity.spec.known import Divergence, Gap, KnownDocument
-from torch_parity.spec.model import CaseModel, Expectation, SpecModel
+from torch_parity.spec.model import SpecModel
 from torch_parity.spec.strict import Strict
-from torch_parity.spec.values import Form
+from torch_parity.spec.values import ValueForm
+from torch_parity.support import files
 
 SCHEMA_FILE = files.SPECS / "spec.schema.json"
 
@@ -20,7 +21,7 @@ _READ_LATER = r"\$|^(None|True|False|\(.*|torch\.\w+|[-+]?(inf|nan|\.?\d[-+\d_.e
 
 
 def schema_text() -> str:
-    forms: tuple[type[Strict], ...] = get_args(Form)
+    forms: tuple[type[Strict], ...] = get_args(ValueForm)
     documents = (SpecModel, CaseModel, Expectation, KnownDocument, Divergence, Gap)
     models: list[type[Strict]] = [*documents, *forms]
     _, whole = models_json_schema([(model, "validation") for model in models])
@@ -28,13 +29,8 @@ def schema_text() -> str:
     value, scalar = _ref("Value"), {"type": ["null", "boolean", "number", "string"]}
 
     # The models leave these open, since the loader checks them after expanding families.
-    for name, definition in named.items():
+    for definition in named.values():
         keys = definition["properties"]
-        _replace(keys, ("inputs", "tuple"), _list_of(value))
-        _replace(keys, ("gradients",), _list_of(_list_of(value)))
-        _replace(keys, ("grad",), value)
-        _replace(keys, ("domains",), _mapping_of(_list_of(value)))
-        _replace(keys, ("options", "call") if name != "Gap" else (), _mapping_of(value))
         _replace(keys, ("apis", "what"), {"anyOf": [{"type": "string"}, _list_of(scalar)]})
         _replace(keys, ("expect",), _ref("Expected"))
         _replace(keys, ("cases",), _list_of(_ref("CaseModel")) | {"minItems": 1})
@@ -64,6 +60,8 @@ def _replace(keys: Schema, names: tuple[str, ...], rule: Schema) -> None:
 
 
 def _or_read_later(rule: Schema) -> Schema:
+    if rule.get("$comment") == "value":
+        return _ref("Value")
     rule = {key: part for key, part in rule.items() if key != "title"}
     choices = [_inside(choice) for choice in rule.pop("anyOf", [rule])]
     if choices[0].get("type") == "string" and "enum" not in choices[0] and len(choices) == 1:

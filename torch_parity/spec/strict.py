@@ -1,12 +1,12 @@
 """Validates located YAML against a model, with errors that name file, line and value."""
 
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, TypeVar, get_args
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
-from torch_parity.support.errors import Location, ParityError, did_you_mean
 from torch_parity.spec.reading import Map, Seq
+from torch_parity.support.errors import Location, ParityError, did_you_mean
 from torch_parity.support.versions import release_of
 
 
@@ -70,7 +70,7 @@ def shown(value: object) -> str:
 
 def _follow(raw: Map, steps: tuple[int | str, ...]) -> tuple[Location, str, object]:
     place, path = raw.start, ""
-    value: Any = raw
+    value: object = raw
     for step in steps:
         if isinstance(value, Map) and isinstance(step, str) and step in value:
             place, path, value = value.at(step), f"{path}.{step}", value[step]

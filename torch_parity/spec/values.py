@@ -2,17 +2,19 @@
 
 import math
 import re
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, model_validator
 
-from torch_parity.support.errors import Location, ParityError, did_you_mean
-from torch_parity.spec.reading import Map, Seq
+from torch_parity.spec.reading import Map
 from torch_parity.spec.strict import Strict, shown, validate
+from torch_parity.support.errors import Location, ParityError, did_you_mean
 
 MAX_ELEMENTS = 2**28
 """In all the tensors of a case."""
+
+WrittenValue = Annotated[object, Field(json_schema_extra={"$comment": "value"})]
+"""A value as it stands in a spec. `values_in` validates it, so that an error names its line."""
 
 _Dtype = Literal[
     "bool", "uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64",
@@ -43,18 +45,18 @@ class Derivation(Strict):
     """A call, made in Python, whose result both sides are given."""
 
     api: str
-    options: dict[str, Any] = {}
-    inputs: list[Any] = []
+    options: dict[str, WrittenValue] = {}
+    inputs: list[WrittenValue] = []
 
 
 class TensorValue(Strict):
-    data: Any = None
+    data: object = None
     shape: list[NonNegativeInt] | None = None
     derivation: Derivation | None = Field(None, alias="from")
     pick: int | None = None
     view_of: str | None = None
     indices: list[list[int]] | None = None
-    values: Any = None
+    values: object = None
     coalesced: bool = False
     dtype: Dtype | None = None
     range: Annotated[list[int | float], Field(min_length=2, max_length=2)] | None = None
@@ -62,11 +64,11 @@ class TensorValue(Strict):
     layout: Layout | None = None
     sparse_dim: NonNegativeInt | None = None
     blocksize: list[int] | None = None
-    view: list[dict[str, list[Any]]] = []
+    view: list[dict[str, list[object]]] = []
     device: Literal["cpu", "meta"] | None = None
     requires_grad: bool | None = None
     leaf: bool = False
-    grad: Any = None
+    grad: WrittenValue = None
     name: str | None = Field(None, alias="as")
 
     @model_validator(mode="after")
@@ -100,13 +102,13 @@ class SameTensor(Strict):
 
 class ModuleValue(Strict):
     module: str
-    options: dict[str, Any] = {}
+    options: dict[str, WrittenValue] = {}
 
 
 class FunctionValue(Strict):
     function: str
     takes: Literal[1, 2] = 1
-    options: dict[str, Any] = {}
+    options: dict[str, WrittenValue] = {}
 
 
 class SliceValue(Strict):
@@ -114,14 +116,14 @@ class SliceValue(Strict):
 
 
 class TupleValue(Strict):
-    tuple: list[Any]
+    tuple: list[WrittenValue]
 
 
 class GeneratorValue(Strict):
     generator: NonNegativeInt
 
 
-Form = (
+ValueForm = (
     TensorValue
     | SameTensor
     | ModuleValue
@@ -130,7 +132,7 @@ Form = (
     | TupleValue
     | GeneratorValue
 )
-_FORMS: dict[str, type[Form]] = {
+_FORMS: dict[str, type[ValueForm]] = {
     "same": SameTensor,
     "module": ModuleValue,
     "function": FunctionValue,
@@ -140,42 +142,12 @@ _FORMS: dict[str, type[Form]] = {
 }
 
 
-def form_of(raw: Map) -> Form:
+def form_of(raw: Map) -> ValueForm:
     model = next((_FORMS[key] for key in raw if key in _FORMS), TensorValue)
     return validate(model, raw, raw.start)
 
 
-def forms_in(value: object, place: Location, option: str = "") -> Iterator[tuple[Form, Map]]:
-    """Validates a value, and yields every mapping in it."""
-    if isinstance(value, Seq):
-        for item, item_place in zip(value, value.places, strict=True):
-            yield from forms_in(item, item_place, option)
-    elif isinstance(value, Map):
-        yield form_of(value), value
-        for holder in (value, value.get("from", {})):
-            yield from forms_in_arguments(holder)
-        yield from forms_in(value.get("tuple"), place)
-        yield from forms_in(value.get("grad"), place)
-    elif isinstance(value, str):
-        _check_name(value, option, place)
-
-
-def forms_in_arguments(holder: dict[str, Any]) -> Iterator[tuple[Form, Map]]:
-    for key in ("inputs", "gradients"):
-        if isinstance(listed := holder.get(key), Seq):
-            yield from forms_in(listed, listed.start)
-    for key in ("options", "call", "domains"):
-        if isinstance(named := holder.get(key), Map):
-            for option, value in named.items():
-                if option.startswith("$"):  # The key `$` also has a meaning in a request.
-                    raise ParityError(f"{option} is not set by a `for`", named.at(option))
-                yield from forms_in(value, named.at(option), option)
-    if isinstance(groups := holder.get("groups"), Seq):
-        for group in groups:
-            yield from forms_in_arguments(group) if isinstance(group, Map) else ()
-
-
-def _check_name(text: str, option: str, place: Location) -> None:
+def check_name(text: str, option: str, place: Location) -> None:
     if re.fullmatch(r"\$\w+(\.\.\.)?", text):
         raise ParityError(f"{text} is not set by a `for`, or is spliced but not a list", place)
     names = NAMES_BY_OPTION.get(option)

@@ -1,22 +1,21 @@
 """What the cache holds, who is working on it, and how it is kept small."""
 
-import fcntl
 import os
 import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from torch_parity.support.errors import ParityError
 from torch_parity.support.files import cache_folder
 
-MOST_BYTES = 2 * 2**30
+MAX_BYTES = 2 * 2**30
 REMEDY = "free some space, or name another folder in $TORCH_PARITY_CACHE"
 
-_MOST_MEMOS = 1000  # Small ones would pile up, and pruning looks at each.
+_MAX_MEMOS = 1000  # Small ones would pile up, and pruning looks at each.
 # Another run may be about to load what it has just checked.
 _IN_USE_SECONDS = 3600
 # The folder may hold somebody's own files too. Only what has one of these names is ours.
@@ -27,12 +26,8 @@ _NAMES = {
 }
 
 
-class _Busy(Exception):
-    pass
-
-
 @dataclass(frozen=True)
-class Item:
+class CacheItem:
     """A build, the samples of one dtype, or a memo."""
 
     path: Path
@@ -44,25 +39,23 @@ class Item:
         return self.path.parent.name
 
     def remove(self) -> bool:
-        """False if a run is making it."""
-
-        def give_up() -> None:
-            raise _Busy
-
+        """Deletes the item and returns True, or returns False if a run is making it."""
+        # A memo is written in one step, so it has no lock.
+        lock = nullcontext() if self.kind == "memos" else locked(self.path, None)
         try:
-            if self.kind == "memos":  # Written in one step, so it has no lock.
-                _delete(self.path)
-            else:
-                with locked(self.path, give_up):
-                    _delete(self.path)
-        except _Busy:
+            with lock:
+                if self.path.is_dir() and not self.path.is_symlink():
+                    shutil.rmtree(self.path)
+                else:
+                    self.path.unlink(missing_ok=True)
+        except TimeoutError:
             return False
         except OSError as error:
             raise ParityError(f"cannot remove {self.path}: {error.strerror}") from None
         return True
 
 
-def items() -> list[Item]:
+def items() -> list[CacheItem]:
     """The most recently used first."""
     found = []
     for kind, pattern in _NAMES.items():
@@ -73,14 +66,14 @@ def items() -> list[Item]:
     return sorted(found, key=lambda item: -item.last_used)
 
 
-def prune(most_bytes: int = MOST_BYTES, in_use_seconds: float = _IN_USE_SECONDS) -> None:
-    """Drops what was used longest ago, beyond `most_bytes`."""
+def prune(max_bytes: int = MAX_BYTES, in_use_seconds: float = _IN_USE_SECONDS) -> None:
+    """Drops what was used longest ago, beyond `max_bytes`."""
     total = memos = 0
     for item in items():
         total, memos = total + item.size, memos + (item.kind == "memos")
-        is_one_too_many = item.kind == "memos" and memos > _MOST_MEMOS
+        is_one_too_many = item.kind == "memos" and memos > _MAX_MEMOS
         if is_one_too_many or (
-            total > most_bytes and time.time() - item.last_used >= in_use_seconds
+            total > max_bytes and time.time() - item.last_used >= in_use_seconds
         ):
             with suppress(ParityError):
                 item.remove()
@@ -92,36 +85,32 @@ def mark_used(path: Path) -> None:
 
 
 @contextmanager
-def locked(path: Path, before_waiting: Callable[[], None]) -> Iterator[None]:
-    """Held while `path` is made or removed. It ends with its process, however that ends."""
-    file = path.with_name(f"{path.name}.lock")
-    while True:
-        with file.open("ab") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                before_waiting()
-                fcntl.flock(lock, fcntl.LOCK_EX)
-            # Each holder removes the file, so that none piles up. A removed one locks nothing.
-            if os.fstat(lock.fileno()).st_nlink:
-                try:
-                    yield
-                finally:
-                    file.unlink(missing_ok=True)
-                return
+def locked(path: Path, before_waiting: Callable[[], None] | None) -> Iterator[None]:
+    """Holds a lock on `path` against other processes.
+
+    If one of them has it, this calls `before_waiting` and waits, or raises TimeoutError without it.
+    """
+    from filelock import FileLock  # Here, since a run with a warm cache may never need it.
+
+    lock = FileLock(f"{path}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except TimeoutError:
+        if before_waiting is None:
+            raise
+        before_waiting()
+        lock.acquire()
+    try:
+        yield
+    finally:
+        Path(lock.lock_file).unlink(missing_ok=True)  # Or the lock files would pile up.
+        lock.release()
 
 
-def _measured(path: Path) -> Item:
+def _measured(path: Path) -> CacheItem:
     size, last_used = 0, 0.0
     for part in (path, *path.rglob("*")) if path.is_dir() else (path,):
         with suppress(OSError):
             found = part.lstat()
             size, last_used = size + found.st_size, max(last_used, found.st_mtime)
-    return Item(path, size, last_used)
-
-
-def _delete(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
+    return CacheItem(path, size, last_used)

@@ -1,12 +1,15 @@
 """The one error that users see: the run could not be made (exit status 2)."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Location:
+    """A line of a file that the user wrote."""
+
     file: str
     line: int
 
@@ -28,3 +31,16 @@ def did_you_mean(word: object, candidates: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(str(word).lower(), by_lower_case, n=1):
         return f"; did you mean '{by_lower_case[nearest[0]]}'?"
     return f"; expected one of: {', '.join(choices)}" if 0 < len(choices) <= 24 else ""
+
+
+class FaultList(list[str]):
+    """Collects errors in place of raising them, for a command that reports them all."""
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Records a ParityError from the block, and goes on after the block."""
+        try:
+            yield
+        except ParityError as error:
+            if str(error) not in self:  # The members of a family share their faults.
+                self.append(str(error))

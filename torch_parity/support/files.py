@@ -10,9 +10,10 @@ import platformdirs
 
 from torch_parity.support.errors import ParityError
 
-_PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the folders inside the package; a checkout has them beside it.
-ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+IS_CHECKOUT = not (PACKAGE / "bundled").is_dir()
+ROOT = PACKAGE.parent if IS_CHECKOUT else PACKAGE / "bundled"
 
 SPECS = ROOT / "specs"
 GENERATORS = ROOT / "generators"

@@ -9,9 +9,9 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
-from torch_parity.support import cache
+from torch_parity.support import cache, files
 from torch_parity.support.errors import ParityError
 from torch_parity.support.files import cache_folder, write_atomically
 
@@ -25,9 +25,10 @@ def memo_folder() -> Path:
     return cache_folder() / "memos"
 
 
-def code_digest(*folders: Path) -> bytes:
-    """Part of a key: what some code made is outdated when that code changes."""
-    sources = sorted(source for folder in folders for source in folder.glob("*.py"))
+@functools.cache
+def _code_digest() -> bytes:
+    """Identifies the code and templates that make memos, so that a change outdates them all."""
+    sources = sorted([*files.PACKAGE.rglob("*.py"), *files.GENERATORS.rglob("*.*")])
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
 
 
@@ -56,14 +57,17 @@ def content_digest(paths: Sequence[Path | str]) -> bytes:
 
 
 def memoised(key: Iterable[bytes], make: Callable[[], T]) -> T:
-    """A memo that is damaged, misplaced or cannot be written is only a memo less."""
-    name = hashlib.sha256(b"\0".join(key)).hexdigest()[:24]
+    """Returns what `make` gives, from the cache if it is there under `key`.
+
+    The cache is optional: if an entry cannot be read or written, the value is computed again.
+    """
+    name = hashlib.sha256(b"\0".join([_code_digest(), *key])).hexdigest()[:24]
     path = memo_folder() / f"{name}.pickle"
     with suppress(OSError):
         stored = path.read_bytes()
         if stored[:32] == _seal(name, stored[32:]):
             cache.mark_used(path)
-            return _unpickled(stored[32:])  # type: ignore[no-any-return]
+            return cast(T, _unpickled(stored[32:]))
     made = make()
     pickled = pickle.dumps(made)
     with suppress(ParityError):
@@ -79,7 +83,7 @@ def _seal(name: str, pickled: bytes) -> bytes:
     return hashlib.sha256(name.encode() + pickled).digest()
 
 
-def _unpickled(pickled: bytes) -> Any:
+def _unpickled(pickled: bytes) -> object:
     # None of it is garbage, and each collection would walk all of torch's objects.
     was_collecting = gc.isenabled()
     gc.disable()

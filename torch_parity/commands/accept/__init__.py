@@ -4,11 +4,11 @@ from typing import get_args
 
 import click
 
-from torch_parity.commands.accept.acceptance import Acceptance, StalePolicy
 from torch_parity.commands import _options
-from torch_parity.support.files import SPECS, refuse_to_overwrite
-from torch_parity.reports.wording import count, one_line
+from torch_parity.commands.accept.acceptance import Acceptance, StalePolicy
 from torch_parity.results.model import read_results
+from torch_parity.support.files import SPECS, refuse_to_overwrite
+from torch_parity.support.text import count, one_line
 
 
 @click.command()

@@ -1,15 +1,17 @@
 """Decides which file each change goes to. Nothing is written until all of them can be."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from torch_parity.support import files
 from torch_parity.commands.accept.drafts import draft_divergences, draft_gaps
-from torch_parity.commands.accept.editing import KnownFile
+from torch_parity.commands.accept.editing import KnownFile, RawEntry
 from torch_parity.results.model import Problem, Results
+from torch_parity.spec.known import Gap
+from torch_parity.spec.loading import is_bundled
+from torch_parity.support import files
 from torch_parity.support.versions import release_of
 
 StalePolicy = Literal["keep-older", "keep-newer", "remove"]
@@ -67,7 +69,7 @@ class Acceptance:
             self.left.append(f"{problem.message}. It also names what may still be absent")
             return
         key, limited = self._limited(entry)
-        if _is_bundled(holder.path) and not _is_bundled(self._into.path):
+        if is_bundled(holder.path) and not is_bundled(self._into.path):
             # An installed list is not the user's to edit; an entry with its id replaces it.
             self._into.add("known" if "example" in entry else "gaps", [entry | {key: limited}])
             self.done.append(f"replaced the bundled {name} by a copy for {key} {limited}")
@@ -92,7 +94,7 @@ class Acceptance:
         """Removing such an entry would bring the bundled one back."""
         return self._bundled_holder(name) not in (None, holder)
 
-    def _limited(self, entry: dict[str, Any]) -> tuple[str, str]:
+    def _limited(self, entry: RawEntry) -> tuple[str, str]:
         """In a mixed pair, the side that is further from the versions kept takes the limit."""
         found = {
             key: Version(release_of(getattr(self._environment, key)))
@@ -108,14 +110,13 @@ class Acceptance:
         return key, ",".join([*kept, f"{sign}{found[key]}"])
 
 
-def _is_bundled(path: Path) -> bool:
-    return path.resolve().is_relative_to(files.SPECS)
-
-
-def _names_several(gap: dict[str, Any]) -> bool:
-    apis = [gap["apis"]] if isinstance(gap["apis"], str) else gap["apis"]
-    options = [*gap.get("options", ()), *gap.get("defaults", ())]
-    return len(apis) > 1 or len(options) > 1 or bool(set("*?[") & set(apis[0]))
+def _names_several(raw: RawEntry) -> bool:
+    gap = Gap.model_validate(raw)
+    return (
+        len(gap.apis) > 1
+        or len(gap.options + gap.defaults) > 1
+        or bool(set("*?[") & set(gap.apis[0]))
+    )
 
 
 def _is_empty(limited: str) -> bool:

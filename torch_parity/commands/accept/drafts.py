@@ -4,23 +4,21 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
+from torch_parity.commands.accept.editing import RawEntry
 from torch_parity.results.findings import Finding, label, labels, unrecorded
 from torch_parity.results.model import CaseResult, Environment, Incident, Results
 from torch_parity.support.versions import release_of
 
-Draft = dict[str, Any]
-
 _REASON = "TODO: say why the two sides differ"
-_MOST_QUOTED_CHARACTERS = 70
+_MAX_QUOTED_CHARACTERS = 70
 _GAP_KEYS = {"api": "", "option": "options", "default": "defaults"}
 
 
-def draft_divergences(results: Results) -> Iterator[Draft]:
+def draft_divergences(results: Results) -> Iterator[RawEntry]:
     """One for each API and way of differing, tied to the cases that showed it."""
     groups: dict[tuple[str, frozenset[str]], list[CaseResult]] = defaultdict(list)
-    for case in sorted(results.failures(), key=lambda case: ("[" in case.id, case.id)):
+    for case in sorted(results.failures(), key=lambda case: (bool(case.id.variant), case.id)):
         if findings := _divergent(case):
             groups[case.api, frozenset(repr(_symptom(f)) for f in findings)].append(case)
     for (api, _), cases in groups.items():
@@ -32,13 +30,13 @@ def draft_divergences(results: Results) -> Iterator[Draft]:
             apis=[api],
             when=_condition(cases),
             shows=_symptoms([finding for case in cases for finding in _divergent(case)]),
-            example=cases[0].id,
+            example=str(cases[0].id),
             **_versions(results.environment),
             **({} if results.environment.device == "cpu" else {"device": "cuda"}),
         )
 
 
-def draft_gaps(results: Results) -> Iterator[Draft]:
+def draft_gaps(results: Results) -> Iterator[RawEntry]:
     """One for each absent API, and for each API's absent options or differing defaults."""
     absent = [
         (case.api, _GAP_KEYS[finding.lacks or ""], finding.option)
@@ -54,14 +52,14 @@ def draft_gaps(results: Results) -> Iterator[Draft]:
     names: dict[tuple[str, str], set[str]] = defaultdict(set)
     for api, key, option in absent:
         names[api, key].update([option] if key and option else [])
-    for (api, key), its in sorted(names.items()):
+    for (api, key), members in sorted(names.items()):
         lacking = {"": "it", "options": "the option", "defaults": "Python's default for"}[key]
         yield _with_id(
             f"{api} {key or 'absent'}",
-            title=f"{api}: C++ lacks {lacking} {', '.join(sorted(its))}".strip(),
+            title=f"{api}: C++ lacks {lacking} {', '.join(sorted(members))}".strip(),
             reason=_REASON,
             apis=[api],
-            **({key: sorted(its)} if key else {}),
+            **({key: sorted(members)} if key else {}),
             **_versions(results.environment),
         )
 
@@ -71,7 +69,7 @@ def _divergent(case: CaseResult) -> list[Finding]:
     return [f for f in findings if not (isinstance(f, Incident) and f.lacks in _GAP_KEYS)]
 
 
-def _with_id(name: str, **fields: Any) -> Draft:
+def _with_id(name: str, **fields: object) -> RawEntry:
     """The digest keeps a draft from replacing another entry, and from being added twice."""
     words = re.findall(r"[a-z0-9]+", name.lower().removeprefix("torch.").removeprefix("nn."))
     digest = hashlib.sha256(repr(fields).encode()).hexdigest()[:6]
@@ -89,11 +87,10 @@ def _versions(environment: Environment) -> dict[str, str]:
 def _condition(cases: list[CaseResult]) -> str:
     variants: dict[str, list[str | None]] = defaultdict(list)
     for case in cases:
-        name, _, variant = case.id.partition("/")[2].partition("[")
-        variants[name].append(variant[:-1] or None)
+        variants[case.id.name].append(case.id.variant)
     return " or ".join(
-        f"case == {name!r} and variant {'is None' if its == [None] else f'in {its!r}'}"
-        for name, its in variants.items()
+        f"case == {name!r} and variant {'is None' if members == [None] else f'in {members!r}'}"
+        for name, members in variants.items()
     )
 
 
@@ -102,8 +99,10 @@ def _symptom(finding: Finding) -> dict[str, str]:
         # What follows the semicolon is whatever the process printed last.
         return {"aspect": finding.kind, finding.side: _opening(finding.message.partition(";")[0])}
     if finding.aspect == "raises":
-        side = "python" if finding.python.startswith("raised") else "cpp"
-        return {"aspect": "raises", side: _opening(getattr(finding, side))}
+        return {
+            "aspect": "raises",
+            finding.failed_side: _opening(finding.text_of(finding.failed_side)),
+        }
     return {"aspect": finding.aspect, "what": finding.what or label(finding)}
 
 
@@ -114,14 +113,14 @@ def _symptoms(findings: list[Finding]) -> list[dict[str, str]]:
         places[tuple(_symptom(finding).items())].add(where or "")
     return [
         dict(symptom)
-        | ({"where": f"^({'|'.join(map(_literal, sorted(its)))})$"} if all(its) else {})
-        for symptom, its in places.items()
+        | ({"where": f"^({'|'.join(map(_literal, sorted(members)))})$"} if all(members) else {})
+        for symptom, members in places.items()
     ]
 
 
 def _opening(message: str) -> str:
     """The start of a message, with any sizes in it left open."""
-    parts = re.split(r"\d+", message[:_MOST_QUOTED_CHARACTERS].rstrip())
+    parts = re.split(r"\d+", message[:_MAX_QUOTED_CHARACTERS].rstrip())
     return "^" + r"\d+".join(map(_literal, parts))
 
 

@@ -1,6 +1,5 @@
 """Edits a list of known entries as text, so that its layout and comments stay as they are."""
 
-import json
 import re
 import textwrap
 from collections.abc import Iterator
@@ -10,10 +9,13 @@ from typing import Any
 
 import yaml
 
+from torch_parity.spec.reading import parse_documents, read_bytes
+from torch_parity.spec.writing import flow_yaml, list_item_yaml
 from torch_parity.support.errors import ParityError
-from torch_parity.spec.reading import read_documents
 
 SECTIONS = ("known", "gaps")
+RawEntry = dict[str, object]
+"""A known entry as it is written."""
 
 
 @dataclass
@@ -39,14 +41,15 @@ class KnownFile:
         self.path = path
         original = ""
         if path.exists():
-            list(read_documents(path, str(path)))  # For its errors, which name the line.
-            original = path.read_bytes().decode(errors="surrogateescape")
+            content = read_bytes(path, str(path))
+            list(parse_documents(content, str(path)))  # For its errors, which name the line.
+            original = content.decode(errors="surrogateescape")
         self._line_end = "\r\n" if "\r\n" in original else "\n"
         self._mark = "\ufeff" if original.startswith("\ufeff") else ""
         self._text = self._original = original.removeprefix("\ufeff").replace("\r\n", "\n")
         try:
             self.entries = _entries(self._text)
-        except (yaml.YAMLError, TypeError, KeyError):
+        except (ParityError, TypeError, KeyError, UnicodeError):
             raise ParityError(f"{path} is not a list of known entries in UTF-8") from None
 
     @property
@@ -57,10 +60,10 @@ class KnownFile:
     def content(self) -> str:
         return self._mark + self._text.replace("\n", self._line_end)
 
-    def add(self, section: str, entries: list[dict[str, Any]]) -> None:
+    def add(self, section: str, entries: list[RawEntry]) -> None:
         if not entries:
             return
-        block = "\n".join(map(_written, entries)).rstrip("\n")
+        block = "\n\n".join(map(list_item_yaml, entries))
         lists = [d for d in self._documents() if d.is_block and not d.pair("api")]
         pair = lists[-1].pair(section) if lists else None
         if pair and pair[1].is_block:
@@ -78,12 +81,12 @@ class KnownFile:
             start = end = len(self._text)
             new = "\n" if self._text and not self._text.endswith("\n") else ""
             new += ("---\n" if self._documents() else "") + _section(section, block) + "\n"
-        expected = self.entries | {entry["id"]: entry for entry in entries}
+        expected = self.entries | {str(entry["id"]): _trimmed(entry) for entry in entries}
         self._replace(start, end, new, expected, "add entries")
 
     def set(self, entry_id: str, key: str, value: str) -> None:
         _, _, entry = self._find(entry_id)
-        new = json.dumps(value)
+        new = flow_yaml(value)
         if pair := entry.pair(key):
             start, end = pair[1].start, pair[1].end
         elif entry.is_block:
@@ -114,7 +117,7 @@ class KnownFile:
         edited = self._text[:start] + new + self._text[end:]
         try:
             entries = _entries(edited)
-        except (yaml.YAMLError, TypeError, KeyError):
+        except (ParityError, TypeError, KeyError, UnicodeError):
             entries = None
         if entries is None or entries != expected:
             raise ParityError(
@@ -158,22 +161,16 @@ class KnownFile:
         return (self._text + "\n").index("\n", position)
 
 
-def _entries(text: str) -> dict[str, dict[str, Any]]:
-    documents = yaml.load_all(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    lists = (d.get(name) or [] for d in filter(None, documents) for name in SECTIONS)
+def _entries(text: str) -> dict[str, RawEntry]:
+    documents = parse_documents(text.encode(), "the list")
+    lists = (document.get(name) or [] for document in documents for name in SECTIONS)
     return {entry["id"]: _trimmed(entry) for listed in lists for entry in listed}
 
 
-def _trimmed(entry: dict[str, Any]) -> dict[str, Any]:
+def _trimmed(entry: RawEntry) -> RawEntry:
     """A block of text that ends the file gains a line feed when something is put after it."""
     return {key: v.rstrip("\n") if isinstance(v, str) else v for key, v in entry.items()}
 
 
 def _section(name: str, block: str) -> str:
     return f"{name}:\n{textwrap.indent(block, '  ')}"
-
-
-def _written(entry: dict[str, Any]) -> str:
-    return yaml.safe_dump(
-        [entry], sort_keys=False, default_flow_style=None, allow_unicode=True, width=96
-    )

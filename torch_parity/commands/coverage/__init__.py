@@ -1,11 +1,11 @@
 from pathlib import Path
-from typing import Any
 
 import click
 
 from torch_parity.commands import _options
-from torch_parity.support.files import refuse_to_overwrite, write_atomically
 from torch_parity.run.settings import Settings
+from torch_parity.support.files import refuse_to_overwrite, write_atomically
+from torch_parity.support.text import show_progress
 
 
 @click.command()
@@ -34,26 +34,24 @@ from torch_parity.run.settings import Settings
     help="Write PyTorch's parity-tracker.md table.",
 )
 def command(
-    workers: str | None, json_file: Path | None, tracker: Path | None, **given: Any
+    workers: str | None, json_file: Path | None, tracker: Path | None, **given: object
 ) -> None:
     """Run the cases and say what they cover: APIs, options, defaults and documentation.
 
     An option counts only if some case fails when it is withheld from C++.
     """
-    settings = Settings(variants=True, **given)
+    settings = Settings.read(given | {"variants": True})
     to_stdout = [path for path in (json_file, tracker) if str(path) == "-"]
     outputs = [path for path in (json_file, tracker) if path and path not in to_stdout]
     refuse_to_overwrite([*settings.specs, *settings.known], outputs, replacing=None)
     from torch_parity.commands.coverage import text
     from torch_parity.commands.coverage.measure import measure
+    from torch_parity.kinds import supported_apis
     from torch_parity.run.suite import Suite
-    from torch_parity.frontends.python import supported_apis
 
     suite = Suite(settings, apis=() if settings.specs else supported_apis())
     suite.refuse_ports("`coverage`")
-    coverage = measure(
-        suite, _options.processes(workers), lambda message: click.echo(message, err=True)
-    )
+    coverage = measure(suite, _options.processes(workers), show_progress)
     if not to_stdout:
         click.echo("\n".join(text.coverage_lines(coverage)))
     for path, content in (

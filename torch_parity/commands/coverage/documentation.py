@@ -4,8 +4,8 @@ import inspect
 import re
 
 from torch_parity.commands.coverage.model import Documented
-from torch_parity.frontends.options import PairedOption
 from torch_parity.frontends.catalog import Api, Catalog
+from torch_parity.frontends.options import PairedOption
 from torch_parity.frontends.python import resolve
 
 

@@ -1,63 +1,41 @@
 """Runs each API's cases to find what they cover."""
 
-import multiprocessing
 from collections import Counter
-from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from functools import partial
 
-import torch
-
-from torch_parity.harness.build import Harness, Progress
-from torch_parity.commands.coverage.model import ApiCoverage, Coverage, Group, Totals
+from torch_parity.commands.coverage.model import ApiCoverage, ApiGroup, Coverage, Totals
 from torch_parity.commands.coverage.sensitivity import fails_without, sets
 from torch_parity.commands.coverage.surface import surface_of
-from torch_parity.run.execution import Execution
+from torch_parity.run.execution import Execution, execution_pool
 from torch_parity.run.suite import Suite
-
-_execution: Execution | None = None
+from torch_parity.support.text import Progress
 
 
 def measure(suite: Suite, workers: int, progress: Progress) -> Coverage:
-    harness = suite.build(suite.chosen.sources(), progress)
-    with_cases = suite.chosen.apis()
-    context = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(workers, context, _start, (suite, harness)) as pool:
-        measured = dict(
-            zip(
-                with_cases,
-                _counted(pool.map(_measure, with_cases), len(with_cases), progress),
-                strict=True,
-            )
+    """Runs the selected APIs' cases in `workers` processes."""
+    built, with_cases = suite.build(progress), suite.chosen.apis()
+    measured = {}
+    with closing(
+        execution_pool(
+            suite, built, workers, lambda execution: partial(measure_api, execution=execution)
         )
+    ) as pool:
+        for future in [pool.submit(name) for name in with_cases]:
+            measured[future.result().api] = future.result()
+            if len(measured) % 50 == 0:
+                progress(f"measured {len(measured)} of {len(with_cases)} APIs")
     names = sorted({*with_cases, *suite.chosen.named})
     apis = [measured.get(name) or surface_of(name, suite.catalog) for name in names]
-    groups: list[Group] = ["nn", "training", "tensor"]
+    groups: list[ApiGroup] = ["nn", "training", "tensor"]
     return Coverage(
         environment=suite.environment,
-        totals={g: _totals(its) for g in groups if (its := [a for a in apis if a.group == g])},
+        totals={
+            g: _totals(members) for g in groups if (members := [a for a in apis if a.group == g])
+        },
         apis=apis,
-        unbindable=suite.catalog.frontend.unbindable | harness.broken,
+        unbindable=suite.catalog.frontend.unbindable | built.harness.broken,
     )
-
-
-def _counted(
-    apis: Iterable[ApiCoverage], total: int, progress: Callable[[str], None]
-) -> Iterable[ApiCoverage]:
-    for done, api in enumerate(apis, start=1):
-        if done % 50 == 0:
-            progress(f"measured {done} of {total} APIs")
-        yield api
-
-
-def _start(suite: Suite, harness: Harness) -> None:
-    global _execution
-    torch.set_num_threads(1)  # A fork would wait for OpenMP threads that it does not have.
-    _execution = Execution(suite, harness)
-
-
-def _measure(name: str) -> ApiCoverage:
-    assert _execution is not None
-    return measure_api(name, _execution)
 
 
 def measure_api(name: str, execution: Execution) -> ApiCoverage:
@@ -79,7 +57,7 @@ def measure_api(name: str, execution: Execution) -> ApiCoverage:
         for option in shared:
             if option.sensitivity != "sensitive" and sets(case, option):
                 option.sensitivity = "insensitive"
-                if fails_without(execution.runner, case, option):
+                if fails_without(execution, case, option):
                     option.sensitivity, option.evidence = "sensitive", case.id
     reasons = suite.catalog.api(name).traits.inert
     for option in shared:

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from torch_parity.results.model import Environment
 
-Group = Literal["nn", "training", "tensor"]
+ApiGroup = Literal["nn", "training", "tensor"]
 Sensitivity = Literal["sensitive", "insensitive", "inert", "unset"]
 
 
@@ -32,7 +32,7 @@ class OptionCoverage(BaseModel):
 
 class ApiCoverage(BaseModel):
     api: str
-    group: Group
+    group: ApiGroup
     cpp_name: str
     status: Literal["covered", "not covered", "no spec", "missing"]
     reason: str = ""
@@ -54,7 +54,7 @@ class Totals(BaseModel):
 class Coverage(BaseModel):
     format: int = 1
     environment: Environment
-    totals: dict[Group, Totals]
+    totals: dict[ApiGroup, Totals]
     apis: list[ApiCoverage]
     unbindable: dict[str, str]
     """C++ signatures without an adapter, and why."""

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from torch_parity.frontends.defaults import letters
-from torch_parity.commands.coverage.documentation import api_documented, option_documented, option_paragraph
-from torch_parity.commands.coverage.model import ApiCoverage, Group, OptionCoverage
-from torch_parity.frontends.options import PairedOption, paired_options
-from torch_parity.frontends.catalog import Api, Catalog, unit_of
-from torch_parity.frontends.declarations import plain_type
-from torch_parity.frontends.python import (
-    PythonParameter,
-    parameters_of,
-    supported_apis,
+from torch_parity.commands.coverage.documentation import (
+    api_documented,
+    option_documented,
+    option_paragraph,
 )
+from torch_parity.commands.coverage.model import ApiCoverage, ApiGroup, OptionCoverage
+from torch_parity.frontends.catalog import Api, Catalog
+from torch_parity.frontends.defaults import letters
+from torch_parity.frontends.options import PairedOption, paired_options
+from torch_parity.frontends.python import PythonParameter, parameters_of
+from torch_parity.kinds import supported_apis
 
-_GROUPS: dict[str, Group] = {"modules": "nn", "functionals": "nn", "training": "training"}
+_GROUPS: dict[str, ApiGroup] = {"modules": "nn", "functionals": "nn", "training": "training"}
 
 
 def surface_of(name: str, catalog: Catalog) -> ApiCoverage:
@@ -28,7 +28,7 @@ def surface_of(name: str, catalog: Catalog) -> ApiCoverage:
     ]
     return ApiCoverage(
         api=name,
-        group=_GROUPS.get(unit_of(name), "tensor") if name in supported_apis() else "training",
+        group=_GROUPS.get(api.unit, "tensor") if name in supported_apis() else "training",
         cpp_name=api.cpp_name,
         status="no spec" if exists else "missing",
         reason="" if exists else next(iter(obstacles), f"C++ has no {api.cpp_name}"),
@@ -39,18 +39,17 @@ def surface_of(name: str, catalog: Catalog) -> ApiCoverage:
 
 def _options(api: Api, catalog: Catalog) -> Iterator[PairedOption]:
     """Every parameter but the tensors that the call works on."""
-    kind = supported_apis().get(api.name)
-    if kind == "function" and parameters_of(api.name) is None:
+    if api.name not in supported_apis():
+        return
+    if parameters_of(api.name) is None:
         optional = {
             p.name: (p, s) for s in api.signatures for p in s.settable.values() if p.default
         }
         for name, (parameter, signature) in optional.items():
             yield PairedOption(PythonParameter(name), "", parameter, signature)
-    elif kind is not None:
+    else:
         for paired in paired_options(api, catalog):
-            is_data = paired.cpp and re.search(
-                "Tensor|Packed|variable", plain_type(paired.cpp.type)
-            )
+            is_data = paired.cpp and re.search("Tensor|Packed|variable", paired.cpp.type.plain)
             if not (is_data and (paired.python.required or paired.python.variadic)):
                 yield paired
 
@@ -59,14 +58,11 @@ def _option(api: Api, paired: PairedOption) -> OptionCoverage:
     python, cpp = paired.python, paired.cpp
     cpp_name = cpp.name if cpp else paired.switch
     default = getattr(python.default, "__name__", None) or repr(python.default)
+    is_alike = cpp_name == python.name
     return OptionCoverage(
         name=python.name,
         member=paired.member,
-        status="missing"
-        if paired.is_absent
-        else "present"
-        if cpp_name == python.name
-        else "renamed",
+        status="missing" if paired.is_absent else "present" if is_alike else "renamed",
         cpp_name=cpp_name,
         python_default=None if python.required or python.variadic else default,
         cpp_default=cpp.default if cpp else None,

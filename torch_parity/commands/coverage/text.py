@@ -2,17 +2,26 @@
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from torch_parity.commands.coverage.model import ApiCoverage, Coverage, Documented, OptionCoverage
+from torch_parity.support.text import table
 
-_MOST_APIS_IN_DETAIL = 12
+OPTION_HEADER = [
+    "option",
+    "in C++",
+    "Python default",
+    "C++ default",
+    "documented in",
+    "sensitivity",
+]
+_MAX_APIS_IN_DETAIL = 12
 # `module->to(device, dtype)` does their work, and counting them would make nearly every row "No".
 _PLACEMENT_OPTIONS = ("device", "dtype")
 
 
 def coverage_lines(coverage: Coverage) -> Iterator[str]:
-    if len(coverage.apis) <= _MOST_APIS_IN_DETAIL:
+    if len(coverage.apis) <= _MAX_APIS_IN_DETAIL:
         for api in coverage.apis:
             yield from api_lines(api)
     yield from _shortfalls(coverage)
@@ -23,7 +32,7 @@ def coverage_lines(coverage: Coverage) -> Iterator[str]:
         )
         counts = [totals.apis, totals.shared, totals.covered, totals.shared_options]
         rows.append([group, *map(str, counts), f"{totals.sensitive}{share}", str(totals.inert)])
-    yield from aligned(rows)
+    yield from table(rows)
 
 
 def api_lines(api: ApiCoverage) -> Iterator[str]:
@@ -33,15 +42,7 @@ def api_lines(api: ApiCoverage) -> Iterator[str]:
         yield f"  reason: {api.reason}"
     yield f"  documented in: {_sides(api.documented)}"
     if api.options:
-        header = [
-            "option",
-            "in C++",
-            "Python default",
-            "C++ default",
-            "documented in",
-            "sensitivity",
-        ]
-        yield from (f"  {line}" for line in aligned([header, *map(option_row, api.options)]))
+        yield from (f"  {line}" for line in table([OPTION_HEADER, *map(option_row, api.options)]))
     if api.known:
         yield f"  known: {', '.join(api.known)}"
     yield ""
@@ -80,7 +81,7 @@ def _shortfalls(coverage: Coverage) -> Iterator[str]:
                 lists["Options that no case is sensitive to"].append(place)
     lists["C++ signatures without an adapter"] = (
         [f"{key}: {why}" for key, why in coverage.unbindable.items()]
-        if len(coverage.apis) > _MOST_APIS_IN_DETAIL
+        if len(coverage.apis) > _MAX_APIS_IN_DETAIL
         else []
     )
     for title, items in sorted(lists.items()):
@@ -136,10 +137,3 @@ def _qualified(option: OptionCoverage) -> str:
 def _sides(documented: Documented) -> str:
     sides = [name for name, has in (("Python", documented.python), ("C++", documented.cpp)) if has]
     return ", ".join(sides) or "neither"
-
-
-def aligned(rows: Iterable[list[str]]) -> Iterator[str]:
-    table = list(rows)
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from torch_parity.support import files
-from torch_parity.harness.build import ninja_program
 from torch_parity.commands.doctor.probe import cpp20_fault, linking_fault
-from torch_parity.harness.toolchain import REMEDY, Toolchain, find_compiler
-from torch_parity.support.errors import ParityError
 from torch_parity.frontends.libtorch import Libtorch, find_libtorch
+from torch_parity.harness.build import ninja_program
+from torch_parity.harness.toolchain import REMEDY, Toolchain, find_compiler
+from torch_parity.support import files
+from torch_parity.support.errors import ParityError
 from torch_parity.support.versions import TESTED, release_of
 
-_LEAST_FREE_BYTES = 2**29
+_MIN_FREE_BYTES = 2**29
 
 
 @dataclass(frozen=True)
@@ -139,6 +139,6 @@ def _cache() -> str:
         raise ParityError(f"cannot write in {folder}: {error.strerror}; {remedy}") from None
     free = shutil.disk_usage(nearest).free
     found = f"{folder}, with {free / 2**30:.1f} GiB free"
-    if free < _LEAST_FREE_BYTES:
+    if free < _MIN_FREE_BYTES:
         raise _Note(f"{found}, which a build may fill; {remedy}")
     return found

@@ -19,7 +19,7 @@ _LINKS = """
 #include <c10/core/Device.h>
 int main() { return c10::Device(std::string("cpu")).is_cpu() ? 0 : 1; }
 """
-_MOST_SECONDS = 300
+_MAX_SECONDS = 300
 
 
 def cpp20_fault(toolchain: Toolchain) -> str | None:
@@ -39,7 +39,7 @@ def _fault(source: str, toolchain: Toolchain, link_flags: list[str]) -> str | No
         for command in ([*build, *link_flags], ["./probe"]):
             try:
                 done = subprocess.run(
-                    command, cwd=folder, capture_output=True, text=True, timeout=_MOST_SECONDS
+                    command, cwd=folder, capture_output=True, text=True, timeout=_MAX_SECONDS
                 )
             except (OSError, subprocess.TimeoutExpired) as error:
                 return str(error)

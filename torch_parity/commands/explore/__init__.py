@@ -1,13 +1,13 @@
 import math
 import sys
-from typing import Any
 
 import click
 
 from torch_parity.commands import _options
+from torch_parity.run.settings import Settings
 from torch_parity.support.errors import ParityError
 from torch_parity.support.files import refuse_to_overwrite
-from torch_parity.run.settings import Settings
+from torch_parity.support.text import show_progress
 
 
 @click.command()
@@ -20,20 +20,27 @@ from torch_parity.run.settings import Settings
     metavar="S",
     help="How long to search, once the harness is built.",
 )
-@click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="Of the tries.")
+@click.option(
+    "--seed",
+    type=int,
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="Random seed for the search.",
+)
 @_options.specs
 @_options.known
 @_options.libtorch
 @_options.workers
 @_options.results_file
-def command(seconds: float, seed: int, workers: str | None, **given: Any) -> None:
+def command(seconds: float, seed: int, workers: str | None, **given: object) -> None:
     """Search beyond the written cases, on all cores, for differences that are not on record.
 
     Each finding is shrunk and printed as a case; the output is a spec file that `run` takes.
     """
     if not math.isfinite(seconds):
         raise ParityError(f"--seconds is {seconds}; expected a finite number")
-    settings = Settings(variants=True, **given)
+    settings = Settings.read(given | {"variants": True})
     if settings.results_file:
         refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
     from torch_parity.commands.explore.search import explore
@@ -43,11 +50,7 @@ def command(seconds: float, seed: int, workers: str | None, **given: Any) -> Non
     suite = Suite(settings)
     suite.refuse_ports("`explore`")
     search, results = explore(
-        suite,
-        seconds,
-        seed,
-        _options.processes(workers or "auto"),
-        lambda message: click.echo(f"torch-parity: {message}", err=True),
+        suite, seconds, seed, _options.processes(workers or "auto"), show_progress
     )
     click.echo(search_text(search, results), nl=False)
     if settings.results_file:

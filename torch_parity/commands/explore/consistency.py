@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import torch
 
 from torch_parity.cases.case import Case
-from torch_parity.check.values import snapshots_in
 from torch_parity.commands.explore.sizes import (
     DIM,
     Slot,
@@ -20,9 +19,10 @@ from torch_parity.commands.explore.sizes import (
     without_argument,
 )
 from torch_parity.harness.sides import Sides
+from torch_parity.harness.snapshot import snapshots_in
 
 OUTPUT_SIZE = "output_size"
-_MOST_LINKINGS = 10
+_MAX_LINKINGS = 10
 
 Shapes = list[list[int]]
 
@@ -38,19 +38,19 @@ class Oracle:
         """Of the tensors that Python returns. None if it does not return."""
         self.questions += 1
         seen = self._sides.python_alone(case, differentiate=False)
-        if seen["outcome"] == "raised" and "grad" in seen["message"]:  # As `autograd.grad` does.
+        if seen.outcome == "raised" and "grad" in seen.message:  # torch's, as of `autograd.grad`.
             seen = self._sides.python_alone(case, differentiate=True)
-        if seen["outcome"] == "timeout":
+        if seen.outcome == "timeout":
             raise TimeoutError
-        if seen["outcome"] != "returned":
+        if seen.outcome != "returned":
             return None
-        return [list(tensor["shape"]) for tensor, _ in snapshots_in(seen.get("result"))]
+        return [list(tensor.shape) for tensor, _ in snapshots_in(seen.returned)]
 
     def weights(self, case: Case) -> int:
         """How many elements a module has in its parameters and buffers."""
         self.questions += 1
-        state = self._sides.python_alone(case, differentiate=False).get("initial")
-        return sum(math.prod(tensor["shape"]) for tensor, _ in snapshots_in(state))
+        state = self._sides.python_alone(case, differentiate=False).initial
+        return sum(math.prod(tensor.shape) for tensor, _ in snapshots_in(state))
 
     def natural_shape(self, case: Case, slot: Slot) -> list[int]:
         """The result's shape when the argument that asks for one is left out."""
@@ -94,15 +94,16 @@ def _groups(moved: Slot, peers: list[Slot]) -> Iterator[tuple[Slot, ...]]:
         *itertools.combinations(peers, 1),
         *itertools.combinations(peers[:5], 2),
     )
-    return itertools.islice(filter(None, dict.fromkeys(guesses)), _MOST_LINKINGS)
+    return itertools.islice(filter(None, dict.fromkeys(guesses)), _MAX_LINKINGS)
 
 
 def _excesses(before: Case, after: Case, oracle: Oracle) -> dict[Slot, list[int]]:
     """By how much an `output_size` that has not changed exceeded the size that Python gave."""
     found, now = {}, dict(arguments(after))
     for slot, wanted in arguments(before):
-        is_size = slot.key == OUTPUT_SIZE and isinstance(wanted, list) and None not in wanted
-        if is_size and wanted and now.get(slot) == wanted:
+        if slot.key != OUTPUT_SIZE or not isinstance(wanted, list):
+            continue
+        if wanted and None not in wanted and now.get(slot) == wanted:
             natural = oracle.natural_shape(before, slot)[-len(wanted) :]
             if len(natural) == len(wanted):
                 found[slot] = [size - least for size, least in zip(wanted, natural, strict=True)]

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 
+from torch_parity.cases.arguments import name_of
 from torch_parity.cases.case import Case
-from torch_parity.cases.describe import name_of
 from torch_parity.commands.explore.sizes import arguments
 from torch_parity.results.findings import Finding, unrecorded
 from torch_parity.results.model import CaseResult, Incident
@@ -17,52 +18,61 @@ _DETAILS = re.compile(
 )
 
 
+class FailureKey(NamedTuple):
+    """How a case fails, without the numbers."""
+
+    aspect: str
+    detail: str
+
+
 @dataclass
 class Found:
     """One way in which one API fails, shrunk."""
 
-    symptom: str
+    symptom: FailureKey
     conditions: frozenset[str]
     result: CaseResult
     text: str
     elements: int
     tries: int = 1
 
-    def explains(self, api: str, symptom: str, conditions: frozenset[str]) -> bool:
+    def explains(self, api: str, symptom: FailureKey, conditions: frozenset[str]) -> bool:
         return (self.result.api, self.symptom) == (api, symptom) and self.conditions <= conditions
 
 
-def symptom_of(result: CaseResult) -> str | None:
+def symptom_of(result: CaseResult) -> FailureKey | None:
     """How a case fails the gate, without the numbers. None if it does not."""
     if result.status == "error":
-        return f"error: {_wording(result.reason.strip().splitlines()[-1])}"
+        return FailureKey("error", _wording(result.reason.strip().splitlines()[-1]))
     # What follows the first finding mostly follows from it, as gradients do from a result.
     return next(map(_symptom, unrecorded(result)), None)
 
 
-def _symptom(finding: Finding) -> str:
+def _symptom(finding: Finding) -> FailureKey:
     if isinstance(finding, Incident):
-        return f"{finding.kind}: {finding.side} {finding.option or finding.message.split(';')[0]}"
+        return FailureKey(
+            finding.kind, f"{finding.side} {finding.option or finding.message.split(';')[0]}"
+        )
     if finding.aspect != "raises":
-        return f"{finding.aspect}: {finding.what}"
-    if finding.python.startswith("raised"):
-        return f"raises: python {_wording(finding.python)}"
-    return f"raises: cpp {_wording(finding.cpp)}"
+        return FailureKey(finding.aspect, finding.what)
+    return FailureKey(
+        "raises", f"{finding.failed_side} {_wording(finding.text_of(finding.failed_side))}"
+    )
 
 
 def _wording(message: str) -> str:
     return " ".join(re.findall(r"[A-Za-z_]+", _DETAILS.sub("", message))[:12])
 
 
-def conditions_of(case: Case, symptom: str) -> frozenset[str]:
+def conditions_of(case: Case, symptom: FailureKey) -> frozenset[str]:
     """What is out of the ordinary in a case. Once it is shrunk, that is what the failure needs.
 
     A message names its cause. Wrong values do not, so only these tell two causes apart.
     """
-    if symptom.startswith(("raises", "missing", "error", "timeout")):
+    if symptom.aspect in ("raises", "missing", "error", "timeout"):
         return frozenset()
     found = {str(slot.key) for slot, _ in arguments(case) if slot.holder != "inputs"}
-    found |= {"eval"} if case.mode == "eval" else set()
+    found |= {"eval"} if case.keys.mode == "eval" else set()
     for tensor in (operand.tensor for operand in case.operands):
         if tensor.dtype not in (torch.float32, torch.int64):
             found.add("complex" if tensor.is_complex() else name_of(tensor.dtype))

@@ -1,14 +1,14 @@
 """One random change to a case."""
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 
-from torch_parity.cases.case import Case, Operand
+from torch_parity.cases.arguments import Argument
+from torch_parity.cases.case import Case
 from torch_parity.cases.input_variants import converter, input_variants
 from torch_parity.cases.option_variants import PER_DIMENSION, Option, dimensions_of
 from torch_parity.commands.explore.consistency import OUTPUT_SIZE, Oracle
@@ -23,10 +23,11 @@ from torch_parity.commands.explore.sizes import (
     with_tensors,
     without_argument,
 )
-from torch_parity.frontends.python import supported_apis
 
 LARGEST_STEP = 32
 """No size or whole number is moved beyond this."""
+
+_Choice = TypeVar("_Choice")
 
 _DTYPES = (
     torch.float64, torch.float64, torch.float16, torch.bfloat16, torch.complex64, torch.complex128,
@@ -67,7 +68,7 @@ class Mutator:
         except (_NothingToChange, RuntimeError):  # torch lacks many operations for rare dtypes.
             return case
 
-    def _one_of(self, choices: Any) -> Any:
+    def _one_of(self, choices: Iterable[_Choice]) -> _Choice:
         if not (listed := list(choices)):
             raise _NothingToChange
         return self._random.choice(listed)
@@ -120,7 +121,7 @@ class Mutator:
             self._one_of(
                 _slot(option)
                 for option in self._options
-                if option.name in getattr(case, option.holder)
+                if option.name in case.named(option.holder)
                 and not (option.parameter and option.parameter.required)
             ),
         )
@@ -141,10 +142,14 @@ class Mutator:
         return with_size(case, [slot], other) if other <= LARGEST_STEP else case
 
     def _derived_variant(self, case: Case) -> Case:
-        kind = None if case.snippets else supported_apis()[case.api]
-        variants = input_variants(case, kind, self._batch_dim, self._random.random() < 0.3)
-        variant: Case = self._one_of(v for v in variants if not v.meta)
-        return replace(variant, id=case.id)
+        variants = input_variants(case, self._batch_dim, self._random.random() < 0.3)
+        # Given gradients and groups would not fit the tensors after a further change.
+        plain = (
+            v
+            for v in variants
+            if (len(v.gradients), len(v.groups)) == (len(case.gradients), len(case.groups))
+        )
+        return self._one_of(v for v in plain if not v.meta).changed(id=case.id)
 
     def _other_dtype(self, case: Case) -> Case:
         dtype = self._one_of(free_operands(case)).tensor.dtype
@@ -152,7 +157,7 @@ class Mutator:
         return with_tensors(case, alike, converter(self._one_of(_DTYPES)))
 
     def _other_strides(self, case: Case) -> Case:
-        operand: Operand = self._one_of(o for o in free_operands(case) if o.tensor.numel() > 1)
+        operand = self._one_of(o for o in free_operands(case) if o.tensor.numel() > 1)
         rank = operand.tensor.dim()
         order, dim = self._random.sample(range(rank), rank), self._random.randrange(rank)
         back = [order.index(axis) for axis in range(rank)]
@@ -165,7 +170,7 @@ class Mutator:
 
     def _other_values(self, case: Case) -> Case:
         """Within the range that the tensor has, which may be all that the call takes."""
-        operand: Operand = self._one_of(o for o in free_operands(case) if o.tensor.numel())
+        operand = self._one_of(o for o in free_operands(case) if o.tensor.numel())
         generator = torch.Generator().manual_seed(self._random.getrandbits(32))
 
         def redrawn(tensor: torch.Tensor) -> torch.Tensor:
@@ -180,13 +185,13 @@ class Mutator:
 
     def _special_elements(self, case: Case) -> Case:
         """Among them the case's own numbers: a threshold or a margin is where code branches."""
-        operand: Operand = self._one_of(o for o in free_operands(case) if o.tensor.numel())
+        operand = self._one_of(o for o in free_operands(case) if o.tensor.numel())
         own = [option.value_in(case) for option in self._options]
-        numbers = [sign * n for n in own if type(n) in (int, float) for sign in (1, -1)]
+        numbers = [sign * n for n in own if type(n) is int or type(n) is float for sign in (1, -1)]
         if operand.is_differentiable:
             numbers += _SPECIAL_ELEMENTS
         else:
-            numbers = [n for n in numbers if type(n) is int and abs(n) < 128] + [0, 1, -1]
+            numbers = [*(n for n in numbers if type(n) is int and abs(n) < 128), 0, 1, -1]
         number, count = self._one_of(numbers), operand.tensor.numel()
         places = self._random.sample(range(count), self._one_of([1, 1, (count + 1) // 2, count]))
 
@@ -198,17 +203,10 @@ class Mutator:
         return with_tensors(case, [operand], sprinkled)
 
     def _other_circumstances(self, case: Case) -> Case:
-        random, kind = self._random, None if case.snippets else supported_apis()[case.api]
-        changes: list[dict[str, Any]] = [{"seed": random.randrange(1000)}]
-        if case.metrics:
-            changes.append({"metrics": self._near(case.metrics)})
-        elif kind in ("optimizer", "scheduler"):
-            changes.append({"steps": random.randint(1, 12)})
-        if kind == "scheduler":
-            changes.append({"rates": self._near(case.rates)})
-        if kind == "module":
-            changes.append({"mode": "eval" if case.mode == "train" else "train"})
-        return replace(case, **self._one_of(changes))
+        seed: dict[str, object] = {"seed": self._random.randrange(1000)}
+        return case.changed(
+            **self._one_of([seed, *case.kind.mutations(case, self._random, self._near)])
+        )
 
 
 class _NothingToChange(Exception):
@@ -219,6 +217,6 @@ def _slot(option: Option) -> Slot:
     return Slot(option.holder, option.name)
 
 
-def _is_numeric(value: Any) -> bool:
+def _is_numeric(value: Argument) -> bool:
     items = value if isinstance(value, list | tuple) else [value]
     return bool(items) and all(type(item) in (int, float) for item in items)

@@ -9,7 +9,7 @@ from dataclasses import replace
 import torch
 
 from torch_parity.cases.case import Case
-from torch_parity.cases.input_variants import Change, converter
+from torch_parity.cases.input_variants import TensorChange, converter
 from torch_parity.commands.explore.consistency import Oracle, consistent_forms
 from torch_parity.commands.explore.sizes import (
     DIM,
@@ -22,10 +22,12 @@ from torch_parity.commands.explore.sizes import (
     with_tensors,
     without_argument,
 )
+from torch_parity.spec.keys import CALL_KEYS, CaseKeys
 
-_MOST_RUNS = 1500
-_CIRCUMSTANCES = ("mode", "no_grad", "calls", "seed", "groups", "gradients", "rates")
-_PLAINER_VALUES: tuple[Change, ...] = (
+_MAX_RUNS = 1500
+# Not `steps` and `metrics`, which their kinds shorten, nor the keys that choose what is called.
+_RESETTABLE = [key for key in CALL_KEYS if key not in ("steps", "metrics", "constructor", "method")]
+_PLAINER_VALUES: tuple[TensorChange, ...] = (
     lambda t: torch.ones_like(t),
     lambda t: torch.zeros_like(t),
     lambda t: t.nan_to_num(0, 0, 0),
@@ -46,7 +48,7 @@ def shrink(case: Case, fails_alike: Callable[[Case], bool], oracle: Oracle, unti
                 while step := next(itertools.islice(steps(case), position, None), None):
                     position, weight = position + 1, _weight(case)
                     for form in consistent_forms(case, step, oracle):
-                        if runs >= _MOST_RUNS or time.monotonic() > until:
+                        if runs >= _MAX_RUNS or time.monotonic() > until:
                             return case
                         if _weight(form) < weight and (runs := runs + 1) and fails_alike(form):
                             case, position = form, position - 1
@@ -57,12 +59,12 @@ def shrink(case: Case, fails_alike: Callable[[Case], bool], oracle: Oracle, unti
 
 
 def _weight(case: Case) -> tuple[float, ...]:
-    plain, operands = Case(case.id, case.api), free_operands(case)
+    operands = free_operands(case)
     tensors = [operand.tensor for operand in operands]
     values = [value for _, value in arguments(case)]
     return (
-        len(values) + sum(getattr(case, key) != getattr(plain, key) for key in _CIRCUMSTANCES),
-        elements(case) + case.steps + len(case.metrics),
+        len(values) + len(_resets(case)),
+        elements(case) + case.keys.steps + len(case.keys.metrics),
         sum(abs(size - 1) for size in sizes(case).values()),
         sum(t.dtype not in (torch.float32, torch.int64) for t in tensors),
         sum(t.dtype != torch.float32 for t in tensors),
@@ -74,24 +76,30 @@ def _weight(case: Case) -> tuple[float, ...]:
     )
 
 
+def _resets(case: Case) -> dict[str, object]:
+    """The default of each key that the case sets and could do without."""
+    defaults = {key: CaseKeys.model_fields[key].default for key in _RESETTABLE}
+    resets = {key: value for key, value in defaults.items() if getattr(case.keys, key) != value}
+    return resets | {key: () for key in ("groups", "gradients") if case.arguments[key]}
+
+
 def _fewer_arguments(case: Case) -> Iterator[Case]:
-    plain = Case(case.id, case.api)
-    for key in _CIRCUMSTANCES:
-        if getattr(case, key) != getattr(plain, key):
-            yield replace(case, **{key: getattr(plain, key)})
+    yield from (case.changed(**{key: value}) for key, value in _resets(case).items())
     for slot, value in arguments(case):
-        # A snippet needs all its options, and would fail for want of one in a way of its own.
-        if slot.holder != "inputs" and not case.snippets:
+        # A snippet needs all label options, and would fail for want of one in a way of label own.
+        if slot.holder != "inputs" and case.kind.calls_api:
             yield without_argument(case, slot)
         if type(value) is float:
             yield from (with_argument(case, slot, n) for n in (1.0, 0.5) if n != value)
-        is_numbers = isinstance(value, list) and {type(item) for item in value} == {int}
-        if is_numbers and len(set(value)) == 1 and slot.holder == "options":
+        is_option = slot.holder == "options"
+        if (
+            is_option
+            and isinstance(value, list)
+            and set(map(type, value)) == {int}
+            and len(set(value)) == 1
+        ):
             yield with_argument(case, slot, value[0])
-    if case.metrics[1:]:
-        yield from (replace(case, metrics=m) for m in (case.metrics[:-1], case.metrics[1:]))
-    if case.steps > 1 and case.api.startswith("torch.optim.") and not case.metrics:
-        yield from (replace(case, steps=steps) for steps in (1, case.steps - 1))
+    yield from case.kind.shortened(case)
 
 
 def _plainer_tensors(case: Case) -> Iterator[Case]:
@@ -99,8 +107,9 @@ def _plainer_tensors(case: Case) -> Iterator[Case]:
     for dtype in dict.fromkeys(operand.tensor.dtype for operand in operands):
         alike = [operand for operand in operands if operand.tensor.dtype == dtype]
         for usual in (torch.float32, torch.int64):
-            with suppress(RuntimeError):
-                yield from [with_tensors(case, alike, converter(usual))] if usual != dtype else ()
+            if usual != dtype:
+                with suppress(RuntimeError):
+                    yield with_tensors(case, alike, converter(usual))
     for operand in operands:
         yield with_tensors(case, [operand], lambda t: t.new_empty(t.shape).copy_(t))
         if operand.requires_grad is not None:
@@ -114,13 +123,13 @@ def _smaller_sizes(case: Case) -> Iterator[Case]:
             if abs(smaller - 1) < abs(size - 1):
                 yield with_size(case, [slot], smaller)
         if slot.holder == DIM and size > 1:  # The elements that matter may be the last ones.
-            yield _last_half(case, slot.key, slot.position or 0)
+            yield _last_half(case, str(slot.key), slot.position or 0)
     if len({operand.tensor.shape for operand in operands}) == 1 and operands[0].tensor.dim() > 1:
         yield with_tensors(case, operands, lambda t: t.flatten().clone())
 
 
 def _last_half(case: Case, name: str, dim: int) -> Case:
-    shape = next(operand.tensor.shape for operand, its in case.operands.items() if its == name)
+    shape = next(operand.tensor.shape for operand, label in case.operands.items() if label == name)
     alike = [operand for operand in free_operands(case) if operand.tensor.shape == shape]
     start = shape[dim] // 2
     return with_tensors(case, alike, lambda t: t.narrow(dim, start, shape[dim] - start).clone())

@@ -1,14 +1,14 @@
 """Every whole number of a case that can be changed: its tensors' sizes and its arguments."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 
-from torch_parity.cases.case import Case, Operand, Packed
-from torch_parity.cases.input_variants import Change, changed
+from torch_parity.cases.arguments import Argument, Operand, Packed
+from torch_parity.cases.case import Case
+from torch_parity.cases.input_variants import TensorChange, tensor_variant
 
 DIM = "dim"
 
@@ -16,35 +16,35 @@ DIM = "dim"
 class Slot(NamedTuple):
     holder: str
     """`inputs`, `options` or `call`; or `DIM`, for a size of a tensor."""
-    key: Any
+    key: int | str
     """The argument's position or name, or the tensor's name."""
     position: int | None = None
     """In a list; or the dim."""
 
 
-def arguments(case: Case) -> Iterator[tuple[Slot, Any]]:
+def arguments(case: Case) -> Iterator[tuple[Slot, Argument]]:
     yield from ((Slot("inputs", index), value) for index, value in enumerate(case.inputs))
     for holder in ("options", "call"):
         yield from ((Slot(holder, name), value) for name, value in getattr(case, holder).items())
 
 
-def with_argument(case: Case, slot: Slot, value: Any) -> Case:
+def with_argument(case: Case, slot: Slot, value: Argument) -> Case:
     held = getattr(case, slot.holder).copy()
     if slot.position is not None:
         items = list(held[slot.key])
         items[slot.position] = value
         value = type(held[slot.key])(items)
     held[slot.key] = value
-    return replace(case, **{slot.holder: held})
+    return case.changed(**{slot.holder: held})
 
 
 def without_argument(case: Case, slot: Slot) -> Case:
-    rest: Any = {k: value for k, value in getattr(case, slot.holder).items() if k != slot.key}
-    return replace(case, **{slot.holder: rest})
+    rest = {k: value for k, value in getattr(case, slot.holder).items() if k != slot.key}
+    return case.changed(**{slot.holder: rest})
 
 
-def with_tensors(case: Case, operands: Iterable[Operand], change: Change) -> Case:
-    return replace(next(changed(case, "", operands, change), case), id=case.id)
+def with_tensors(case: Case, operands: Iterable[Operand], change: TensorChange) -> Case:
+    return next(tensor_variant(case, "", operands, change), case).changed(id=case.id)
 
 
 def packed_parts(case: Case) -> set[Operand | None]:

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from torch_parity.commands.explore.failures import Found
 from torch_parity.commands.explore.search import Search
 from torch_parity.commands.explore.walk import BOTH_CRASH
+from torch_parity.reports.wording import finding_lines, versions
 from torch_parity.results.findings import unrecorded
-from torch_parity.reports.wording import count, finding_lines, printable, versions
 from torch_parity.results.model import Results
+from torch_parity.support.text import count, printable
 
-_MOST_FINDINGS = 3
+_MAX_FINDINGS = 3
 
 
 def search_text(search: Search, results: Results) -> str:
@@ -30,7 +31,7 @@ def _comment(lines: Iterator[str]) -> str:
 def _group_lines(group: list[Found]) -> Iterator[str]:
     result, tries = group[0].result, sum(found.tries for found in group)
     yield f"{result.status.upper()} {result.call}"
-    findings = unrecorded(result)[:_MOST_FINDINGS]
+    findings = unrecorded(result)[:_MAX_FINDINGS]
     details = [line for finding in findings for line in finding_lines(finding)]
     yield from (f"  {line}" for line in (*result.reason.splitlines(), *details, *result.notes))
     apis = ", ".join(sorted({found.result.api for found in group}))

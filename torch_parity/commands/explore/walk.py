@@ -6,36 +6,36 @@ import time
 import traceback
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from random import Random
 
 from torch_parity.cases.case import Case
-from torch_parity.cases.materialise import materialise
 from torch_parity.cases.variants import options_of
-from torch_parity.support.errors import ParityError
+from torch_parity.cases.writing import spec_text
 from torch_parity.commands.explore.consistency import Oracle, consistent_forms
-from torch_parity.commands.explore.failures import Found, conditions_of, symptom_of
+from torch_parity.commands.explore.failures import FailureKey, Found, conditions_of, symptom_of
 from torch_parity.commands.explore.mutations import Mutator
 from torch_parity.commands.explore.shrinking import shrink
 from torch_parity.commands.explore.sizes import arguments, elements, packed_parts
-from torch_parity.cases.writing import load_case, spec_text
-from torch_parity.check.checker import bare_result
+from torch_parity.kinds.module import MODULE
+from torch_parity.results.ids import FOUND_PREFIX, CaseId
 from torch_parity.results.model import CaseResult
-from torch_parity.spec.model import WrittenCase
 from torch_parity.run.execution import Execution
-from torch_parity.frontends.python import supported_apis
+from torch_parity.run.registry import load_case, make_case
+from torch_parity.spec.model import WrittenCase
+from torch_parity.support.errors import ParityError
 
 TRIES_PER_WALK = 20
-MOST_ELEMENTS = 4096
-MOST_RESULT_ELEMENTS = 65536
+MAX_ELEMENTS = 4096
+MAX_RESULT_ELEMENTS = 65536
 SECONDS_TO_FINISH_SHRINKING = 10
 BOTH_CRASH = "both sides crash"
 
 # C++ may accept what Python refuses, so some refused calls are tried as well.
 _SHARE_OF_REFUSED = 0.15
-_MOST_DRAWS = 12
-_MOST_FORMS = 16
-_MOST_FOUND_PER_SYMPTOM = 3
+_MAX_DRAWS = 12
+_MAX_FORMS = 16
+_MAX_FOUND_PER_SYMPTOM = 3
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Walked:
 class Walker:
     def __init__(self, execution: Execution) -> None:
         self._execution = execution
-        self._sides = execution.runner.sides
+        self._sides = execution.sides
         self._oracle = Oracle(self._sides)
         self._starts: dict[str, list[tuple[WrittenCase, Case]]] = {}
 
@@ -83,9 +83,11 @@ class Walker:
         except Exception:  # It fails the search, which keeps what it has found and goes on.
             self._sides.restart()
             reason = f"a fault in torch-parity:\n{traceback.format_exc()}"
-            fault = bare_result(Case(walk.name, walk.api), "error", reason)
+            fault = CaseResult.of(CaseId(walk.name), "error", reason)
             fault.call = walk.name
-            walked.failing.append(Found(symptom_of(fault) or "", frozenset(), fault, "", 0))
+            walked.failing.append(
+                Found(symptom_of(fault) or FailureKey("error", ""), frozenset(), fault, "", 0)
+            )
         walked.questions = self._oracle.questions - asked
         return walked
 
@@ -93,7 +95,7 @@ class Walker:
         random = Random(f"{walk.seed} {walk.api} {walk.number}")
         if not (starts := self._starts_of(walk.api)):
             reason = "no written case of it returns in Python and can be expressed in C++"
-            walked.passing.append(bare_result(Case(f"{walk.api}/try", walk.api), "skip", reason))
+            walked.passing.append(CaseResult.of(CaseId(f"{walk.api}/try"), "skip", reason))
             return
         # The first case is the one on which every option has an effect.
         written, start = random.choice([starts[0], random.choice(starts)])
@@ -110,11 +112,11 @@ class Walker:
             result = self._execution.run(case)
             walked.returned += "result" in result.compared
             if result.fails_gate and _both_crashed(result):
-                result = bare_result(case, "skip", f"{BOTH_CRASH}: {result.call}")
+                result = case.result("skip", f"{BOTH_CRASH}: {result.call}")
             if symptom := symptom_of(result):
                 walked.failing.append(self._found(case, result, symptom, walk, walked))
                 continue
-            result.id = f"{walk.name}-{index}"
+            result.id = CaseId(f"{walk.name}-{index}")
             walked.passing.append(result)
             reached += [case] if result.covers_api else []
 
@@ -124,26 +126,29 @@ class Walker:
             for written in suite.chosen.sources():
                 if written.api != api or written.model.raises or suite.skip_reason(written):
                     continue
-                case = replace(materialise(written), is_written=False, expect=None)
+                case = make_case(written).changed(is_written=False, expect=None)
                 with suppress(TimeoutError):
-                    if self._sides.cpp_can_express(case) and self._oracle.shapes(case) is not None:
+                    if (
+                        self._execution.suite.cpp_can_express(case)
+                        and self._oracle.shapes(case) is not None
+                    ):
                         self._starts[api].append((written, case))
         return self._starts[api]
 
     def _next_try(self, case: Case, mutator: Mutator, random: Random) -> Case:
         wanted = random.choice([1, 2, 2, 3, 4])
         may_be_refused = random.random() < _SHARE_OF_REFUSED
-        most = max(MOST_ELEMENTS, elements(case))
-        for _ in range(_MOST_DRAWS):
+        most = max(MAX_ELEMENTS, elements(case))
+        for _ in range(_MAX_DRAWS):
             latest = case
             try:
                 changed = mutator.mutated(case)
                 if changed is case or not self._is_fit(case, changed, most):
                     continue
-                forms = itertools.islice(consistent_forms(case, changed, self._oracle), _MOST_FORMS)
+                forms = itertools.islice(consistent_forms(case, changed, self._oracle), _MAX_FORMS)
                 for latest in (form for form in forms if elements(form) <= most):
                     if (shapes := self._oracle.shapes(latest)) is not None:
-                        if sum(map(math.prod, shapes)) <= MOST_RESULT_ELEMENTS:
+                        if sum(map(math.prod, shapes)) <= MAX_RESULT_ELEMENTS:
                             case, wanted = latest, wanted - 1
                         break
                     if may_be_refused:
@@ -159,26 +164,26 @@ class Walker:
         return (
             elements(changed) <= most_elements
             and packed_parts(changed) == packed_parts(case)
-            and (_types(changed) == _types(case) or self._sides.cpp_can_express(changed))
+            and (_types(changed) == _types(case) or self._execution.suite.cpp_can_express(changed))
             and not self._swells(case, changed)
         )
 
     def _swells(self, case: Case, changed: Case) -> bool:
         """An option that is dropped may have a large default, as a Transformer's sizes do."""
-        if supported_apis().get(case.api) != "module" or set(case.options) <= set(changed.options):
+        if case.kind is not MODULE or set(case.options) <= set(changed.options):
             return False
         weights = self._oracle.weights(changed)
-        return weights > MOST_ELEMENTS and weights > self._oracle.weights(case)
+        return weights > MAX_ELEMENTS and weights > self._oracle.weights(case)
 
     def _found(
-        self, case: Case, result: CaseResult, symptom: str, walk: Walk, walked: Walked
+        self, case: Case, result: CaseResult, symptom: FailureKey, walk: Walk, walked: Walked
     ) -> Found:
         earlier = [found for found in (*walk.found, *walked.failing) if found.symptom == symptom]
         conditions = conditions_of(case, symptom)
         for found in earlier:
             if found.explains(case.api, symptom, conditions):
                 return found
-        if len({found.conditions for found in earlier}) >= _MOST_FOUND_PER_SYMPTOM:
+        if len({found.conditions for found in earlier}) >= _MAX_FOUND_PER_SYMPTOM:
             return earlier[0]
 
         first = case
@@ -193,13 +198,13 @@ class Walker:
 
         if result.status != "timeout":  # Each step would take the whole timeout.
             case = shrink(case, fails_alike, self._oracle, walk.until + SECONDS_TO_FINISH_SHRINKING)
-        name = f"found-{zlib.crc32(spec_text(case, 'found').encode()):08x}"
+        name = f"{FOUND_PREFIX}{zlib.crc32(spec_text(case, 'found').encode()):08x}"
         text = spec_text(case, name)
         try:
             repeats = result.status == "timeout" or fails_alike(load_case(text))
         except ParityError:
             repeats = False
-        result.id, result.source = f"{case.api}/{name}", None
+        result.id, result.source = CaseId(f"{case.api}/{name}"), None
         if not repeats:
             result.notes.append("as written here, it did not fail in this way a second time")
         return Found(symptom, conditions_of(case, symptom), result, text, elements(case))

@@ -4,7 +4,9 @@ from pathlib import Path
 import click
 
 from torch_parity.commands import _options
-from torch_parity.reports.wording import count, printable
+from torch_parity.run.settings import Settings
+from torch_parity.support.errors import FaultList
+from torch_parity.support.text import count, printable
 
 
 @click.command()
@@ -23,16 +25,17 @@ def command(paths: tuple[Path, ...], libtorch: Path | None, schema: bool) -> Non
         click.echo(SCHEMA_FILE.read_text("utf-8"), nl=False)
         return
     from torch_parity.commands.lint.checks import lint
-    from torch_parity.frontends.libtorch import find_libtorch
+    from torch_parity.run.workspace import Workspace
 
-    linted = lint(list(paths), find_libtorch(libtorch))
-    for warning in linted.warnings:
+    faults = FaultList()
+    workspace = Workspace(Settings(specs=list(paths), libtorch=libtorch), faults)
+    for warning in lint(workspace, faults):
         click.echo(f"warning: {printable(warning)}", err=True)
-    for fault in linted.faults:
+    for fault in faults:
         click.echo(f"error: {printable(fault)}", err=True)
-    verdict = count(len(linted.faults), "fault") if linted.faults else "no faults"
+    library, verdict = workspace.library, count(len(faults), "fault") if faults else "no faults"
     click.echo(
-        f"{count(linted.files, 'file')}, {count(len(linted.library.cases), 'case')}, "
-        f"{len(linted.library.entries):,} known: {verdict}"
+        f"{count(len(library.files), 'file')}, {count(len(library.cases), 'case')}, "
+        f"{len(library.entries):,} known: {verdict}"
     )
-    sys.exit(2 if linted.faults else 0)
+    sys.exit(2 if faults else 0)

@@ -4,7 +4,6 @@ Every size is 4, so that channels, features and classes agree whichever dim they
 """
 
 import re
-from typing import Any
 
 _SIZE = 4
 _SIZES = re.compile(r".*(features|channels|_dim|_size|embeddings|d_model|classes|_shape)|n|m")
@@ -28,14 +27,14 @@ def is_data(name: str, cpp_type: str) -> bool:
     return bool(_TENSORS.fullmatch(name) or _LISTS_OF_TENSORS.fullmatch(name))
 
 
-def guesses(name: str, cpp_type: str, rank: int) -> list[Any]:
-    """`cpp_type` is the plain type of its C++ twin, or empty if it has none."""
+def guesses(name: str, cpp_type: str, rank: int) -> list[object]:
+    """`cpp_type` is the plain type of its C++ parameter, or empty if it has none."""
     if is_data(name, cpp_type):
         tensors = _tensors(rank)
         is_list = re.search(r"List|list|vector|ArrayRef", cpp_type) or (
             not cpp_type and _LISTS_OF_TENSORS.fullmatch(name)
         )
-        return [[tensor, dict(tensor)] for tensor in tensors] if is_list else tensors
+        return [[tensor, dict(tensor)] for tensor in tensors] if is_list else [*tensors]
     if "bool" in cpp_type:
         return [False, True]
     if re.search(r"ScalarType|Dtype", cpp_type) or name == "dtype":
@@ -52,11 +51,11 @@ def guesses(name: str, cpp_type: str, rank: int) -> list[Any]:
     is_size = _SIZES.fullmatch(name) and not _WINDOWS.fullmatch(name)
     numbers = [_SIZE, 2, 1] if is_size else [2, 1, _SIZE, 0]
     if re.search(r"ArrayRef|vector", cpp_type):
-        return lists
-    return numbers if "int" in cpp_type else [*numbers, *lists, 0.5]
+        return [*lists]
+    return [*numbers] if "int" in cpp_type else [*numbers, *lists, 0.5]
 
 
-def near(default: object) -> list[Any]:
+def near(default: object) -> list[object]:
     """Other values of the same sort as a default."""
     match default:
         case bool():
@@ -70,7 +69,7 @@ def near(default: object) -> list[Any]:
     return []
 
 
-def _tensors(rank: int) -> list[dict[str, Any]]:
+def _tensors(rank: int) -> list[dict[str, object]]:
     shape, indices = [_SIZE] * rank, {"dtype": "int64", "range": [0, _SIZE]}
     return [
         {"shape": shape},

@@ -1,29 +1,28 @@
 """Renders the files of a reproducer."""
 
 import re
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from torch_parity.cases.describe import describe
 from torch_parity.check.aspects import outcome_text
-from torch_parity.check.values import snapshots_in
-from torch_parity.support.templates import render
-from torch_parity.harness.servers import Observation
-from torch_parity.reports.wording import finding_lines, one_line, printable
-from torch_parity.repro.cpp import Cpp
+from torch_parity.commands.repro.observed import ObservedCase
+from torch_parity.harness.protocol import Observation
+from torch_parity.harness.snapshot import snapshots_in
+from torch_parity.reports.wording import finding_lines
+from torch_parity.repro.cpp import CppLanguage
 from torch_parity.repro.cpp_values import Inexpressible
 from torch_parity.repro.language import DataFiles
-from torch_parity.commands.repro.observed import Observed
-from torch_parity.repro.python import Python
-from torch_parity.repro.steps import Planner, Steps
+from torch_parity.repro.program import Program
+from torch_parity.repro.python import PythonLanguage
 from torch_parity.run.suite import Suite
-
-_WIDTH = 96
-_TOKENS = re.compile(r'"(?:\\.|[^"\\])*"?|[][(){}]|, ')
+from torch_parity.support.templates import render
+from torch_parity.support.text import one_line, printable
 
 
 @dataclass(frozen=True)
-class Needs:
+class _Needs:
     """The parts of a program's `show` that this case has a use for."""
 
     structures: bool
@@ -34,7 +33,7 @@ class Needs:
     meta: bool
 
 
-def reproducer_files(observed: Observed, suite: Suite) -> dict[str, str | bytes]:
+def reproducer_files(observed: ObservedCase, suite: Suite) -> dict[str, str | bytes]:
     data = DataFiles()
     python, cpp = _python_program(observed, data), _cpp_program(observed, data, suite)
     known = dict.fromkeys(finding.known for finding in observed.result.findings if finding.known)
@@ -65,91 +64,71 @@ def _as_comment(text: str) -> str:
     return re.sub(r"(?<=coding)(?=[:=])", " ", one_line(text)).rstrip("\\ ")
 
 
-def _python_program(observed: Observed, data: DataFiles) -> str:
-    planned = [Planner(r, observed.result, Python(r.case, data)).steps() for r in observed.runs]
-    body = render("repro/body.py.j2", planned=planned, wrapped=_wrapped)
+def _python_program(observed: ObservedCase, data: DataFiles) -> str:
+    programs = [
+        Program(call, observed.result, PythonLanguage(call.request.case, data))
+        for call in observed.calls
+    ]
+    body = "\n\n".join(program.body() for program in programs).strip()
     return render(
         "repro/repro.py.j2",
         title=_as_comment(observed.case.id),
-        body=body.strip(),
-        needs=_needs(observed, planned, body),
+        body=body,
+        needs=_needs(observed, programs, body),
         words=set(re.findall(r"(?<![\w.])\w+", body)),
     )
 
 
-def _cpp_program(observed: Observed, data: DataFiles, suite: Suite) -> str:
-    absences = [a for run in observed.runs for a in run.pair.cpp.get("absences", ())]
-    lacks = list(dict.fromkeys(one_line(absence.message) for absence in absences))
-    planned, languages = [], []
-    for run in observed.runs:
-        language = Cpp(run.case, data, suite.toolchain.libtorch, suite.catalog)
-        if all(absence.lacks == "option" for absence in run.pair.cpp.get("absences", ())):
+def _cpp_program(observed: ObservedCase, data: DataFiles, suite: Suite) -> str:
+    lacks = [one_line(a.message) for call in observed.calls for a in call.pair.cpp.absences]
+    bodies, needs_namespace = {}, False
+    for call in observed.calls:
+        if all(absence.lacks == "option" for absence in call.pair.cpp.absences):
+            language = CppLanguage(call.request.case, data, suite.libtorch, suite.catalog)
+            program = Program(call, observed.result, language)
             try:
-                planned.append(Planner(run, observed.result, language).steps())
-                languages.append(language)
+                bodies[program] = program.body()
+                needs_namespace |= language.needs_namespace
             except Inexpressible as obstacle:
                 lacks.append(one_line(str(obstacle)))
-    pairs = list(zip(planned, languages, strict=True))
-    body = render("repro/body.cpp.j2", planned=pairs, wrapped=_wrapped)
+    scopes = (f"{{\n{textwrap.indent(body, '  ')}\n}}" for body in bodies.values())
+    body = "\n".join(scopes if len(bodies) > 1 else bodies.values())
     return render(
         "repro/repro.cpp.j2",
         title=_as_comment(observed.case.id),
-        api=observed.case.api,
+        case=observed.case,
         lacks=list(dict.fromkeys(lacks)),
-        body=body.strip(),
-        needs=_needs(observed, planned, body),
-        needs_namespace=any(language.needs_namespace for language in languages),
-        has_preparation=observed.case.before is not None,
-        has_snippets=observed.case.snippets is not None,
+        body=body,
+        needs=_needs(observed, bodies, body),
+        needs_namespace=needs_namespace,
     )
 
 
-def _needs(observed: Observed, planned: list[Steps], body: str) -> Needs:
-    sides = [side for run in observed.runs for side in (run.pair.python, run.pair.cpp)]
-    tensors = [tensor for side in sides for tensor, _ in snapshots_in(side)]
+def _needs(observed: ObservedCase, programs: Iterable[Program], body: str) -> _Needs:
+    sides = [side for call in observed.calls for side in (call.pair.python, call.pair.cpp)]
+    tensors = [tensor for side in sides for tensor, _ in snapshots_in(list(vars(side).values()))]
     given = [operand.tensor for operand in observed.case.operands]
-    return Needs(
-        structures=not all(steps.shows_only_tensors for steps in planned),
+    return _Needs(
+        structures=any(program.shows_structures for program in programs),
         collects="shown[" in body,
-        sparse=any(tensor["layout"] != "strided" for tensor in tensors),
-        complex=any(t["dtype"].startswith("complex") for t in tensors)
+        sparse=any(tensor.layout != "strided" for tensor in tensors),
+        complex=any(t.dtype.startswith("complex") for t in tensors)
         or any(tensor.is_complex() for tensor in given),
-        quantized=any(tensor["dtype"].startswith("q") for tensor in tensors),
-        meta=any(tensor["device"] == "meta" for tensor in tensors),
+        quantized=any(tensor.dtype.startswith("q") for tensor in tensors),
+        meta=any(tensor.device == "meta" for tensor in tensors),
     )
 
 
-def _outcomes(observed: Observed) -> Iterator[str]:
-    for run in observed.runs:
-        yield f"{run.prefix}Python: {_outcome(run.pair.python)}"
-        yield f"{run.prefix}C++:    {_outcome(run.pair.cpp)}"
+def _outcomes(observed: ObservedCase) -> Iterator[str]:
+    for call in observed.calls:
+        yield f"{call.prefix}Python: {_outcome(call.pair.python)}"
+        yield f"{call.prefix}C++:    {_outcome(call.pair.cpp)}"
 
 
 def _outcome(seen: Observation) -> str:
-    if seen["outcome"] in ("returned", "raised"):
+    if seen.outcome in ("returned", "raised"):
         return outcome_text(seen)
-    messages = [absence.message for absence in seen.get("absences", ())] or [seen["message"]]
-    stage = f" in {seen['stage']}" if "stage" in seen else ""
-    return f"{seen['outcome']}{stage}: {one_line('; '.join(messages), 600)}"
-
-
-def _wrapped(code: str) -> str:
-    """Breaks long lines after commas. Those are inside brackets, so Python allows it too."""
-    lines = []
-    for line in code.split("\n"):
-        while len(line) > _WIDTH and (end := _best_break(line)):
-            lines.append(line[:end])
-            line = f"    {line[end:].lstrip()}"
-        lines.append(line)
-    return "\n".join(lines)
-
-
-def _best_break(line: str) -> int | None:
-    """The last of the outermost commas that fit, so that a tensor's rows stay whole."""
-    depth = 0
-    breaks: list[tuple[bool, int, int]] = []
-    for token in _TOKENS.finditer(line, 0, 4 * _WIDTH):
-        depth += (token[0] in "([{") - (token[0] in ")]}")
-        if token[0] == ", " and (token.start() < _WIDTH or not breaks):
-            breaks.append((token.start() > _WIDTH // 3, -depth, token.start() + 1))
-    return max(breaks)[-1] if breaks else None
+    messages = [absence.message for absence in seen.absences] or [seen.message]
+    return (
+        f"{seen.outcome}{seen.stage and f' in {seen.stage}'}: {one_line('; '.join(messages), 600)}"
+    )

@@ -8,12 +8,12 @@ from contextlib import closing
 
 import torch
 
-from torch_parity.cases.case import FunctionArgument
-from torch_parity.support.errors import ParityError
+from torch_parity.cases.arguments import FunctionArgument
 from torch_parity.run.samples.calls import Unpassable
 from torch_parity.run.samples.conversion import Namer, case_of
 from torch_parity.run.samples.databases import all_samples
 from torch_parity.run.samples.packing import pack
+from torch_parity.support.errors import ParityError
 
 
 def _rows(dtype: torch.dtype) -> Iterator[tuple[str, str, str, str, bytes]]:

@@ -8,11 +8,11 @@ import functools
 import types
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 
-from torch_parity.frontends.python import resolve, supported_apis
+from torch_parity.frontends.python import resolve
+from torch_parity.kinds import supported_apis
 
 NOT_PUBLIC = "its operation is private, or outside the namespaces that a case can call"
 _TEST_PACKAGE = "torch.testing."
@@ -23,15 +23,15 @@ class Unpassable(Exception):
 
 
 @dataclass(frozen=True)
-class Call:
+class SampleCall:
     api: str
-    inputs: list[Any]
-    options: dict[str, Any]
+    inputs: list[object]
+    options: dict[str, object]
 
 
 def call_of(
-    function: Callable[..., Any], name: str, inputs: Sequence[Any], options: dict[str, Any]
-) -> Call:
+    function: Callable[..., object], name: str, inputs: Sequence[object], options: dict[str, object]
+) -> SampleCall:
     """`name` chooses among the names of one function, as F.conv1d and torch.conv1d are."""
     if isinstance(function, functools.partial):
         return call_of(function.func, name, [*function.args, *inputs], function.keywords | options)
@@ -39,7 +39,7 @@ def call_of(
         return _recorded(function, inputs, options)
     if (api := api_of(function, name)) is None:
         raise Unpassable(NOT_PUBLIC)
-    return Call(api, list(inputs), dict(options))
+    return SampleCall(api, list(inputs), dict(options))
 
 
 def api_of(function: object, name: str = "") -> str | None:
@@ -60,7 +60,9 @@ def _names_by_identity() -> dict[int, list[str]]:
 class _StandIn:
     """A dotted name below `torch`, or a tensor and then its attribute."""
 
-    def __init__(self, calls: list[Call], path: str, receiver: torch.Tensor | None = None) -> None:
+    def __init__(
+        self, calls: list[SampleCall], path: str, receiver: torch.Tensor | None = None
+    ) -> None:
         self.calls_ = calls
         self.path_ = path
         self.receiver_ = receiver
@@ -68,47 +70,49 @@ class _StandIn:
     def __getattr__(self, name: str) -> "_StandIn":
         return _StandIn(self.calls_, f"{self.path_}.{name}", self.receiver_)
 
-    def __call__(self, *inputs: Any, **options: Any) -> Call:
+    def __call__(self, *inputs: object, **options: object) -> SampleCall:
         receiver = [] if self.receiver_ is None else [self.receiver_]
         given = {name: _real(value) for name, value in options.items()}
-        self.calls_.append(Call(self.path_, [*receiver, *map(_real, inputs)], given))
+        self.calls_.append(SampleCall(self.path_, [*receiver, *map(_real, inputs)], given))
         return self.calls_[-1]
 
 
-def _real(value: Any) -> Any:
+def _real(value: object) -> object:
     if isinstance(value, _StandIn) and value.path_ == "torch.Tensor":
         return value.receiver_
-    if isinstance(value, _StandIn | Call):
+    if isinstance(value, _StandIn | SampleCall):
         raise TypeError("an argument is computed")
-    if type(value) in (list, tuple):
+    if type(value) is list or type(value) is tuple:
         return type(value)(map(_real, value))
     return value
 
 
-def _recorded(function: types.FunctionType, inputs: Sequence[Any], options: dict[str, Any]) -> Call:
-    calls: list[Call] = []
+def _recorded(
+    function: types.FunctionType, inputs: Sequence[object], options: dict[str, object]
+) -> SampleCall:
+    calls: list[SampleCall] = []
 
-    def stand_in(value: Any) -> Any:
+    def stand_in(value: object) -> object:
         return _StandIn(calls, "torch.Tensor", value) if isinstance(value, torch.Tensor) else value
 
     replaced = {
         "torch": _StandIn(calls, "torch"),
         "wrapper_set_seed": lambda f, *a, **k: f(*a, **k),  # The runner seeds both sides itself.
     }
-    twin = types.FunctionType(
+    recording = types.FunctionType(
         function.__code__,
         function.__globals__ | replaced,
         argdefs=function.__defaults__,
         closure=function.__closure__,
     )
-    twin.__kwdefaults__ = function.__kwdefaults__
+    recording.__kwdefaults__ = function.__kwdefaults__
     try:
-        made = twin(*map(stand_in, inputs), **options)
+        made = recording(*map(stand_in, inputs), **options)
     except (TypeError, AttributeError):
         made = None
     if isinstance(made, _StandIn) and made.receiver_ is not None:
         made = made()  # A property, as `x.T`.
-    if not isinstance(made, Call) or len(calls) != 1:
+    if not isinstance(made, SampleCall) or len(calls) != 1:
         raise Unpassable("PyTorch's entry is not a single call")
     if made.api not in supported_apis():
         raise Unpassable(NOT_PUBLIC)

@@ -3,21 +3,23 @@
 import hashlib
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Literal, cast
 
 import torch
 from torch.nn.utils.rnn import PackedSequence
 
-from torch_parity.cases.case import Case, FunctionArgument, Operand, Packed
+from torch_parity.cases.arguments import Argument, FunctionArgument, Operand, Packed
+from torch_parity.cases.case import Case
+from torch_parity.frontends.python import function_apis
 from torch_parity.harness.tensors import raw_bytes, sparse_parts
+from torch_parity.kinds import kind_of_api
+from torch_parity.results.ids import CaseId, SampleOrigin
 from torch_parity.run.samples.calls import Unpassable, api_of
+from torch_parity.spec.keys import CaseKeys
 from torch_parity.spec.values import DEVICE
-from torch_parity.frontends.python import supported_apis
-
-Origin = Literal["sample", "sample-error", "sample-form"]
 
 # The few samples beyond this would make up most of the cache.
-_MOST_MEBIBYTES = 16
+_MAX_MEBIBYTES = 16
 _PLAIN = (
     type(None), type(...), bool, int, float, complex, torch.dtype, torch.layout,
     torch.memory_format, torch.device,
@@ -29,11 +31,11 @@ class Sample:
     """One call as PyTorch's tests make it, with live tensors."""
 
     api: str
-    origin: Origin
-    inputs: list[Any]
-    options: dict[str, Any]
-    call: dict[str, Any] = field(default_factory=dict)
-    mode: str = "train"
+    origin: SampleOrigin
+    inputs: list[object]
+    options: dict[str, object]
+    call: dict[str, object] = field(default_factory=dict)
+    mode: Literal["train", "eval"] = "train"
     skip: str = ""
 
 
@@ -61,15 +63,15 @@ def case_of(sample: Sample, case_id: str) -> Case:
         raise Unpassable(sample.skip)
     convert = _Converter(as_given=sample.origin == "sample-error").value
     case = Case(
-        case_id,
-        sample.api,
-        inputs=convert(sample.inputs),
+        CaseId(case_id),
+        kind_of_api(sample.api),
+        inputs=list(map(convert, sample.inputs)),
         options={name: convert(value) for name, value in sample.options.items()},
         call={name: convert(value) for name, value in sample.call.items()},
-        mode=sample.mode,
+        keys=CaseKeys(mode=sample.mode),
     )
-    if sum(o.tensor.nbytes for o in case.operands if o.is_strided) > _MOST_MEBIBYTES * 2**20:
-        raise Unpassable(f"its tensors are larger than the limit of {_MOST_MEBIBYTES} MiB")
+    if sum(o.tensor.nbytes for o in case.operands if o.is_strided) > _MAX_MEBIBYTES * 2**20:
+        raise Unpassable(f"its tensors are larger than the limit of {_MAX_MEBIBYTES} MiB")
     return case
 
 
@@ -78,9 +80,9 @@ class _Converter:
         self._as_given = as_given
         self._operands: dict[int, Operand] = {}
 
-    def value(self, live: Any) -> Any:
+    def value(self, live: object) -> Argument:
         if type(live) in _PLAIN:
-            return live
+            return cast("Argument", live)
         match live:
             case torch.Tensor():
                 if id(live) not in self._operands:
@@ -89,7 +91,7 @@ class _Converter:
             case str():
                 return torch.device(live) if DEVICE.fullmatch(live) else live
             case PackedSequence():
-                return Packed(self.value(list(live)))
+                return Packed(cast("list[Operand | None]", self.value(list(live))))
             case list():
                 return [self.value(item) for item in live]
             case tuple():
@@ -98,7 +100,7 @@ class _Converter:
                 return live
             case torch.nn.Module():
                 raise Unpassable("an argument is a module that is built already")
-        if callable(live) and supported_apis().get(api := api_of(live) or "") == "function":
+        if callable(live) and (api := api_of(live) or "") in function_apis():
             return FunctionArgument(api, 1, {})
         kind = "function" if callable(live) else type(live).__name__
         raise Unpassable(f"an argument is a Python {kind}, which has no form in C++")
@@ -122,7 +124,7 @@ def _digests(sample: Sample) -> tuple[str, str]:
     """Of everything but the values of its floating tensors, and of those."""
     digest, floats, tensors = hashlib.sha256(), hashlib.sha256(), dict[int, int]()
 
-    def add(value: Any) -> None:
+    def add(value: object) -> None:
         if isinstance(value, torch.Tensor):
             position = tensors.setdefault(id(value), len(tensors))
             form = (position, value.dtype, tuple(value.shape), value.layout, value.requires_grad)

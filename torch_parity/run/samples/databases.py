@@ -13,11 +13,12 @@ from typing import Any
 import numpy as np
 import torch
 
-from torch_parity.support.errors import ParityError
-from torch_parity.run.samples.calls import NOT_PUBLIC, Unpassable, api_of, call_of
-from torch_parity.run.samples.conversion import Origin, Sample
-from torch_parity.run.samples.forms import form_samples
 from torch_parity.frontends.python import parameters_of
+from torch_parity.results.ids import SampleOrigin
+from torch_parity.run.samples.calls import NOT_PUBLIC, Unpassable, api_of, call_of
+from torch_parity.run.samples.conversion import Sample
+from torch_parity.run.samples.forms import form_samples
+from torch_parity.support.errors import ParityError
 
 _PACKAGE = "torch.testing._internal"
 # The default set also has the error inputs, and the operations that take no float32.
@@ -94,7 +95,7 @@ def _name_of(entry: Any) -> str:
 
 
 def _of_operation(entry: Any, asked: torch.dtype) -> Iterator[Sample]:
-    def sample_of(given: Any, origin: Origin) -> Sample:
+    def sample_of(given: Any, origin: SampleOrigin) -> Sample:
         inputs = [given.input, *given.args]
         try:
             call = call_of(entry.op, entry.name, inputs, given.kwargs)
@@ -131,7 +132,7 @@ def _of_module(entry: Any, dtype: torch.dtype) -> Iterator[Sample]:
 
 
 def _module_sample(
-    entry: Any, given: Any, origin: Origin, training: bool, dtype: torch.dtype
+    entry: Any, given: Any, origin: SampleOrigin, training: bool, dtype: torch.dtype
 ) -> Sample:
     api, built, called = api_of(entry.module_cls), given.constructor_input, given.forward_input
     names = [p.name for p in (api and parameters_of(api)) or () if p.positional and not p.variadic]
@@ -170,7 +171,7 @@ def _of_optimizer(entry: Any, dtype: torch.dtype) -> Iterator[Sample]:
                 yield _optimizer_sample(entry, error.optimizer_error_input, "sample-error", dtype)
 
 
-def _optimizer_sample(entry: Any, given: Any, origin: Origin, dtype: torch.dtype) -> Sample:
+def _optimizer_sample(entry: Any, given: Any, origin: SampleOrigin, dtype: torch.dtype) -> Sample:
     params = given.params
     if params is None:  # PyTorch's tests bring their own. Muon takes only matrices.
         params = [torch.randn(shape, dtype=dtype).requires_grad_() for shape in ((2, 3), (3, 1))]

@@ -8,13 +8,13 @@ from typing import Any
 
 import torch
 
-from torch_parity.run.samples.calls import Call, Unpassable, call_of
-from torch_parity.run.samples.conversion import Sample
 from torch_parity.frontends.python import resolve
 from torch_parity.frontends.signature import TENSOR_OPTIONS
+from torch_parity.run.samples.calls import SampleCall, Unpassable, call_of
+from torch_parity.run.samples.conversion import Sample
 
-_MOST_PER_FORM = 4
-_MOST_TRIES = 3
+_MAX_PER_FORM = 4
+_MAX_TRIES = 3
 _TENSOR_OPTIONS = {field.name for field in TENSOR_OPTIONS.fields}
 
 
@@ -36,10 +36,10 @@ def _by_argument_types(given: list[Any]) -> list[list[Any]]:
     for sample in given:
         arguments = [*enumerate([sample.input, *sample.args]), *sample.kwargs.items()]
         kinds[tuple((name, type(value)) for name, value in arguments)].append(sample)
-    return [sorted(kind, key=_dullness) for kind in kinds.values()]
+    return [sorted(kind, key=_sample_priority) for kind in kinds.values()]
 
 
-def _dullness(sample: Any) -> tuple[bool, bool]:
+def _sample_priority(sample: Any) -> tuple[bool, bool]:
     is_tiny = isinstance(sample.input, torch.Tensor) and sample.input.numel() < 4
     return sample.broadcasts_input, is_tiny
 
@@ -50,7 +50,7 @@ def _few(
     """Only calls that Python accepts: not every sample fits every form."""
     found = 0
     for kind in kinds:
-        for given in kind[:_MOST_TRIES]:
+        for given in kind[:_MAX_TRIES]:
             with suppress(Unpassable):
                 call = call_of(function, name, [given.input, *given.args], given.kwargs)
                 call = _with_out(call) if with_out else call
@@ -58,11 +58,11 @@ def _few(
                 yield Sample(call.api, "sample-form", call.inputs, call.options)
                 found += 1
                 break
-        if found == _MOST_PER_FORM:
+        if found == _MAX_PER_FORM:
             return
 
 
-def _with_out(call: Call) -> Call:
+def _with_out(call: SampleCall) -> SampleCall:
     """Without grad, which no `out=` form supports."""
     out = _mapped(_result_of(call), torch.zeros_like)
     inputs, options = _mapped([call.inputs, call.options], torch.Tensor.detach)
@@ -71,7 +71,7 @@ def _with_out(call: Call) -> Call:
     return replace(call, inputs=inputs, options=options | {"out": out})
 
 
-def _result_of(call: Call) -> Any:
+def _result_of(call: SampleCall) -> Any:
     target = resolve(call.api)
     inputs, options = _mapped([call.inputs, call.options], lambda t: t.detach().clone())
     try:

@@ -2,12 +2,13 @@
 
 import io
 import pickle
-from typing import Any
+from typing import cast
 
 import torch
 
+from torch_parity.cases.arguments import name_of
 from torch_parity.cases.case import Case
-from torch_parity.cases.describe import name_of
+from torch_parity.harness.protocol import TensorDescriptor
 from torch_parity.harness.tensors import TensorWriter, build_tensor, byte_tensor
 
 
@@ -15,7 +16,7 @@ def pack(case: Case) -> bytes:
     writer, stream = TensorWriter(), io.BytesIO()
 
     class Pickler(pickle.Pickler):
-        def persistent_id(self, value: Any) -> Any:
+        def persistent_id(self, value: object) -> object:
             if isinstance(value, torch.memory_format | torch.layout):
                 return name_of(value)
             return writer.describe(value, "cpu") if isinstance(value, torch.Tensor) else None
@@ -29,10 +30,10 @@ def unpack(packed: bytes) -> Case:
     storages = [byte_tensor(content) for content in contents]
 
     class Unpickler(pickle.Unpickler):
-        def persistent_load(self, saved: Any) -> Any:
+        def persistent_load(self, saved: object) -> object:
             if isinstance(saved, str):
                 return getattr(torch, saved)
-            return build_tensor(saved, storages)
+            return build_tensor(cast(TensorDescriptor, saved), storages)
 
     case: Case = Unpickler(io.BytesIO(pickled)).load()
     return case

@@ -14,20 +14,23 @@ from pathlib import Path
 
 import torch
 
-from torch_parity.support import cache
-from torch_parity.support import files
 from torch_parity.cases.case import Case
-from torch_parity.support.errors import ParityError
-from torch_parity.support.processes import tie_to
-from torch_parity.support.memo import content_digest
+from torch_parity.results.ids import CaseId
 from torch_parity.run.samples.packing import unpack
+from torch_parity.support import cache, files
+from torch_parity.support.errors import ParityError
+from torch_parity.support.memo import content_digest
+from torch_parity.support.processes import die_with_parent
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-_SOURCES = ("samples/*.py", "cases/case.py", "observe/tensors.py", "surface/python_frontend.py")
+# Our code that makes the stored cases, or defines their classes.
+_SOURCES = (
+    "run/samples/*.py", "cases/case.py", "cases/arguments.py", "spec/keys.py", "kinds/*.py",
+    "harness/tensors.py", "frontends/python.py",
+)  # fmt: skip
 # These make PyTorch's test package drop or change samples.
 _TEST_SETTINGS = ("PYTORCH_TEST", "PYTORCH_OPINFO")
 # Beside the samples themselves, the signatures that they are bound to.
-_THEIR_SOURCES = (
+_TORCH_SOURCES = (
     "version.py", "functional.py", "_tensor.py", "testing/**/*.py", "nn/**/*.py", "optim/*.py",
 )  # fmt: skip
 
@@ -37,7 +40,7 @@ _open_stores: dict[Path, sqlite3.Connection] = {}
 
 @dataclass(frozen=True, slots=True)
 class StoredSample:
-    id: str
+    id: CaseId
     api: str
     functions: str
     """The APIs that it passes as options, with spaces between."""
@@ -93,7 +96,10 @@ def _read(file: Path) -> list[StoredSample] | None:
             store = _open_stores[file] = sqlite3.connect(uri, uri=True, check_same_thread=False)
             rows = store.execute("SELECT id, api, functions, skip FROM samples").fetchall()
             cache.mark_used(file.parent)
-            return [StoredSample(id_, api, its, skip, file) for id_, api, its, skip in rows]
+            return [
+                StoredSample(CaseId(name), api, passed, skip, file)
+                for name, api, passed, skip in rows
+            ]
     return None
 
 
@@ -103,10 +109,10 @@ def _seal(file: Path) -> bytes:
 
 def _sources_key() -> str:
     installed = Path(torch.__file__).parent
-    theirs = [path for pattern in _THEIR_SOURCES for path in sorted(installed.glob(pattern))]
-    ours = (path for pattern in _SOURCES for path in sorted(_PACKAGE.glob(pattern)))
-    own_digest = zlib.crc32(b"".join(path.read_bytes() for path in ours))
-    return f"{content_digest(theirs).hex()[:16]}-{own_digest:08x}"
+    torch_sources = [path for pattern in _TORCH_SOURCES for path in sorted(installed.glob(pattern))]
+    own_sources = (path for pattern in _SOURCES for path in sorted(files.PACKAGE.glob(pattern)))
+    own_digest = zlib.crc32(b"".join(path.read_bytes() for path in own_sources))
+    return f"{content_digest(torch_sources).hex()[:16]}-{own_digest:08x}"
 
 
 def _make(dtype: str, file: Path) -> None:
@@ -124,7 +130,7 @@ def _make(dtype: str, file: Path) -> None:
 
 def _generate(dtype: str, file: Path) -> None:
     environment = {k: v for k, v in os.environ.items() if not k.startswith(_TEST_SETTINGS)}
-    search_path = [*filter(None, [environment.get("PYTHONPATH")]), str(_PACKAGE.parent)]
+    search_path = [*filter(None, [environment.get("PYTHONPATH")]), str(files.PACKAGE.parent)]
     environment |= {
         "PYTHONPATH": os.pathsep.join(search_path),
         "PYTHONHASHSEED": "0",
@@ -137,13 +143,12 @@ def _generate(dtype: str, file: Path) -> None:
         capture_output=True,
         text=True,
         errors="replace",
-        preexec_fn=tie_to(os.getpid()),
+        preexec_fn=die_with_parent(os.getpid()),
     )
-    last_words = done.stderr.strip().rpartition("\n")[2]
+    log_tail = done.stderr.strip().rpartition("\n")[2]
     if done.returncode == 2:
-        raise ParityError(last_words)
+        raise ParityError(log_tail)
     if done.returncode:
         raise ParityError(
-            f"generating PyTorch's {dtype} samples ended with status {done.returncode}: "
-            f"{last_words}"
+            f"generating PyTorch's {dtype} samples ended with status {done.returncode}: {log_tail}"
         )

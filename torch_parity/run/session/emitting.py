@@ -1,48 +1,95 @@
-"""Emits the pytest files: one per spec file, with a class per API and a test per written case."""
+"""Emits the pytest files, one per spec file with a class per API, and the C++ for `generate`."""
 
 import itertools
 import re
+import textwrap
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from torch_parity.ports.source import port_source
+from torch_parity.run.registry import kind_of
+from torch_parity.run.session.planning import PlannedTest
+from torch_parity.run.suite import Suite
 from torch_parity.support import files
+from torch_parity.support.errors import ParityError
 from torch_parity.support.templates import render
+from torch_parity.support.text import one_line
 
 _PREFIX = "test_spec_"
 _LONGEST_NAME = 160
 
 
-@dataclass(frozen=True)
-class EmittedTest:
-    source: str
-    """The spec file."""
-    api: str
-    check: str
-    """The method of the `parity` fixture that it calls."""
-    argument: str
-    title: str
-    summary: str
-
-
-def emit_tests(tests: Iterable[EmittedTest], folder: Path) -> None:
-    by_file: dict[str, dict[str, list[EmittedTest]]] = defaultdict(lambda: defaultdict(list))
+def render_tests(tests: Iterable[PlannedTest]) -> tuple[dict[str, str], dict[str, str]]:
+    """Returns each file's text by its name, and each class's API by `file::class`."""
+    by_source: dict[str, dict[str, list[PlannedTest]]] = defaultdict(lambda: defaultdict(list))
     for test in tests:
-        by_file[test.source][test.api].append(test)
-    stems = _identifiers(_stem(Path(file)) for file in by_file)
-    wanted = {f"{_PREFIX}{stem}.py": file for stem, file in zip(stems, by_file, strict=True)}
-    for left_over in folder.glob(f"{_PREFIX}*.py"):
-        if left_over.name not in wanted:
-            left_over.unlink(missing_ok=True)
-    for name, file in wanted.items():
-        apis = by_file[file]
-        classes = {
-            f"Test_{class_name}": dict(zip(_identifiers(t.title for t in its), its, strict=True))
-            for class_name, its in zip(_identifiers(apis), apis.values(), strict=True)
-        }
-        text = render("tests/test_spec.py.j2", source=file, classes=classes)
+        by_source[test.source.file if test.source else "samples"][test.api].append(test)
+    texts, apis = {}, {}
+    stems = _identifiers(_stem(Path(source)) for source in by_source)
+    for stem, (source, by_api) in zip(stems, by_source.items(), strict=True):
+        file, classes = f"{_PREFIX}{stem}.py", []
+        for name, (api, members) in zip(_identifiers(by_api), by_api.items(), strict=True):
+            apis[f"{file}::Test_{name}"] = api
+            named = dict(zip(_identifiers(test.title for test in members), members, strict=True))
+            classes.append((f"Test_{name}", api, named))
+        has_known = any(test.known for members in by_api.values() for test in members)
+        texts[file] = render(
+            "tests/test_spec.py.j2",
+            source=source,
+            classes=classes,
+            has_known=has_known,
+            lines=_docstring_lines,
+        )
+    return texts, apis
+
+
+def render_adapters(suite: Suite) -> dict[str, str]:
+    """Returns the C++ files that hold the selected APIs' adapters and no others, by their names."""
+    catalog, cases = suite.catalog, suite.runnable
+    wanted = {s.key for summary in suite.summaries.values() for s in summary.signatures}
+    for case in cases:
+        wanted.update(adapter.key for adapter in kind_of(case).adapters(case, catalog))
+        if kind_of(case).calls_api:  # A variant may reach another overload.
+            wanted.update(s.key for s in catalog.signatures_of(catalog.api(case.api)))
+    units = sorted(suite.unit_names(cases))
+    texts = {name: suite.unit([name]).render(wanted.__contains__) for name in units}
+    ports = list(dict.fromkeys(case.spec.port for case in cases if case.spec.port))
+    for name, port in zip(_identifiers(port.api for port in ports), ports, strict=True):
+        texts[f"port_{name}"] = port_source(port)
+    return {f"adapters/{name}.cpp": text for name, text in texts.items()}
+
+
+def write_emitted(
+    texts: Mapping[str, str], folder: Path, patterns: Iterable[str] = (f"{_PREFIX}*.py",)
+) -> None:
+    """Writes emitted files, and removes earlier ones that match `patterns`. Others are kept."""
+    for path in (folder / name for name in texts):
+        if path.exists() and not _is_emitted(path):
+            raise ParityError(f"{path} was not written by torch-parity; move it away")
+    for path in (path for pattern in patterns for path in folder.glob(pattern)):
+        if path.relative_to(folder).as_posix() not in texts and _is_emitted(path):
+            path.unlink()
+    for name, text in texts.items():
         files.write_if_changed(folder / name, text)
+    # Bytecode is dated to the second, and could outlive a new file of the same length.
+    for compiled in folder.glob(f"__pycache__/{_PREFIX}*"):
+        compiled.unlink(missing_ok=True)
+
+
+def _is_emitted(path: Path) -> bool:
+    return path.is_file() and b"Emitted by torch-parity" in path.read_bytes()[:200]
+
+
+def _docstring_lines(test: PlannedTest) -> Iterator[str]:
+    for label, texts in test.facts.items():
+        wrapped = (
+            part
+            for text in texts
+            for part in textwrap.wrap(one_line(text, 1000), 82, subsequent_indent="  ")
+        )
+        for number, line in enumerate(wrapped):
+            yield f"{'' if number else f'{label}:':<9}{line}"
 
 
 def _stem(file: Path) -> str:
@@ -57,7 +104,6 @@ def _identifiers(names: Iterable[str]) -> list[str]:
     for name in names:
         stem = re.sub(r"[^A-Za-z0-9_]+", "_", name.removeprefix("torch."))[:_LONGEST_NAME]
         numbered = (f"{stem}_{number}" for number in itertools.count(2))
-        identifiers[next(n for n in itertools.chain([stem], numbered) if n not in identifiers)] = (
-            None
-        )
+        free = next(n for n in itertools.chain([stem], numbered) if n not in identifiers)
+        identifiers[free] = None
     return list(identifiers)

@@ -1,6 +1,6 @@
-"""The `parity` fixture, which emitted tests call in whichever process runs them."""
+"""The `parity` fixture, which tests call in whichever process runs them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,22 +9,27 @@ from typing import NoReturn
 import pytest
 from pydantic import BaseModel
 
-from torch_parity.harness.build import Harness, Progress
-from torch_parity.results.changes import Excuses
-from torch_parity.run.surface import surface_problems
-from torch_parity.support.errors import ParityError
 from torch_parity.harness.servers import PythonServer
 from torch_parity.reports.terminal import failure_text
+from torch_parity.results.changes import BaselineFilter
+from torch_parity.results.ids import CaseId
 from torch_parity.results.model import CaseResult, Problem, Results
 from torch_parity.run.execution import Execution
-from torch_parity.run.suite import Suite
+from torch_parity.run.session.planning import separate_examples
+from torch_parity.run.suite import Built, Suite
+from torch_parity.run.surface import surface_problems
+from torch_parity.support.errors import Location, ParityError
+from torch_parity.support.text import Progress
 
-PROPERTY = "torch_parity"
+PAYLOAD = "torch_parity"
+"""The attribute of a test's report that carries its results. JUnit XML would embed a property."""
+
+_PAYLOAD_KEY = pytest.StashKey[str]()
 _EXCUSED = "as in the baseline"
 
 
-class Delivery(BaseModel):
-    """What one test sends to the controller, as one JSON string: xdist carries only plain types."""
+class TestPayload(BaseModel):
+    """What one test sends to the session, as one JSON string: xdist carries only plain types."""
 
     cases: list[CaseResult] = []
     problems: list[Problem] = []
@@ -43,137 +48,171 @@ class Remote:
     file_names: dict[str, str]
     rerun_flags: list[str]
 
-    def rename_files(self, delivery: Delivery) -> None:
-        sources = [*(c.source for c in delivery.cases), *(p.source for p in delivery.problems)]
-        for source in filter(None, sources):
-            source.file = self.file_names.get(source.file, source.file)
-
-
-def _xfail(reason: str) -> NoReturn:
-    """Without the traceback, which pytest would take longer to format than the case took."""
-    raise pytest.xfail.Exception(reason, pytrace=False)
+    def rename_files(self, payload: TestPayload) -> None:
+        """Replaces the names of this worker's copies by those of the controller's files."""
+        located: list[CaseResult | Problem] = [*payload.cases, *payload.problems]
+        for found in located:
+            if place := found.source:
+                found.source = Location(self.file_names.get(place.file, place.file), place.line)
 
 
 class Checks:
+    """The plugin of each process that runs tests. It builds and starts the servers on first use."""
+
     def __init__(
         self,
         load: Callable[[], Suite],
         progress: Progress,
         baseline: Results | None,
         remote: Remote | None = None,
+        python_server: type[PythonServer] = PythonServer,
     ) -> None:
-        self.excuses = Excuses(baseline)
-        self.remote = remote
+        self.baseline, self.remote = BaselineFilter(baseline), remote
         self.interrupted: list[CaseResult] = []
         """What a test had found when Ctrl-C ended it. pytest makes no report of that test."""
         self.apis: set[str] | None = None
-        """Those whose tests will run, if pytest has selected fewer than the suite."""
-        self.python_server = PythonServer
-        self._load = load
-        self._harness: Harness | None = None
-        self._cannot_start: ParityError | None = None
-        self._progress = progress
-        self._execution: Execution | None = None
+        """Those whose tests pytest has selected, once it has."""
+        self._load, self._progress, self._python_server = load, progress, python_server
+        self._execution: Execution | ParityError | None = None
 
     @cached_property
     def suite(self) -> Suite:
         """Loaded by the first test, which can tell the controller why it could not be."""
         return self._load()
 
-    def harness(self) -> Harness:
-        if self._harness is None:
-            cases = (c for c in self.suite.chosen.sources() if not self.apis or c.api in self.apis)
-            self._harness = self.suite.build(cases, self._progress)
-        return self._harness
+    @cached_property
+    def examples(self) -> set[CaseId]:
+        """The variants and samples that have a test of their own."""
+        return set(separate_examples(self.suite))
+
+    def build(self) -> Built:
+        """Compiles what the selected tests need."""
+        return self.suite.build(self._progress, self.apis)
 
     def execution(self) -> Execution:
-        if self._cannot_start:  # Every further test would compile the same error again.
-            raise self._cannot_start
+        """Returns this process's servers. An error is kept, or every test would compile it again."""
         if self._execution is None:
             try:
-                self._execution = Execution(self.suite, self.harness(), self.python_server)
+                self._execution = Execution(self.suite, self.build(), self._python_server)
             except ParityError as error:
-                self._cannot_start = error
-                raise
+                self._execution = error
+        if isinstance(self._execution, ParityError):
+            raise self._execution
         return self._execution
 
     @pytest.fixture
     def parity(self, request: pytest.FixtureRequest) -> "Parity":
+        """Runs cases on both sides."""
         return Parity(self, request.node)
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        owners = (getattr(item, "cls", item) for item in session.items)
+        self.apis = {api for owner in owners if isinstance(api := getattr(owner, "api", None), str)}
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if _PAYLOAD_KEY in item.stash:
+            setattr(report, PAYLOAD, item.stash[_PAYLOAD_KEY])
+            del item.stash[_PAYLOAD_KEY]
+        return report
+
     def pytest_unconfigure(self) -> None:
-        if self._execution is not None:
+        if isinstance(self._execution, Execution):
             self._execution.close()
 
 
 class Parity:
+    """What a test calls. Each method fails, skips or xfails the test as its results say."""
+
     def __init__(self, checks: Checks, item: pytest.Item) -> None:
-        self._checks = checks
-        self._item = item
+        self._checks, self._item = checks, item
 
     def check(self, case_id: str) -> None:
-        self._one(lambda execution: execution.written(execution.suite.library.cases[case_id]))
+        """Checks a written case, or one variant of it."""
+        self._one(lambda execution: [execution.run_named(CaseId(case_id))])
 
-    def check_variant(self, case_id: str) -> None:
-        self._one(lambda execution: execution.single_variant(case_id))
+    def check_example(self, case_id: str) -> None:
+        """Checks the variant or sample that a known entry gives as its example."""
+        example = CaseId(case_id)
+        run = Execution.run_variants if example.variant else Execution.run_samples
+        self._one(lambda execution: run(execution, example.api, example.__eq__))
 
     def check_variants(self, api: str) -> None:
-        if not self._run(lambda execution: execution.variants(api)):
+        """Checks an API's derived variants."""
+        if not self._run(lambda execution: execution.run_variants(api, self._has_no_own_test)):
             pytest.skip("no written case returns on both sides")
 
     def check_samples(self, api: str) -> None:
-        results = self._run(lambda execution: execution.samples(api))
+        """Checks PyTorch's samples of an API."""
+        results = self._run(lambda execution: execution.run_samples(api, self._has_no_own_test))
         if all(result.status == "skip" for result in results):
             pytest.skip("; ".join(dict.fromkeys(result.reason for result in results)))
 
     def check_surface(self) -> None:
-        with self._delivering() as delivery:
-            delivery.problems = list(surface_problems(self._checks.suite))
-        if new := [p for p in delivery.problems if not self._checks.excuses.problem(p)]:
-            pytest.fail("\n".join(problem.message for problem in new), pytrace=False)
-        if delivery.problems:
-            _xfail(_EXCUSED)
+        """Checks that every gap between the frontends is on record."""
+        with self._reporting() as payload:
+            payload.problems = list(surface_problems(self._checks.suite))
 
-    def _one(self, run: Callable[[Execution], CaseResult]) -> None:
-        (result,) = self._run(lambda execution: [run(execution)])
-        if result.status == "skip":
-            pytest.skip(result.reason)
-        if result.known:
-            _xfail(f"known: {', '.join(result.known)}")
+    def _has_no_own_test(self, case_id: CaseId) -> bool:
+        return case_id not in self._checks.examples
+
+    def _one(self, run: Callable[[Execution], Iterable[CaseResult]]) -> None:
+        results = self._run(run)
+        if not results or results[0].status == "skip":
+            pytest.skip(results[0].reason if results else "this variant is not derived here")
+        if results[0].known:
+            _xfail(f"known: {', '.join(results[0].known)}")
 
     def _run(self, run: Callable[[Execution], Iterable[CaseResult]]) -> list[CaseResult]:
-        checks = self._checks
-        with self._delivering() as delivery:
-            for result in run(checks.execution()):
-                delivery.cases.append(result)
-        failures = [case for case in delivery.cases if case.fails_gate]
-        if new := [case for case in failures if not checks.excuses.case(case)]:
-            remote = checks.remote
-            flags = remote.rerun_flags if remote else checks.suite.settings.rerun_flags()
-            causes = {entry: checks.suite.known.cause(entry) for c in new for entry in c.causes}
-            pytest.fail(failure_text(new, flags, causes), pytrace=False)
-        if failures:
-            _xfail(_EXCUSED)
-        return delivery.cases
+        with self._reporting() as payload:
+            suite = self._checks.suite
+            for result in run(self._checks.execution()):
+                payload.cases.append(result)
+                if suite.entries_shown_by(result.id):
+                    payload.problems += suite.known.stale(result)
+        return payload.cases
 
     @contextmanager
-    def _delivering(self) -> Iterator[Delivery]:
-        """What was found is kept also if the test ends early."""
-        delivery, remote = Delivery(), self._checks.remote
+    def _reporting(self) -> Iterator[TestPayload]:
+        """Sends what the block found to the session, even if it ends early, and then judges it."""
+        payload, remote = TestPayload(), self._checks.remote
         try:
-            yield delivery
-            delivery.is_whole = True
-            delivery.compiler = self._checks.suite.environment.compiler if remote else ""
+            yield payload
+            payload.is_whole = True
+            payload.compiler = self._checks.suite.environment.compiler if remote else ""
         except ParityError as error:
-            delivery.refusal = f"the worker on {remote.host}: {error}" if remote else str(error)
+            payload.refusal = f"the worker on {remote.host}: {error}" if remote else str(error)
         except KeyboardInterrupt:
-            self._checks.interrupted = delivery.cases
+            self._checks.interrupted = payload.cases
             raise
         finally:
             if remote:
-                remote.rename_files(delivery)
-            self._item.user_properties.append(
-                (PROPERTY, delivery.model_dump_json(exclude_defaults=True))
+                remote.rename_files(payload)
+            self._item.stash[_PAYLOAD_KEY] = payload.model_dump_json(exclude_defaults=True)
+        if payload.refusal:
+            pytest.fail(payload.refusal, pytrace=False)
+        self._judge(payload)
+
+    def _judge(self, payload: TestPayload) -> None:
+        checks = self._checks
+        failures = [case for case in payload.cases if case.fails_gate]
+        texts = [p.message for p in payload.problems if not checks.baseline.problem(p)]
+        if new := [case for case in failures if not checks.baseline.case(case)]:
+            flags = (
+                checks.remote.rerun_flags if checks.remote else checks.suite.settings.rerun_flags()
             )
-        if delivery.refusal:
-            pytest.fail(delivery.refusal, pytrace=False)
+            causes = {entry: checks.suite.known.cause(entry) for c in new for entry in c.causes}
+            texts.insert(0, failure_text(new, flags, causes))
+        if texts:
+            pytest.fail("\n".join(texts), pytrace=False)
+        if failures or payload.problems:
+            _xfail(_EXCUSED)
+
+
+def _xfail(reason: str) -> NoReturn:
+    """Without the traceback, which pytest would take longer to format than the case took."""
+    raise pytest.xfail.Exception(reason, pytrace=False)

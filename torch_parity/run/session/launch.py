@@ -4,47 +4,55 @@ import os
 import shutil
 import signal
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 import torch
 
+from torch_parity.run.session.emitted_run import EmittedRun
+from torch_parity.run.settings import Settings
 from torch_parity.support import files
 from torch_parity.support.memory import collect_garbage_seldom
-from torch_parity.run.session.session import Controller
-from torch_parity.run.settings import Settings
 
 
 def run_with_pytest(settings: Settings, workers: str | None, places: Sequence[str] = ()) -> int:
+    """Emits the tests and runs them, and returns the exit status."""
     # A CI job that is cancelled gets SIGTERM, and should still write its results.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     torch.set_num_threads(1)
-    with tempfile.TemporaryDirectory(prefix="torch-parity-") as name:
-        folder = Path(name)
-        controller = Controller(settings, folder)
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    for inherited in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+        os.environ.pop(inherited, None)
+    with _test_folder(settings) as folder:
+        run = EmittedRun(settings, folder, builds_first=True)
         collect_garbage_seldom()
-        if not settings.specs:
-            shutil.copy(files.PARITY_TESTS / "test_surface.py", folder)
-        (folder / "pytest.ini").write_text("[pytest]\n")
-        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-        for inherited in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
-            os.environ.pop(inherited, None)
-        arguments = ["--noconftest", "--assert=plain"]
-        arguments += ["-q", "-rN", "--import-mode=importlib", "-p", "torch_parity.plugin"]
+        arguments = [f"--config-file={os.devnull}", "--noconftest", "--assert=plain", "-q", "-rN"]
+        arguments += ["--import-mode=importlib", "-p", "torch_parity.plugin"]
         for unused in ("cacheprovider", "logging", "threadexception", "unraisableexception"):
             arguments += ["-p", f"no:{unused}"]
-        here = [name, "-c", str(folder / "pytest.ini")]
-        xdist = ["-p", "xdist.plugin"]
         if places:
             # Other machines parse these too, so they name no file. Each worker is sent the tests.
-            arguments = [f"--config-file={os.devnull}", *arguments, *xdist, "--dist=load"]
+            arguments += ["-p", "xdist.plugin", "--dist=load"]
             arguments.append("--max-worker-restart=0")  # xdist would retry a broken one forever.
-            for place in places:
-                arguments.append(f"--tx={place}//env:PYTEST_DISABLE_PLUGIN_AUTOLOAD=1")
-        elif workers not in (None, "0", "1"):
-            arguments += [*here, *xdist, "-n", str(workers)]
+            arguments += [f"--tx={place}//env:PYTEST_DISABLE_PLUGIN_AUTOLOAD=1" for place in places]
         else:
-            arguments += here
-        status = int(pytest.main(arguments, plugins=[controller, controller.checks]))
+            arguments += [str(folder), f"--rootdir={folder}", f"--confcutdir={folder}"]
+            arguments += ["-o", "python_files=test_spec_*.py test_surface.py"]
+            if workers not in (None, "0", "1"):
+                arguments += ["-p", "xdist.plugin", "-n", str(workers)]
+        status = int(pytest.main(arguments, plugins=run.plugins))
     return status if status in (0, 1) else 2
+
+
+@contextmanager
+def _test_folder(settings: Settings) -> Iterator[Path]:
+    """The bundled specs' tests stay in a checkout's parity_tests/, to be read."""
+    if files.IS_CHECKOUT and not settings.specs and os.access(files.PARITY_TESTS, os.W_OK):
+        yield files.PARITY_TESTS
+        return
+    with tempfile.TemporaryDirectory(prefix="torch-parity-") as folder:
+        if not settings.specs:
+            shutil.copy(files.PARITY_TESTS / "test_surface.py", folder)
+        yield Path(folder)

@@ -1,28 +1,88 @@
-"""Starts a run of the bundled tests from pytest's own command line."""
+"""Reads pytest's `--parity-` options and a project's `[tool.torch-parity]` table.
+
+Only `read_settings` imports pydantic, so that a project's other tests never pay for it.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
 
-from torch_parity.support import files
-from torch_parity.run.session.session import Controller
-from torch_parity.run.settings import DEFAULT_TIMEOUT, Settings, parse_shard
+from torch_parity.support.errors import Location, ParityError, did_you_mean
+
+if TYPE_CHECKING:
+    from torch_parity.run.settings import Settings
+
+HAS_A_RUN = pytest.StashKey[bool]()
+"""Set where `torch-parity run` has brought its own plugins."""
+TABLE_KEYS = (
+    "specs", "known", "select", "variants", "libtorch", "device", "baseline", "json", "timeout",
+)  # fmt: skip
 
 
-def register_from_options(config: pytest.Config) -> None:
-    option = config.option
-    settings = Settings(
-        selectors=option.parity_select,
-        specs=option.parity_specs,
-        known=option.parity_known,
-        variants=option.parity_variants,
-        samples=option.parity_samples,
-        sample_dtypes=option.parity_sample_dtype,
-        libtorch=option.parity_libtorch,
-        device=option.parity_device or "cpu",
-        shard=parse_shard(option.parity_shard),
-        baseline=option.parity_baseline,
-        results_file=option.parity_json,
-        timeout=option.parity_timeout or DEFAULT_TIMEOUT,
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Ends pytest on a ParityError. Of all errors, pytest lets only a UsageError through."""
+    try:
+        yield
+    except ParityError as error:
+        raise pytest.UsageError(str(error)) from error
+
+
+def given_options(config: pytest.Config) -> dict[str, object]:
+    """Returns the `--parity-` options that were given, without that prefix."""
+    return {
+        name.removeprefix("parity_"): value
+        for name, value in vars(config.option).items()
+        if name.startswith("parity_") and value is not False and value not in (None, [], "")
+    }
+
+
+def read_table(file: Path) -> dict[str, object] | None:
+    """Returns the table in a pyproject.toml as it is written, or None if there is none."""
+    text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+    try:
+        table = (
+            tomllib.loads(text).get("tool", {}).get("torch-parity")
+            if "torch-parity" in text
+            else None
+        )
+    except tomllib.TOMLDecodeError as error:
+        raise ParityError(f"{file} is not valid TOML: {error}") from None
+    if table is not None and not isinstance(table, dict):
+        raise ParityError(f"in {file}, tool.torch-parity must be a table")
+    for key in table or ():
+        if key not in TABLE_KEYS:
+            raise ParityError(
+                f"unknown key '{key}'{did_you_mean(key, TABLE_KEYS)}", place_of(file, key)
+            )
+    return table
+
+
+def read_settings(config: pytest.Config, file: Path | None = None) -> "Settings":
+    """Returns the settings of the options, over those of the table in `file` if there is one."""
+    from torch_parity.run.settings import Settings
+
+    here = config.invocation_params.dir if file else None
+    options = Settings.read(given_options(config), "--parity-{}".format, here)
+    if file is None:
+        return options
+    table = Settings.read(
+        read_table(file) or {}, lambda key: f"{place_of(file, key)}: {key}", file.parent
     )
-    controller = Controller(settings, files.PARITY_TESTS)
-    config.pluginmanager.register(controller)
-    config.pluginmanager.register(controller.checks)
+    return table.model_copy(
+        update={name: getattr(options, name) for name in options.model_fields_set}
+    )
+
+
+def place_of(file: Path, key: str) -> Location:
+    """Finds the first line after the table's name that sets a key, since tomllib keeps no lines."""
+    text = file.read_text("utf-8-sig", "replace")
+    table = re.search(r"^\s*\[tool\.[\"']?torch-parity", text, re.M)
+    start = table.end() if table else 0
+    found = re.compile(rf"(?<![\w-]){re.escape(key)}[\"']?\s*=").search(text, start)
+    return Location(str(file), text.count("\n", 0, found.start() if found else start) + 1)

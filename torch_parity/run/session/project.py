@@ -4,118 +4,151 @@ Nothing heavy is imported until a spec is collected, so a run of its other tests
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pytest
 
+from torch_parity.run.session.options import given_options, place_of, read_settings
 from torch_parity.support.errors import ParityError
+from torch_parity.support.text import show_progress
 
 if TYPE_CHECKING:
-    from torch_parity.run.session.project_run import ProjectRun
+    from torch_parity.run.session.planning import PlannedTest
+    from torch_parity.run.session.session import Session
 
 
 class Project:
-    def __init__(self, config: pytest.Config, stated: dict[str, Any]) -> None:
-        """`stated` holds the arguments of `Settings`, with absolute paths."""
-        self._config = config
-        self._stated = stated
-        self._specs: list[Path] = stated["specs"]
-        self._is_used = False
+    """The plugin that collects a project's spec files, and starts the session for the first."""
+
+    def __init__(self, config: pytest.Config, file: Path, table: dict[str, object]) -> None:
+        self._config, self._file = config, file
+        options, here = given_options(config), config.invocation_params.dir
+        if options.keys() & {"samples", "sample_dtype"}:
+            raise ParityError("PyTorch's samples are for `torch-parity run --samples`")
+        self._specs = (
+            self._spec_paths(options.get("specs"), here, None)
+            if "specs" in options
+            else self._spec_paths(table.get("specs"), file.parent, "specs")
+        )
+        asked = [(here / argument.partition("::")[0]).resolve() for argument in config.args]
+        # A bare `pytest` runs the specs too, though `testpaths` does not lead to them.
+        is_bare = config.args_source != pytest.Config.ArgsSource.ARGS and here == config.rootpath
+        if is_bare or "specs" in options:
+            config.args += [str(s) for s in self._specs if not any(map(s.is_relative_to, asked))]
+        reaches_specs = any(
+            s.is_relative_to(a) or a.is_relative_to(s) for s in self._specs for a in asked
+        )
+        if is_bare or options or reaches_specs:
+            read_settings(config, file)  # A wrong setting stops the run before any test.
+
+    def _spec_paths(self, stated: object, folder: Path, key: str | None) -> list[Path]:
+        names = stated if isinstance(stated, list) else [stated]
+        if not stated or not all(name and isinstance(name, str) for name in names):
+            read_settings(self._config, self._file)  # It says what is wrong with a value.
+            raise ParityError(
+                f"no specs: name them under [tool.torch-parity] in {self._file}, as `specs`"
+            )
+        paths = [(folder / Path(str(name)).expanduser()).resolve() for name in names]
+        for path in paths:
+            if not path.exists():
+                raise ParityError(
+                    f"no such file or folder: {path}", place_of(self._file, key) if key else None
+                )
+        return paths
 
     @cached_property
-    def run(self) -> "ProjectRun":
-        from torch_parity.run.session.project_run import ProjectRun
+    def session(self) -> "Session":
+        """Loads the suite, and registers the plugins that run it."""
+        from torch_parity.run.session.session import Session
 
-        return ProjectRun(self._config, self._stated, self._is_ours)
-
-    def add_to_arguments(self) -> None:
-        """A bare `pytest` runs the specs too, though `testpaths` does not lead to them."""
         config = self._config
-        here = config.invocation_params.dir
-        is_bare = config.args_source != pytest.Config.ArgsSource.ARGS and here == config.rootpath
-        if is_bare or config.option.parity_specs:
-            asked = [(here / argument).resolve() for argument in config.args]
-            config.args += [str(s) for s in self._specs if not any(map(s.is_relative_to, asked))]
+        session = Session(
+            read_settings(config, self._file), self._is_ours, self._progress, in_project=True
+        )
+        config.pluginmanager.register(session.checks)
+        if not hasattr(config, "workerinput"):
+            config.pluginmanager.register(session)
+        return session
+
+    @cached_property
+    def tests(self) -> "dict[Path, list[PlannedTest]]":
+        """The tests of each spec file."""
+        from torch_parity.run.session.planning import plan_tests
+
+        by_file = defaultdict(list)
+        for test in plan_tests(self.session.suite):
+            by_file[Path(test.source.file if test.source else "").resolve()].append(test)
+        return by_file
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
         if not self._is_spec(file_path):
             return None
-        return SpecFile.from_parent(parent, path=file_path, project=self)
-
-    def _is_spec(self, path: Path) -> bool:
-        if path.suffix.lower() not in (".yaml", ".yml"):
-            return False
-        return any(map(path.resolve().is_relative_to, self._specs))
-
-    def _is_ours(self, nodeid: str) -> bool:
-        file = nodeid.partition("::")[0]
-        # pytest names a file outside its root by less of its path, or by none of it.
-        is_outside = not (self._config.rootpath / file).is_file()
-        looks_like_ours = re.search(r"^(.*\.ya?ml|)::", nodeid, re.I) is not None
-        return looks_like_ours and (is_outside or self._is_spec(self._config.rootpath / file))
-
-    def pytest_collection_finish(self, session: pytest.Session) -> None:
-        if ours := [item for item in session.items if isinstance(item, SpecTest)]:
-            self.run.checks.apis = {item.api for item in ours}
-            self._expect([item.nodeid for item in ours])
+        collector = SpecFile.from_parent(parent, path=file_path)
+        collector.project = self
+        return collector
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
-        if ours := list(filter(self._is_ours, ids)):
-            self._expect(ours)
+        if any(map(self._is_ours, ids)):  # xdist's controller has collected nothing itself.
+            self.session.pytest_xdist_node_collection_finished(ids)
 
-    def _expect(self, ids: list[str]) -> None:
-        is_worker = hasattr(self._config, "workerinput")
-        if not is_worker and not self._config.option.collectonly:
-            self._is_used = True
-            self.run.gate.expect(ids)
-            self.run.gate.checkpoint()  # Or a killed run would leave the last one's pass.
+    def _progress(self, message: str) -> None:
+        """A build takes long enough to look like a hang, so this gets past pytest's capture."""
+        capture = self._config.pluginmanager.getplugin("capturemanager")
+        with capture.global_and_fixture_disabled() if capture else nullcontext():
+            show_progress(message)
 
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if self._is_used:
-            self.run.gate.receive(report)
+    def _is_spec(self, path: Path) -> bool:
+        is_yaml = path.suffix.lower() in (".yaml", ".yml")
+        return is_yaml and any(map(path.resolve().is_relative_to, self._specs))
 
-    @pytest.hookimpl(trylast=True)
-    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        if self._is_used:  # Our verdict can only make pytest's worse.
-            session.exitstatus = max(int(session.exitstatus), self.run.gate.close(exitstatus))
-
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if self._is_used:
-            self.run.gate.summarise(terminalreporter, with_tables=self._config.option.verbose > 0)
-
-    def pytest_unconfigure(self) -> None:
-        if "run" in vars(self):
-            self.run.checks.pytest_unconfigure()
+    def _is_ours(self, nodeid: str) -> bool:
+        file = self._config.rootpath / nodeid.partition("::")[0]
+        # pytest names a file outside its root by less of its path, or by none of it.
+        looks_like_ours = re.search(r"^(.*\.ya?ml|)::", nodeid, re.I) is not None
+        return looks_like_ours and (not file.is_file() or self._is_spec(file))
 
 
 class SpecFile(pytest.File):
-    def __init__(self, *, project: Project, **node: Any) -> None:
-        super().__init__(**node)
-        self.project = project
+    """One spec file of the project."""
+
+    project: Project
 
     def collect(self) -> Iterator["SpecTest"]:
         try:
-            tests = self.project.run.tests_in(self.path)
+            tests = self.project.tests[self.path.resolve()]
         except ParityError as error:
             raise self.CollectError(f"error: {error}") from None
-        for name, test in tests.items():
-            yield SpecTest.from_parent(self, name=name, project=self.project, **test)
+        for test in tests:
+            name = f"{test.api} variants" if test.check == "check_variants" else str(test.argument)
+            item = SpecTest.from_parent(self, name=name)
+            item.project, item.planned, item.api = self.project, test, test.api
+            if test.known:
+                reason = f"known: {', '.join(test.known)}"
+                item.add_marker(
+                    pytest.mark.xfail(reason=reason, strict=True, raises=pytest.xfail.Exception)
+                )
+            yield item
 
 
 class SpecTest(pytest.Item):
-    def __init__(
-        self, *, project: Project, api: str, check: str, argument: str, line: int, **node: Any
-    ) -> None:
-        super().__init__(**node)
-        self.api = api
-        self._project, self._check, self._argument, self._line = project, check, argument, line
+    """One planned test of a spec file."""
+
+    project: Project
+    planned: "PlannedTest"
+    api: str
 
     def runtest(self) -> None:
-        getattr(self._project.run.parity(self), self._check)(self._argument)
+        from torch_parity.run.session.fixture import Parity
+
+        getattr(Parity(self.project.session.checks, self), self.planned.check)(
+            self.planned.argument
+        )
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self._line - 1, self.name
+        return self.path, self.planned.source.line - 1 if self.planned.source else 0, self.name

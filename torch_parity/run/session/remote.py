@@ -6,11 +6,13 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from torch_parity.support import files
-from torch_parity.support.errors import ParityError
 from torch_parity.results.model import Environment
 from torch_parity.run.settings import Settings
 from torch_parity.spec.loading import shown_path, spec_files
+from torch_parity.support import files
+from torch_parity.support.errors import ParityError
+
+_SURFACE = "test_surface.py"
 
 
 class ShippedFile(BaseModel):
@@ -19,7 +21,7 @@ class ShippedFile(BaseModel):
     base64: str
 
 
-class Shipment(BaseModel):
+class RemoteBundle(BaseModel):
     tests: dict[str, str]
     """The emitted tests, by file name."""
     specs: list[ShippedFile]
@@ -30,9 +32,11 @@ class Shipment(BaseModel):
     environment: Environment
 
     @staticmethod
-    def of(settings: Settings, tests: Path, environment: Environment) -> "Shipment":
-        return Shipment(
-            tests={path.name: path.read_text() for path in tests.glob("test_*.py")},
+    def of(settings: Settings, tests: dict[str, str], environment: Environment) -> "RemoteBundle":
+        """Packs the emitted tests and the files that the settings name."""
+        surface = {} if settings.specs else {_SURFACE: (files.PARITY_TESTS / _SURFACE).read_text()}
+        return RemoteBundle(
+            tests=tests | surface,
             specs=_packed(settings.specs),
             known=_packed(settings.known),
             bundled_names={
@@ -71,8 +75,8 @@ class Shipment(BaseModel):
     def require_same_versions(self, here: Environment) -> None:
         """One results file states one of each, and known entries depend on them."""
         for key in ("python_torch", "libtorch", "platform"):
-            if (ours := getattr(here, key)) != (wanted := getattr(self.environment, key)):
-                raise ParityError(f"its {key} is {ours}, and the controller's is {wanted}")
+            if (found := getattr(here, key)) != (wanted := getattr(self.environment, key)):
+                raise ParityError(f"its {key} is {found}, and the controller's is {wanted}")
 
 
 def _packed(paths: list[Path]) -> list[ShippedFile]:
@@ -84,11 +88,11 @@ def _packed(paths: list[Path]) -> list[ShippedFile]:
 
 
 def _installation_digest() -> str:
-    code = Path(files.__file__).resolve().parent.rglob("*.py")
+    code = files.PACKAGE.rglob("*.py")
     paths = [
         *sorted(path for path in code if not path.is_relative_to(files.PARITY_TESTS)),
         *spec_files(files.SPECS),
         *sorted(files.CPP_HARNESS.glob("[!.]*")),
-        *sorted((files.GENERATORS / "adapters").glob("[!.]*")),
+        *sorted(files.GENERATORS.rglob("[!.]*.*")),
     ]
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()

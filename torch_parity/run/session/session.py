@@ -1,138 +1,148 @@
-"""Emits the tests, builds before any worker starts, and gives the workers their orders."""
+"""The one pytest session: it gathers what the tests found, writes the results and gives the verdict.
+
+`torch-parity run`, pytest in a checkout and a project's own pytest run all register it.
+"""
 
 import sys
-from collections.abc import Generator, Iterator
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
-from typing import Any
 
-import execnet
 import pytest
 
+from torch_parity.harness.servers import PythonServer
+from torch_parity.reports.changes_text import describe_changes
+from torch_parity.reports.github import publish_to_github
+from torch_parity.reports.terminal import summary_lines
+from torch_parity.results.changes import compare_runs
+from torch_parity.results.model import Results, read_results
+from torch_parity.run.conclusion import conclude
 from torch_parity.run.entry_warnings import own_entries_warnings
-from torch_parity.support.errors import ParityError
-from torch_parity.run.session.emitting import EmittedTest, emit_tests
-from torch_parity.plugin import refuse
-from torch_parity.run.session.fixture import PROPERTY, Checks
-from torch_parity.run.session.gate import Gate, checked_baseline
-from torch_parity.run.session.remote import Shipment
-from torch_parity.run.session.worker import Orders
-from torch_parity.reports.wording import printable
+from torch_parity.run.session.fixture import PAYLOAD, Checks, TestPayload
 from torch_parity.run.settings import Settings
+from torch_parity.run.spawned import SpawnedPythonServer
 from torch_parity.run.suite import Suite
+from torch_parity.support.errors import ParityError
+from torch_parity.support.files import is_stream, refuse_to_overwrite
+from torch_parity.support.text import Progress, printable
 from torch_parity.support.versions import untested_notice
 
-_STOPPED = "the run cannot go on"
+# A checkpoint waits this many times as long as the last one took.
+_CHECKPOINT_SPACING = 100
 
 
-class Controller:
-    def __init__(self, settings: Settings, folder: Path) -> None:
-        started = datetime.now(UTC)
-        self._settings = settings
-        self._baseline = checked_baseline(settings)
-        self.suite = Suite(settings, show_progress)
-        self.checks = Checks(lambda: self.suite, show_progress, self._baseline)
-        self._folder = folder
-        self._gate = Gate(self.checks, self._baseline, _is_ours, started)
+class Session:
+    """The plugin of the process that reports. `checks` is the plugin that runs tests there."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        is_ours: Callable[[str], bool],
+        progress: Progress,
+        in_project: bool = False,
+    ) -> None:
+        """`is_ours` tells our tests from any others in the run, by their node ids."""
+        self._started = datetime.now(UTC)
+        if settings.results_file:  # Before anything is loaded, so that a wrong name fails at once.
+            refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
+        self.baseline = read_results(settings.baseline) if settings.baseline else None
+        self.suite = Suite(settings, progress)
         environment = self.suite.environment
         if notice := untested_notice(environment.python_torch, environment.libtorch):
-            show_progress(notice)
+            progress(notice)
         for warning in own_entries_warnings(self.suite):
-            show_progress(f"warning: {printable(warning)}")
-        emit_tests(self._tests(), folder)
-        self._session: pytest.Session | None = None
+            progress(f"warning: {printable(warning)}")
+        server = SpawnedPythonServer if in_project else PythonServer
+        self.checks = Checks(lambda: self.suite, progress, self.baseline, python_server=server)
+        self.refusal: str | None = None
+        """Why the run could not be made."""
+        self._is_ours, self._in_project = is_ours, in_project
+        self._found = TestPayload()
+        self._compilers: set[str] = set()
+        self._expected: set[str] = set()
+        self._finished: set[str] = set()
+        self._others_failed = False
+        self._next_checkpoint = 0.0
+        self._results: Results | None = None
 
-    def _tests(self) -> Iterator[EmittedTest]:
-        chosen = self.suite.chosen
-        for check, argument, case in chosen.checks():
-            title, summary = argument.partition("/")[2], "One variant."
-            if check == "check":
-                summary = self.suite.skip_reason(case) or self.suite.descriptions[case.id]
-            elif check == "check_variants":
-                title = "derived variants"
-                summary = "Every variant derived from this API's written cases."
-            yield EmittedTest(case.place.file, case.api, check, argument, title, summary)
-        for api in chosen.samples:
-            summary = "PyTorch's own samples of this API."
-            yield EmittedTest("samples", api, "check_samples", api, "samples", summary)
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_sessionstart(self, session: pytest.Session) -> Generator[None, None, None]:
-        self._session = session
-        option = session.config.option
-        places = getattr(option, "tx", None) if getattr(option, "dist", "no") != "no" else None
-        remote = [_is_remote(execnet.XSpec(place.split("*")[-1])) for place in places or ()]
-        try:
-            if any(remote):
-                self.suite.refuse_ports("a worker on another machine")
-            if not option.collectonly:
-                self._gate.write_incomplete_results()
-                if not places:
-                    self.checks.execution()  # libtorch then loads while pytest collects.
-                elif not all(remote):
-                    self.checks.harness()
-        except ParityError as error:
-            refuse(error)
-        try:
-            return (yield)
-        except (execnet.HostNotFound, execnet.RemoteError, EOFError, OSError) as error:
-            if not places:
-                raise
-            refuse(_no_worker(error))
-
-    @pytest.hookimpl(optionalhook=True)
-    def pytest_configure_node(self, node: Any) -> None:
-        orders = Orders(settings=self._settings, baseline=self._baseline)
-        if self._baseline is not None:  # A case without findings excuses nothing.
-            cases = [case for case in self._baseline.cases if case.findings or case.fails_gate]
-            orders.baseline = self._baseline.model_copy(update={"cases": cases})
-        if _is_remote(node.gateway.spec):
-            orders.shipment = Shipment.of(self._settings, self._folder, self.suite.environment)
-        node.workerinput[PROPERTY] = orders.model_dump_json()
-
-    @pytest.hookimpl(optionalhook=True)
-    def pytest_testnodedown(self, node: Any, error: object) -> None:
-        if error and self._session and not hasattr(node, "workerinfo"):
-            self._gate.refusal, self._session.shouldstop = str(_no_worker(error)), _STOPPED
+    def write_incomplete_results(self) -> None:
+        """A run that is killed then leaves what it has found, and not the last run's pass."""
+        path, baseline = self.suite.settings.results_file, self.suite.settings.baseline
+        if path and not is_stream(path) and not (baseline and baseline.resolve() == path.resolve()):
+            self._conclude(complete=False).write(path)
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        self._gate.expect([item.nodeid for item in session.items])
+        if not session.config.option.collectonly:
+            self.pytest_xdist_node_collection_finished([item.nodeid for item in session.items])
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
-        self._gate.expect(ids)
+        self._expected.update(filter(self._is_ours, ids))
+        if self._expected:
+            self._checkpoint()
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._gate.receive(report)
-        if self._gate.refusal and self._session:
-            self._session.shouldstop = _STOPPED
+        self._others_failed |= report.failed and not self._is_ours(report.nodeid)
+        if sent := vars(report).pop(PAYLOAD, None):
+            payload = TestPayload.model_validate_json(sent)
+            self._found.cases += payload.cases
+            self._found.problems += payload.problems
+            self._compilers.add(payload.compiler or self.suite.environment.compiler)
+            if payload.is_whole:
+                self._finished.add(report.nodeid)
+            self.refusal = self.refusal or payload.refusal
+            self._checkpoint()
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        if not session.config.option.collectonly:
-            session.exitstatus = self._gate.close(exitstatus)
+        if session.config.option.collectonly or (self._in_project and not self._expected):
+            return
+        status = self._finish(exitstatus)
+        # In a project, our verdict can only make pytest's worse.
+        session.exitstatus = max(int(session.exitstatus), status) if self._in_project else status
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        self._gate.summarise(terminalreporter)
+        if self._results is None:
+            return
+        terminalreporter.section("torch-parity")
+        if self.baseline is not None:
+            terminalreporter.line(describe_changes(compare_runs(self.baseline, self._results)))
+        with_tables = not self._in_project or terminalreporter.verbosity > 0
+        for line in summary_lines(self._results, with_tables):
+            is_bad = line.startswith(("FAILED", "PROBLEM"))
+            terminalreporter.line(line, green=line.startswith("PASSED"), red=is_bad)
+        if self.refusal:
+            print(f"error: {self.refusal}", file=sys.stderr)
+        publish_to_github(self._results, self.baseline)
 
+    def _conclude(self, complete: bool) -> Results:
+        cases = [*self._found.cases, *self.checks.interrupted]
+        return conclude(
+            self.suite, cases, self._found.problems, complete, self._started, self.baseline
+        )
 
-def _is_ours(nodeid: str) -> bool:
-    file = nodeid.partition("::")[0]
-    return "test_spec_" in file or "test_surface" in file
+    def _checkpoint(self) -> None:
+        if time.monotonic() >= self._next_checkpoint:
+            before = time.process_time()
+            with suppress(ParityError):  # The last write, at the end, reports it.
+                self.write_incomplete_results()
+            cost = time.process_time() - before
+            self._next_checkpoint = time.monotonic() + cost * _CHECKPOINT_SPACING
 
-
-def _is_remote(place: execnet.XSpec) -> bool:
-    """A worker that starts in another folder cannot follow our relative paths either."""
-    return bool(place.ssh or place.socket or place.via or place.chdir or place.vagrant_ssh)
-
-
-def _no_worker(error: object) -> ParityError:
-    cause = (str(error).strip() or type(error).__name__).splitlines()[-1]
-    return ParityError(
-        f"a worker did not start: {cause}. It needs ssh without a password, and torch-parity "
-        "installed for the Python that `//python=` names"
-    )
-
-
-def show_progress(message: str) -> None:
-    print(f"torch-parity: {message}", file=sys.stderr, flush=True)
+    def _finish(self, pytest_status: int) -> int:
+        """Writes the results, and returns the exit status."""
+        ended_well = pytest_status in (0, 1, pytest.ExitCode.NO_TESTS_COLLECTED)
+        complete = ended_well and self._expected <= self._finished
+        if self._compilers:
+            self.suite.environment.compiler = ", ".join(sorted(self._compilers))
+        self._results = results = self._conclude(complete)
+        try:
+            if path := self.suite.settings.results_file:
+                results.write(path)
+        except ParityError as error:
+            self.refusal = str(error)
+        if complete and not results.passed and not results.ran_cases and not results.problems:
+            nothing = "nothing was compared: no case was selected, or all were skipped"
+            self.refusal = self.refusal or nothing
+        return 2 if self.refusal else 0 if results.passed and not self._others_failed else 1

@@ -8,19 +8,19 @@ from pathlib import Path
 import pytest
 from pydantic import BaseModel
 
-from torch_parity.support.processes import tie_to
-from torch_parity.support.memory import collect_garbage_seldom
-from torch_parity.run.session.fixture import Checks, Remote
-from torch_parity.run.session.remote import Shipment
 from torch_parity.results.model import Results
+from torch_parity.run.session.fixture import Checks, Remote
+from torch_parity.run.session.remote import RemoteBundle
 from torch_parity.run.settings import Settings
 from torch_parity.run.suite import Suite
+from torch_parity.support.memory import collect_garbage_seldom
+from torch_parity.support.processes import die_with_parent
 
 
-class Orders(BaseModel):
+class WorkerConfig(BaseModel):
     settings: Settings
     baseline: Results | None
-    shipment: Shipment | None = None
+    bundle: RemoteBundle | None = None
     """None for a worker that shares the controller's files."""
 
 
@@ -31,22 +31,22 @@ def _loaded(settings: Settings) -> Suite:
 
 
 def worker_checks(config: pytest.Config, sent: str) -> Checks:
-    orders = Orders.model_validate_json(sent)
-    settings, shipment = orders.settings, orders.shipment
-    if shipment is None:
-        tie_to(os.getppid())()
-        return Checks(lambda: _loaded(settings), lambda _: None, orders.baseline)
+    sent_config = WorkerConfig.model_validate_json(sent)
+    settings, bundle = sent_config.settings, sent_config.bundle
+    if bundle is None:
+        die_with_parent(os.getppid())()
+        return Checks(lambda: _loaded(settings), lambda _: None, sent_config.baseline)
 
     folder = tempfile.TemporaryDirectory(prefix="torch-parity-")
     config.add_cleanup(folder.cleanup)
     config.args = [folder.name]
-    unpacked, names = shipment.unpack(settings, Path(folder.name))
+    unpacked, names = bundle.unpack(settings, Path(folder.name))
 
     def load() -> Suite:
-        shipment.require_same_installation()
+        bundle.require_same_installation()
         suite = _loaded(unpacked)
-        shipment.require_same_versions(suite.environment)
+        bundle.require_same_versions(suite.environment)
         return suite
 
     remote = Remote(socket.gethostname(), names, settings.rerun_flags())
-    return Checks(load, lambda _: None, orders.baseline, remote)
+    return Checks(load, lambda _: None, sent_config.baseline, remote)

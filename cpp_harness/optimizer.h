@@ -1,36 +1,9 @@
-// Steps an optimizer or a scheduler, and observes every step.
+// Steps an optimizer, and observes every step.
 #pragma once
 
-#include <torch/optim.h>
-
-#include "options.h"
-#include "packed.h"
-#include "snapshot.h"
-#include "trial.h"
+#include "stepping.h"
 
 namespace parity {
-
-using torch::optim::OptimizerParamGroup;
-using Plateau = torch::optim::ReduceLROnPlateauScheduler;
-
-template <class Enum>
-Enum either(const Value& value, const char* first, const char* second) {
-  const auto name = decode<std::string>(value);
-  if (name != first && name != second) mismatch(value, c10::str(first, " or ", second));
-  return static_cast<Enum>(name == second);
-}
-
-template <>
-inline Plateau::SchedulerMode Decode<Plateau::SchedulerMode>::from(const Value& value) {
-  static_assert(Plateau::min == 0 && Plateau::max == 1);
-  return either<Plateau::SchedulerMode>(value, "min", "max");
-}
-
-template <>
-inline Plateau::ThresholdMode Decode<Plateau::ThresholdMode>::from(const Value& value) {
-  static_assert(Plateau::rel == 0 && Plateau::abs == 1);
-  return either<Plateau::ThresholdMode>(value, "rel", "abs");
-}
 
 // An optimizer, with what only its adapter knows: the types of its options and state.
 struct Optimizing {
@@ -60,33 +33,6 @@ Value optimizing(const Arguments& arguments, Options (*read)(const Value&),
   return Value::holding(Optimizing{optimizer, read_group, read_state});
 }
 
-using SchedulerStep = std::function<void(const Value& metric)>;
-
-template <class Scheduler>
-Value scheduling(Scheduler* made) {
-  return Value::holding(
-      SchedulerStep([scheduler = std::shared_ptr<Scheduler>(made)](const Value& metric) {
-        if constexpr (requires { scheduler->step(); }) {
-          if (!metric.is_none()) mismatch(metric, "no metric");
-          scheduler->step();
-        } else {
-          scheduler->step(decode<float>(metric));
-        }
-      }));
-}
-
-inline torch::optim::Optimizer& optimizer_of(const Arguments& arguments) {
-  return *std::any_cast<torch::optim::Optimizer*>(arguments.receiver());
-}
-
-inline Value rates_of(const torch::optim::Optimizer& optimizer) {
-  Value rates = Value::of(Value::Kind::List);
-  for (const auto& group : optimizer.param_groups()) {
-    rates.append(Value::tagged("rate").set("value", Value::floating(group.options().get_lr())));
-  }
-  return rates;
-}
-
 // The gradients of sum(|p|^2), or those that the case gives for this step.
 inline at::Tensor evaluate_loss(const std::vector<at::Tensor>& parameters, const Value& given) {
   at::Tensor loss;
@@ -103,29 +49,13 @@ inline at::Tensor evaluate_loss(const std::vector<at::Tensor>& parameters, const
   return loss;
 }
 
-// One value per step. They reach the observation also when a later step throws.
-class StepLog {
- public:
-  StepLog(Trial& trial, const char* key) : trial_(trial), key_(key) {}
-  ~StepLog() {
-    if (!steps_.items.empty()) trial_.observation.set(key_, std::move(steps_));
-  }
-
-  void add(const Value& value) { steps_.set(trial_.stage, snapshot(value)); }
-
- private:
-  Trial& trial_;
-  const char* key_;
-  Value steps_ = Value::of(Value::Kind::Dict);
-};
-
 inline void drive_optimizer(Trial& trial) {
   const Value& request = trial.request;
   const auto parameters = decode<std::vector<at::Tensor>>(request["parameters"]);
   trial.begin("construction");
   const auto made = std::any_cast<Optimizing>(invoke(request["constructor"]).object);
   trial.begin("call");
-  StepLog results(trial, "result"), states(trial, "optimizer");
+  StepLog results(trial, "steps"), states(trial, "step_states");
   for (size_t step = 0; step < request["steps"].items.size(); ++step) {
     trial.stage = c10::str("step ", step + 1);
     for (const Value& group : request["groups"].items) {
@@ -147,30 +77,6 @@ inline void drive_optimizer(Trial& trial) {
   }
 }
 
-inline void drive_scheduler(Trial& trial) {
-  std::vector<OptimizerParamGroup> groups;
-  while (groups.size() < trial.request["rates"].items.size()) {
-    groups.emplace_back(std::vector{torch::zeros({1}, torch::requires_grad())});
-  }
-  torch::optim::SGD sgd(groups, torch::optim::SGDOptions(1));
-  for (size_t i = 0; i < groups.size(); ++i) {
-    sgd.param_groups()[i].options().set_lr(decode<double>(trial.request["rates"].items[i]));
-  }
-  trial.begin("construction");
-  torch::optim::Optimizer* optimizer = &sgd;
-  const auto step =
-      std::any_cast<SchedulerStep>(invoke(trial.request["constructor"], optimizer).object);
-  StepLog results(trial, "result");
-  size_t taken = 0;
-  for (const Value& metric : trial.request["metrics"].items) {
-    trial.stage = c10::str("step ", ++taken);
-    sgd.step();
-    step(metric);
-    results.add(Value::of(Value::Kind::Dict).set("lr", rates_of(sgd)));
-  }
-}
-
 inline const bool optimizer_driver = register_driver("optimizer", drive_optimizer);
-inline const bool scheduler_driver = register_driver("scheduler", drive_scheduler);
 
 }  // namespace parity

@@ -1,0 +1,305 @@
+"""The messages between the runner and the two sides. wire.py puts them on a socket.
+
+The runner sends a `Request`, or a list of them, and a side answers with an `Observation` for each.
+Both sides speak the same protocol; cpp_harness/trial.cpp is the C++ end. On the wire every message
+is msgpack, and a mapping with the key `$` is a tagged value.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+
+from torch_parity.cases.arguments import Options
+from torch_parity.results.model import Lacks, Outcome
+
+Wire: TypeAlias = "bool | int | float | str | bytes | Sequence[Wire] | Mapping[str, Wire] | None"
+"""An argument as it is sent. A tagged one may refer to a tensor, generator or module by index."""
+Snapshot: TypeAlias = (
+    "TensorSnapshot | NumberSnapshot | NameSnapshot | str | Sequence[Snapshot]"
+    " | Mapping[str, Snapshot] | None"
+)
+"""A copy of what is compared of a value."""
+Role = Literal["plain", "leaf", "written"]
+"""An input is not differentiated, or is a leaf, or is a leaf's copy that the call may write to."""
+
+
+@dataclass
+class TensorSnapshot:
+    """A strided tensor has `strides`, `offset` and `data`. Any other has `parts`."""
+
+    shape: list[int]
+    dtype: str
+    layout: str
+    device: str
+    requires_grad: bool
+    strides: list[int] | None = None
+    offset: int | None = None
+    data: bytes | None = None
+    """Its elements in row-major order, or None if they cannot be read."""
+    parts: "dict[str, TensorSnapshot] | None" = None
+    sparse_dim: int | None = None
+    dense_dim: int | None = None
+    coalesced: bool | None = None
+
+
+@dataclass
+class NumberSnapshot:
+    """A number with its type, since Python holds 1, 1.0 and True to be equal."""
+
+    type: str
+    """`bool`, `int`, `float`, `complex`, or `rate` for a learning rate."""
+    value: complex
+
+
+@dataclass
+class NameSnapshot:
+    """A dtype, layout, device or quantization scheme."""
+
+    type: str
+    name: str
+
+
+class Call(TypedDict, total=False):
+    """A call as one side makes it."""
+
+    api: str
+    """Python: the name to call, or `snippet` for code."""
+    snippet: str
+    inputs: Wire
+    options: Wire
+    adapter: str
+    """C++: the key of the adapter, which reads the `arguments` by name."""
+    arguments: Wire
+
+
+class TensorDescriptor(TypedDict, total=False):
+    """An input tensor: a view of one of the request's storages, or a sparse tensor's `parts`."""
+
+    shape: Sequence[int]
+    storage: int
+    dtype: str
+    strides: Sequence[int]
+    offset: int
+    conj: bool
+    neg: bool
+    layout: dict[str, str]
+    coalesced: bool
+    parts: list["TensorDescriptor"]
+    role: Role
+    grad: "TensorDescriptor"
+
+
+class Storage(TypedDict):
+    """The raw memory that input tensors are views of."""
+
+    bytes: bytes
+    device: str
+
+
+class Cotangent(TypedDict):
+    """Random float64 numbers, which are repeated to the size of each output."""
+
+    dtype: str
+    shape: list[int]
+    data: bytes
+
+
+class Setup(TypedDict):
+    """The part of a request that every driver gets."""
+
+    seed: int
+    device: str
+    calls: int
+    grad_enabled: bool
+    cotangent: Cotangent | None
+    """The weights of the sum to differentiate, or None for no backward pass."""
+    tensors: list[TensorDescriptor]
+    storages: list[Storage]
+    generators: list[int]
+    """The seed of each generator among the arguments."""
+    modules: list[Call]
+    """The constructor of each module among the arguments."""
+
+
+ModuleState = dict[str, dict[str, TensorSnapshot]]
+"""A module's `parameters` and its `buffers`, by name."""
+
+
+class GroupTask(TypedDict):
+    """One group of parameters."""
+
+    params: Wire
+    options: Wire
+    added_after: int | None
+
+
+class PairedTensor(TypedDict):
+    """A parameter or buffer of a port under both its names, with Python's values to copy."""
+
+    python: str
+    cpp: str
+    values: NotRequired[TensorSnapshot]
+
+
+class Task(TypedDict, total=False):
+    """The part of a request that says what to do. Each driver reads the fields that it needs."""
+
+    driver: str
+    constructor: Call
+    call: Call
+
+    cast: Wire
+    """The dtype to move the built module to."""
+    training: bool
+    method: str
+    weights: ModuleState
+    """Python's initial weights, for C++ to copy."""
+
+    parameters: Wire
+    groups: list[GroupTask]
+    steps: Sequence[Wire]
+    """What each step is given: gradients, a metric or None."""
+    rates: list[float]
+
+    port_api: str
+    python_path: list[str]
+    checkpoint: str | None
+    model: str
+    """The key under which a side may keep a port's model for the next request; empty for none."""
+    layer: str
+    paired: list[PairedTensor]
+    describers: dict[str, Call]
+    """By a built-in layer's C++ type, the call that reads its options."""
+    substitutes: bytes
+    """Pickled results, which Python's layers return in place of their own."""
+
+
+class Request(Setup, Task):
+    """All that a side needs for one case."""
+
+
+class InputAfterwards(TypedDict):
+    """An input tensor after the call."""
+
+    tensor: TensorSnapshot
+    storage: int | None
+    """Its storage's size in bytes."""
+    grad: TensorSnapshot | None
+
+
+class TensorInfo(TypedDict):
+    """A parameter or buffer of a port's model."""
+
+    kind: str
+    shape: list[int]
+    dtype: str
+    requires_grad: bool
+    identity: int
+    """Equal for two names of one tensor."""
+    is_saved: NotRequired[bool]
+    """Python: whether it is in the `state_dict`."""
+
+
+class LayerInfo(TypedDict, total=False):
+    """A layer of a port's model. C++ gives only its `type`, and the `options` of a built-in one."""
+
+    type: str
+    options: Options
+    api: str | None
+    parameters: list[str] | None
+    has_forward: bool
+    first_name: str
+
+
+@dataclass(frozen=True)
+class Absence:
+    """Something that C++ lacks for a call."""
+
+    lacks: Lacks
+    option: str | None
+    message: str
+
+
+@dataclass
+class Observation:
+    """What one side did, as far as it got."""
+
+    outcome: Outcome = "returned"
+    message: str = ""
+    stage: str = ""
+    """Where it raised: `construction`, `call`, `backward` or `step N`."""
+    parameter: str = ""
+    """C++: the parameter whose value it could not take."""
+    absences: Sequence[Absence] = ()
+    """Why C++ is `missing`. The runner fills this in."""
+
+    result: Snapshot = None
+    inputs: list[InputAfterwards] | None = None
+    """None unless the call returned."""
+    aliases: Sequence[dict[str, list[int]]] = ()
+    """For each tensor of the result, the inputs that it `is`, and whose storage it `shares`."""
+    generators: Sequence[bytes] = ()
+    is_random: bool = False
+    """Python: whether the call drew random numbers."""
+    gradients: dict[str, Snapshot] | None = None
+    """By a parameter's name, or by `#` and an input's index."""
+
+    initial: ModuleState | None = None
+    final: ModuleState | None = None
+    steps: dict[str, dict[str, list[Snapshot]]] | None = None
+    """By stage, the `parameters` and the `lr` after each step."""
+    step_states: dict[str, list[dict[str, Snapshot]]] | None = None
+    """By stage, what is kept for each parameter."""
+
+    is_bad_port: bool = False
+    parameter_names: list[str] | None = None
+    tensors: dict[str, TensorInfo] | None = None
+    layers: dict[str, LayerInfo] | None = None
+    weights: dict[str, TensorSnapshot] | None = None
+    """Python: a layer's parameters and buffers before the call."""
+    buffers: dict[str, TensorSnapshot] | None = None
+    changed: dict[str, TensorSnapshot] | None = None
+    """The parameters that the call changed."""
+    trace: bytes | None = None
+    """Python: the pickled calls of a model's layers."""
+
+    @property
+    def has_result(self) -> bool:
+        """Whether the call returned or a step was taken, even if the side raised afterwards."""
+        return self.inputs is not None or self.steps is not None
+
+    @property
+    def returned(self) -> Snapshot:
+        """The result of the call, or those of the steps."""
+        return self.steps or self.result
+
+
+def to_wire(value: object) -> dict[str, object]:
+    """Turns one of this file's dataclasses into the mapping that stands for it."""
+    match value:
+        case TensorSnapshot():
+            return {"$": "tensor", **vars(value)}
+        case NumberSnapshot("int", number):
+            return {"$": "int", "value": str(number)}  # It may not fit in 64 bits.
+        case NumberSnapshot("complex", number):
+            return {"$": "complex", "value": [number.real, number.imag]}
+        case NumberSnapshot(tag, number):
+            return {"$": tag, "value": number}
+        case NameSnapshot(tag, name):
+            return {"$": tag, "name": name}
+    return {name: given for name, given in vars(value).items() if given is not None}
+
+
+def from_wire(mapping: dict[str, Any]) -> object:
+    """Turns a mapping in an observation into the snapshot that it stands for, if it is tagged."""
+    if (tag := mapping.get("$")) is None:
+        return mapping
+    if tag == "tensor":
+        del mapping["$"]
+        return TensorSnapshot(**mapping)
+    if "value" not in mapping:
+        return NameSnapshot(tag, mapping.get("name", ""))
+    number = mapping["value"]
+    return NumberSnapshot(
+        tag, int(number) if tag == "int" else complex(*number) if tag == "complex" else number
+    )

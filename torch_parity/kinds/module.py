@@ -1,0 +1,239 @@
+"""Modules: built, given Python's weights, and called. Their parameters and buffers are compared."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from random import Random
+from typing import ClassVar
+
+import torch
+
+from torch_parity.cases.arguments import Argument, Operand, operands_in
+from torch_parity.cases.case import Case
+from torch_parity.cases.describe import describe_arguments
+from torch_parity.cases.input_variants import grad_variants
+from torch_parity.cases.option_variants import Option, Setting, with_settings
+from torch_parity.check.values import Comparison
+from torch_parity.frontends.cpp_types import cpp_type
+from torch_parity.frontends.declarations import Class, Declaration
+from torch_parity.frontends.frontend_headers import FrontendHeaders
+from torch_parity.frontends.python import module_apis
+from torch_parity.frontends.signature import Parameter, Signature
+from torch_parity.harness.protocol import ModuleState, Observation, Request, Task, TensorSnapshot
+from torch_parity.harness.requests import RequestWriter
+from torch_parity.harness.sides import Pair
+from torch_parity.harness.snapshot import named_snapshots, tensor_from
+from torch_parity.harness.trial import Trial
+from torch_parity.kinds.kind import Kind, Member
+from torch_parity.repro.cpp import CppLanguage
+from torch_parity.repro.program import Program
+from torch_parity.spec.keys import CaseKeys, Domains
+from torch_parity.spec.model import Traits, WrittenCase
+
+_METHODS = "forward|forward_with_indices|forward_with_packed_input|log_prob|predict"
+_GROUPS = ("parameters", "buffers")
+
+
+class ModuleKind(Kind):
+    """A subclass of `torch.nn.Module`."""
+
+    name = "module"
+    noun = "a module"
+    keys: ClassVar[tuple[str, ...]] = (
+        "inputs",
+        "call",
+        "constructor",
+        "method",
+        "mode",
+        "no_grad",
+        "calls",
+    )
+    headers = ("nn/**/*.h",)
+    unit = "modules"
+    paired_members = ("forward", "from_pretrained")
+
+    def apis(self) -> Iterable[str]:
+        return module_apis()
+
+    def signatures(self, headers: FrontendHeaders) -> Iterator[Signature]:
+        signature = partial(headers.signature, unit=self.unit, template=self.name)
+        for name in headers.module_docs():
+            short = name.rpartition("::")[2]
+            implementation = headers.classes[f"{short}Impl"]
+            methods = _inherited_methods(implementation, headers)
+            if not methods or short in ("Sequential", "Functional"):
+                continue
+            options = Parameter("options", cpp_type(f"{short}Options"))
+            parameters = (options,) if headers.options(options.type) else ()
+            yield signature(name, "constructor", Declaration(short, parameters, implementation.doc))
+            for method in methods:
+                member = signature(f"{name}::{method.name}", "member", method)
+                yield replace(member, callee=method.name, owner=f"{name}Impl")
+            if holder := headers.classes.get(short):
+                for factory in holder.methods("from_pretrained"):
+                    yield signature(f"{name}::{factory.name}", "function", factory)
+
+    def members(self, keys: CaseKeys) -> list[Member]:
+        return [Member(keys.constructor or "", "options"), Member(keys.method, "call", True)]
+
+    def describe(self, case: Case) -> str:
+        keys = case.keys
+        built = f"{case.api}.{keys.constructor}" if keys.constructor else case.api
+        mode = ".eval()" if keys.mode == "eval" else ""
+        method = "" if keys.method == "forward" else f".{keys.method}"
+        called = describe_arguments(case.inputs, case.call)
+        return f"{built}({describe_arguments([], case.options)}){mode}{method}({called})"
+
+    def shared_domains(self, written: WrittenCase, traits: Traits) -> Domains:
+        has_other_options = written.model.constructor or written.model.method != "forward"
+        return {} if has_other_options else traits.domains
+
+    def variants(self, case: Case) -> Iterator[Case]:
+        yield from grad_variants(case, has_weights=True)
+        yield case.variant(_other_mode(case), mode=_other_mode(case))
+        yield case.variant("eval,no-grad", mode="eval", no_grad=True)
+        yield case.variant("repeated", calls=case.keys.calls + 2)
+        if self.calls_api:
+            yield case.variant("meta", meta=True)
+
+    def setting_variants(
+        self, case: Case, options: list[Option], settings: list[Setting]
+    ) -> Iterator[Case]:
+        if case.keys.mode == "train":
+            yield from (with_settings(case, s).variant("eval", mode="eval") for s in settings)
+
+    def written_operands(self, case: Case) -> Collection[Operand]:
+        return dict(operands_in(case.inputs[:1])) if case.options.get("inplace") else ()
+
+    def task(self, case: Case, side: RequestWriter) -> Task:
+        return {
+            "constructor": side.call(case.api, case.keys.constructor or "", [], case.options),
+            "cast": side.encode(module_dtype(case)),
+            "training": case.keys.mode == "train",
+            "method": case.keys.method,
+            "call": side.call(case.api, case.keys.method, case.inputs, case.call),
+        }
+
+    def drive(self, trial: Trial) -> None:
+        trial.build_nested_modules()
+        module, method = trial.invoke(trial.request["constructor"]), trial.request["method"]
+        place_module(module, trial)
+        trial.observation.initial = _state_of(module)
+        result = trial.call(module if method == "forward" else getattr(module, method))
+        trial.record(result)
+        trial.observation.final = _state_of(module)
+        trial.differentiate(result, module.named_parameters())
+
+    def pass_on(self, python: Observation, cpp_request: Request) -> None:
+        if python.initial:
+            cpp_request["weights"] = {
+                group: {name: _copyable(tensor) for name, tensor in tensors.items()}
+                for group, tensors in python.initial.items()
+            }
+
+    def compare(self, comparison: Comparison, case: Case, pair: Pair) -> None:
+        python, cpp = pair.python, pair.cpp
+        if not (python.initial and cpp.initial):
+            return
+        if not any((*python.initial.values(), *cpp.initial.values())):
+            return
+        comparison.compared.append("state")
+        for group in _GROUPS:
+            comparison.values(
+                "state", f"initial {group}", python.initial[group], cpp.initial[group]
+            )
+        if python.final and cpp.final:
+            # Only the values were copied over: a name or dtype that differed at first still does.
+            shown = {(d.where, d.what) for d in comparison.differences if d.what != "values"}
+            before = len(comparison.differences)
+            for group in _GROUPS:
+                comparison.values("state", f"final {group}", python.final[group], cpp.final[group])
+            comparison.differences[before:] = [
+                d
+                for d in comparison.differences[before:]
+                if (d.where.replace("final", "initial", 1), d.what) not in shown
+            ]
+
+    def mutations(
+        self, case: Case, random: Random, near: Callable[[Argument], Argument]
+    ) -> list[dict[str, object]]:
+        return [{"mode": _other_mode(case)}]
+
+    def reproduce(self, program: Program) -> Mapping[str, object]:
+        case, language = program.case, program.language
+        program.seeds_construction = True
+        construction = language.construct("layer", case.keys.constructor or "")
+        moves = [f"to({language.dtype(dtype)})"] if (dtype := module_dtype(case)) else []
+        if program.device != "cpu":
+            moves.append(f"to({language.argument(torch.device(program.device), 'Device')})")
+        if case.keys.mode == "eval":
+            moves.append("eval()")
+        construction += [language.statement(f"layer{language.arrow}{move}") for move in moves]
+        plan = program.plan_call(language.method_call("layer", case.keys.method))
+        shows_state = program.differs("state")
+        program.shows_structures |= shows_state
+        return {
+            "plan": plan,
+            "construction": construction,
+            "shows_state": shows_state,
+            "weights": list(_other_weights(program)),
+        }
+
+
+MODULE = ModuleKind()
+
+
+def module_dtype(case: Case) -> torch.dtype | None:
+    """Returns the dtype to move a module to: its first floating input's, or None for float32."""
+    dtypes = (o.tensor.dtype for o, _ in operands_in(case.inputs) if o.is_differentiable)
+    dtype = next(dtypes, torch.float32)
+    return None if dtype == torch.float32 else dtype
+
+
+def place_module(module: torch.nn.Module, trial: Trial) -> None:
+    """Gives a new module the request's dtype, device and mode."""
+    request = trial.request
+    if request["cast"]:
+        module.to(trial.value(request["cast"]))
+    if request["device"] != "cpu":
+        module.to(request["device"])
+    if not request["training"]:
+        module.eval()
+
+
+def _other_mode(case: Case) -> str:
+    return "eval" if case.keys.mode == "train" else "train"
+
+
+def _inherited_methods(declared: Class, headers: FrontendHeaders) -> list[Declaration]:
+    bases = (headers.classes[name] for name in declared.bases if name in headers.classes)
+    return declared.methods(_METHODS) or [
+        method for base in bases for method in _inherited_methods(base, headers)
+    ]
+
+
+def _state_of(module: torch.nn.Module) -> ModuleState:
+    named = {"parameters": module.named_parameters(), "buffers": module.named_buffers()}
+    return {
+        group: named_snapshots((n, t) for n, t in tensors if not torch.nn.parameter.is_lazy(t))
+        for group, tensors in named.items()
+    }
+
+
+def _copyable(weight: TensorSnapshot) -> TensorSnapshot:
+    """An expanded tensor cannot be written to. It is the case's own, which C++ has already."""
+    dims = zip(weight.shape, weight.strides or (), strict=False)
+    is_expanded = any(size > 1 and stride == 0 for size, stride in dims)
+    return replace(weight, data=None) if is_expanded else weight
+
+
+def _other_weights(program: Program) -> Iterator[tuple[str, str, str]]:
+    """Python's weights where the same seed gives C++ others: group, name and a literal."""
+    python, cpp = program.pair.python.initial, program.pair.cpp.initial
+    if python and cpp and isinstance(program.language, CppLanguage):
+        for group, in_cpp in cpp.items():
+            by_position = list(python[group].values()) if len(python[group]) == len(in_cpp) else []
+            for position, (name, own) in enumerate(in_cpp.items()):
+                source = python[group].get(name, by_position[position] if by_position else own)
+                if source.data and source.data != own.data and source.shape == own.shape:
+                    yield group, name, program.language.tensor(tensor_from(source))

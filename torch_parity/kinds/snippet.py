@@ -1,0 +1,119 @@
+"""Snippets: a Python and a C++ function body from a spec, for behaviour that is not one call."""
+
+import ast
+import copy
+import functools
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+
+import torch
+
+from torch_parity.cases.arguments import Argument, Options
+from torch_parity.cases.case import Case
+from torch_parity.cases.describe import describe_arguments
+from torch_parity.cases.input_variants import grad_variants
+from torch_parity.cases.option_variants import Option
+from torch_parity.frontends.catalog import USER_UNIT, Catalog
+from torch_parity.frontends.python import PythonParameter
+from torch_parity.harness.adapters import Adapter, code_key
+from torch_parity.harness.protocol import Observation, Task
+from torch_parity.harness.requests import RequestWriter
+from torch_parity.harness.sides import CallRequest, Pair, Sides
+from torch_parity.harness.trial import Trial
+from torch_parity.kinds.kind import Kind
+from torch_parity.repro.cpp import CppLanguage
+from torch_parity.repro.program import Program
+from torch_parity.spec.keys import Domains
+from torch_parity.spec.model import Traits, WrittenCase
+
+
+class SnippetKind(Kind):
+    """The kind of every case that has `python` and `cpp`, whatever its API."""
+
+    name = "snippet"
+    noun = "a pair of snippets"
+    keys = ("inputs", "no_grad", "calls", "python", "cpp", "before")
+    calls_api = False
+
+    def describe(self, case: Case) -> str:
+        return f"snippets of {case.api} on ({describe_arguments(case.inputs, case.options)})"
+
+    def shared_domains(self, written: WrittenCase, traits: Traits) -> Domains:
+        return {}
+
+    def options(self, case: Case, domains: dict[str, list[Argument]]) -> list[Option]:
+        return [Option(n, "options", PythonParameter(n), domains.get(n, [])) for n in case.options]
+
+    def variants(self, case: Case) -> Iterable[Case]:
+        return grad_variants(case)
+
+    def units(self, written: WrittenCase, catalog: Catalog) -> Iterable[str]:
+        """A bundled snippet stands beside its API's adapters, so that one API needs one unit."""
+        if not written.spec.is_bundled:
+            return [USER_UNIT]
+        api = catalog.api(written.api)
+        return [api.unit if api.signatures else self.unit]
+
+    def adapters(self, written: WrittenCase, catalog: Catalog) -> Iterator[Adapter]:
+        (unit,), before = self.units(written, catalog), written.model.before
+        for code in [written.model.cpp or "", *([before.cpp] if before else [])]:
+            values = {"code": code.rstrip()}
+            yield Adapter(code_key(code), unit, "kinds/snippet.j2", values, is_from_a_spec=True)
+
+    def task(self, case: Case, side: RequestWriter) -> Task:
+        arguments: Options = {"inputs": case.inputs, "options": case.options, "folder": side.folder}
+        return {"call": side.code(case.keys.python or "", case.keys.cpp or "", arguments)}
+
+    def drive(self, trial: Trial) -> None:
+        trial.build_nested_modules()
+        result = trial.call(_compiled(trial.request["call"]["snippet"]))
+        trial.record(result)
+        trial.differentiate(result)
+
+    def observe(self, sides: Sides, request: CallRequest) -> Pair:
+        with tempfile.TemporaryDirectory() as folder:
+            if before := request.case.keys.before:
+                preparing = request.case.changed(python=before.python, cpp=before.cpp)
+                prepared = _in_folder(sides, CallRequest(preparing, False, request.device), folder)
+                if prepared.outcomes != {"returned"}:
+                    return Pair(*map(_failed_preparation, (prepared.python, prepared.cpp)))
+            return _in_folder(sides, request, folder)
+
+    def reproduce(self, program: Program) -> Mapping[str, object]:
+        case, language, before = program.case, program.language, program.case.keys.before
+        is_cpp = isinstance(language, CppLanguage)
+        call = "snippet()" if is_cpp else 'snippet(inputs, options, ".")'
+        return {
+            "inputs": language.tensors(case.inputs),
+            "options": "" if is_cpp else language.argument(case.options, ""),
+            "code": language.code(case.keys.python or "", case.keys.cpp or ""),
+            "before": language.code(before.python, before.cpp) if before else "",
+            "plan": program.plan_call(call),
+        }
+
+
+SNIPPET = SnippetKind()
+
+
+def _in_folder(sides: Sides, request: CallRequest, folder: str) -> Pair:
+    pair = sides.exchange(sides.prepare(request, folder))
+    for seen in (pair.python, pair.cpp):
+        seen.message = seen.message.replace(folder, "<folder>")
+    return pair
+
+
+def _failed_preparation(seen: Observation) -> Observation:
+    if seen.outcome != "raised":
+        return seen
+    return Observation("error", f"the `before` snippet raised {seen.message}")
+
+
+@functools.cache
+def _compiled(snippet: str) -> object:
+    module = ast.parse("def snippet(inputs, options, folder): pass")
+    function = module.body[0]
+    assert isinstance(function, ast.FunctionDef)
+    function.body = ast.parse(snippet).body or function.body
+    names = {"torch": torch, "nn": torch.nn, "F": torch.nn.functional, "copy": copy}
+    exec(compile(module, "<snippet>", "exec"), names)
+    return names["snippet"]

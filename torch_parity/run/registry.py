@@ -1,0 +1,35 @@
+"""Every kind that a written case can have: those of torch's APIs, and those of ports."""
+
+from pathlib import Path
+
+from torch_parity.cases.case import Case
+from torch_parity.cases.materialise import materialise
+from torch_parity.harness.trial import Drivers
+from torch_parity.kinds import KINDS, kind_of_api
+from torch_parity.kinds.kind import Kind
+from torch_parity.kinds.snippet import SNIPPET
+from torch_parity.ports.drivers import PORT_DRIVERS
+from torch_parity.ports.kinds import PORT_FUNCTION, PORT_MODULE
+from torch_parity.spec.loading import parse_library
+from torch_parity.spec.model import WrittenCase
+
+ALL_KINDS = (*KINDS, PORT_FUNCTION, PORT_MODULE)
+DRIVERS: Drivers = {kind.name: kind.drive for kind in KINDS} | PORT_DRIVERS
+
+
+def kind_of(written: WrittenCase) -> Kind:
+    """Returns the kind of a written case."""
+    if port := written.spec.port:
+        return PORT_MODULE if port.is_module else PORT_FUNCTION
+    return kind_of_api(written.api) if written.model.python is None else SNIPPET
+
+
+def make_case(written: WrittenCase) -> Case:
+    """Makes a written case's tensors and other arguments."""
+    return materialise(written, kind_of(written))
+
+
+def load_case(text: str) -> Case:
+    """Makes the case of a spec that has only one."""
+    (written,) = parse_library(text.encode(), Path("case.yaml")).cases.values()
+    return make_case(written)

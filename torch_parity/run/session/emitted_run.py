@@ -1,0 +1,152 @@
+"""Runs emitted tests: it builds, emits them, and tells xdist's workers what to run."""
+
+from collections.abc import Generator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import execnet
+import pytest
+
+from torch_parity.run.session.emitting import render_tests, write_emitted
+from torch_parity.run.session.fixture import PAYLOAD
+from torch_parity.run.session.options import HAS_A_RUN, refusing
+from torch_parity.run.session.planning import plan_tests
+from torch_parity.run.session.remote import RemoteBundle
+from torch_parity.run.session.session import Session
+from torch_parity.run.session.worker import WorkerConfig
+from torch_parity.run.settings import Settings
+from torch_parity.support import cache
+from torch_parity.support.errors import ParityError
+from torch_parity.support.text import show_progress
+
+if TYPE_CHECKING:
+    from xdist.workermanage import WorkerController
+
+_STOPPED = "the run cannot go on"
+
+
+class EmittedRun:
+    """The plugin of `torch-parity run`, and of pytest in a checkout of torch-parity."""
+
+    def __init__(self, settings: Settings, folder: Path, builds_first: bool) -> None:
+        """`builds_first` is for a run in which pytest deselects nothing."""
+        self._session = session = Session(settings, _is_emitted, show_progress)
+        self.plugins = [self, session, session.checks]
+        self._folder, self._is_built = folder, False
+        self._builds_first = builds_first
+        self._texts, self._apis = render_tests(plan_tests(session.suite))
+        self._lock = ExitStack()
+        self._collecting: set[object] = set()
+        """The workers that have yet to collect the tests."""
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.stash[HAS_A_RUN] = True
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_sessionstart(self, session: pytest.Session) -> Generator[None, None, None]:
+        self._pytest, option = session, session.config.option
+        session.config.add_cleanup(self._lock.close)
+        places = getattr(option, "tx", []) if getattr(option, "dist", "no") != "no" else []
+        remote = [_is_remote(execnet.XSpec(place.split("*")[-1])) for place in places]
+        self._has_workers, self._is_built = (
+            bool(places),
+            option.collectonly or all(remote or [False]),
+        )
+        with refusing():
+            if any(remote):
+                self._session.suite.refuse_ports("a worker on another machine")
+            if not option.collectonly:
+                self._session.write_incomplete_results()
+            if self._builds_first:
+                self._build()
+            self._emit()
+        try:
+            return (yield)
+        except (execnet.HostNotFound, execnet.RemoteError, EOFError, OSError) as error:
+            if not places:
+                raise
+            with refusing():
+                raise _no_worker(error) from None
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: "WorkerController") -> None:
+        suite, baseline = self._session.suite, self._session.baseline
+        if baseline is not None:  # A case without findings excuses nothing.
+            cases = [case for case in baseline.cases if case.findings or case.fails_gate]
+            baseline = baseline.model_copy(update={"cases": cases})
+        config = WorkerConfig(settings=suite.settings, baseline=baseline)
+        if _is_remote(node.gateway.spec):
+            config.bundle = RemoteBundle.of(suite.settings, self._texts, suite.environment)
+        node.workerinput[PAYLOAD] = config.model_dump_json()
+        self._collecting.add(node)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: "WorkerController", error: object) -> None:
+        self._collected_by(node)
+        if error and not hasattr(node, "workerinfo"):
+            self._session.refusal, self._pytest.shouldstop = str(_no_worker(error)), _STOPPED
+
+    def pytest_collection_finish(self) -> None:
+        self._lock.close()
+        with refusing():
+            self._build()
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(
+        self, node: "WorkerController", ids: list[str]
+    ) -> None:
+        self._collected_by(node)
+        classes = {name.rpartition("::")[0].rpartition("/")[2] for name in ids}
+        self._session.checks.apis = {api for name, api in self._apis.items() if name in classes}
+        if not self._collecting:
+            with refusing():
+                self._build()
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_runtest_logreport(self) -> None:
+        if self._session.refusal:
+            self._pytest.shouldstop = _STOPPED
+
+    def _emit(self) -> None:
+        """Another run may emit other tests here, so it must wait until these are collected."""
+        waiting = partial(show_progress, f"waiting for another run to collect {self._folder}")
+        try:
+            self._lock.enter_context(cache.locked(self._folder / ".emitting", waiting))
+            write_emitted(self._texts, self._folder)
+        except OSError as error:
+            raise ParityError(f"cannot write in {self._folder}: {error.strerror}") from None
+
+    def _collected_by(self, node: object) -> None:
+        self._collecting.discard(node)
+        if not self._collecting:
+            self._lock.close()
+
+    def _build(self) -> None:
+        checks = self._session.checks
+        if not self._is_built and checks.apis != set():
+            self._is_built = True
+            if self._has_workers:
+                checks.build()
+            else:
+                checks.execution()  # libtorch then loads while pytest goes on.
+
+
+def _is_emitted(nodeid: str) -> bool:
+    file = nodeid.partition("::")[0]
+    return "test_spec_" in file or "test_surface" in file
+
+
+def _is_remote(place: execnet.XSpec) -> bool:
+    """A worker that starts in another folder cannot follow our relative paths either."""
+    return bool(place.ssh or place.socket or place.via or place.chdir or place.vagrant_ssh)
+
+
+def _no_worker(error: object) -> ParityError:
+    cause = (str(error).strip() or type(error).__name__).splitlines()[-1]
+    return ParityError(
+        f"a worker did not start: {cause}. It needs ssh without a password, and torch-parity "
+        "installed for the Python that `//python=` names"
+    )

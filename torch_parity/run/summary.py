@@ -1,0 +1,51 @@
+"""What an emitted test says of its case."""
+
+from typing import NamedTuple
+
+from torch_parity.cases.case import Case
+from torch_parity.cases.describe import describe
+from torch_parity.frontends.catalog import Catalog
+from torch_parity.frontends.signature import Signature
+from torch_parity.harness.requests import bound_in_cpp
+from torch_parity.spec.keys import CaseKeys
+from torch_parity.spec.writing import flow_yaml
+
+
+class CaseSummary(NamedTuple):
+    """A case's call on each side, as text."""
+
+    python: str
+    cpp: list[str]
+    signatures: list[Signature]
+    """Those that the call reaches."""
+
+
+def summarise(case: Case, catalog: Catalog) -> CaseSummary:
+    """Describes the Python call, and finds the C++ that it reaches or says what C++ lacks."""
+    if case.port:
+        model = case.port.model
+        return CaseSummary(
+            describe(case), [f"{model.type or model.function} in {model.header}"], []
+        )
+    bound = bound_in_cpp(case, catalog)
+    lines = [signature.declaration for signature in bound.signatures]
+    lines += [f"missing: {absence.message}" for absence in bound.absences]
+    return CaseSummary(
+        describe(case), list(dict.fromkeys(lines)) or ["the spec's snippet"], bound.signatures
+    )
+
+
+def expectation(keys: CaseKeys) -> str:
+    """Says what a case must show to pass."""
+    if keys.raises:
+        return "both sides raise" + (
+            f", Python with '{keys.raises}'" if keys.raises is not True else ""
+        )
+    limit = (
+        f" within rtol {keys.tolerance.rtol:g}, atol {keys.tolerance.atol:g}"
+        if keys.tolerance
+        else ""
+    )
+    return f"both sides agree{limit}" + (
+        "" if keys.expect is None else f", on {flow_yaml(keys.expect)}"
+    )
