@@ -323,3 +323,36 @@ cases:
   - name: known-values
     inputs: [{data: [-1.0, 0.0, 2.0]}]
     expect: {data: $values}
+---
+# C++ has no F::tanh and no TanhOptions; the module and the tensor operations are all there is.
+api: torch.nn.Tanh
+cases:
+  - name: random-values
+    inputs: [{shape: [2, 3, 4, 5]}]
+
+  - name: saturates-at-infinity
+    inputs: [{data: [-inf, -20.0, 0.0, 0.5, 20.0, inf]}]
+    expect: {data: [-1, -1, 0, 0.46211716, 1, 1], dtype: float32}
+
+  - name: keeps-nan
+    inputs: [{data: [nan, 1.0]}]
+    expect: {data: [nan, 0.76159416]}
+
+  - name: is-linear-near-zero
+    inputs: [{data: [-0.0, 1e-40, 1e-8], dtype: float64}]
+    expect: {data: [0, 1e-40, 1e-8], dtype: float64}
+
+  - name: complex-near-a-pole
+    inputs: [{data: [1.5j, 1+1j, -2-0.5j]}]
+    expect: {dtype: complex64}
+
+  - name: conjugate-view
+    inputs: [{shape: [3], dtype: complex128, view: [{conj: []}]}]
+
+  - name: sparse-keeps-its-zeros
+    inputs: [{data: [[0.0, 0.5], [0.0, 0.0]], layout: sparse_coo}]
+    expect: {layout: sparse_coo, indices: [[0], [1]], values: [0.46211716]}
+
+  - name: integers-become-float32
+    inputs: [{data: [-2, 0, 1]}]
+    expect: {data: [-0.96402758, 0, 0.76159416], dtype: float32}

@@ -32,7 +32,7 @@ cases:
 
   - name: equal-keys-and-values
     options: *heads
-    inputs: [{shape: [1, 1, 4]}, &twin {data: [[[1.0, 2.0, 0.0, -1.0]], [[0.5, 0.0, 1.0, 1.0]]]}, *twin]
+    inputs: [{shape: [1, 1, 4]}, &keys {data: [[[1.0, 2.0, 0.0, -1.0]], [[0.5, 0.0, 1.0, 1.0]]]}, *keys]
 
   - for:
       - {what: boolean-attn-mask, call: {attn_mask: {data: [[false, true, true], [false, false, true], [false, false, false]]}}}

@@ -104,6 +104,12 @@ cases:
     options: {dtype: int64, out: {shape: [0], dtype: int64}}
     inputs: $arguments
 ---
+api: torch.arange
+cases:
+  - name: start-and-end-into-out
+    inputs: [1, 4]
+    options: {out: {shape: [3], requires_grad: false}}
+---
 for:
   - {name: empty, arguments: [2, 3], strides: [3, 1]}
   - {name: empty_strided, arguments: [[2, 3], [1, 2]], strides: [1, 2]}

@@ -63,3 +63,8 @@ cases:
   - name: with-${option}
     options: {"${option}": $value}
     inputs: [{data: [0.25, 0.5]}]
+---
+api: torch.special.logit
+cases:
+  - name: eps-by-position
+    inputs: [{data: [0.0, 0.5]}, 0.25]

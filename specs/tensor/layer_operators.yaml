@@ -42,6 +42,16 @@ cases:
     inputs: [{shape: [1, 2, 3]}, {shape: [2, 1, 2]}]
     expect: {shape: [1, 2, 7]}
 ---
+api: torch.conv${d}d
+for:
+  - {d: 1, size: [4], kernel: [3]}
+  - {d: 2, size: [4, 4], kernel: [3, 3]}
+  - {d: 3, size: [4, 4, 4], kernel: [3, 3, 3]}
+cases:
+  - name: named-padding-alone
+    inputs: [{shape: [1, 1, $size...]}, {shape: [1, 1, $kernel...]}, {shape: [1]}]
+    options: {padding: same}
+---
 api: torch.conv_tbc
 cases:
   - name: pads-in-time

@@ -76,3 +76,14 @@ cases:
     options: {p: 1.0}
     inputs: [{data: [[0.0, 0.0], [3.0, 4.0], [1.0, -1.0]]}]
     expect: {data: [7, 2, 7]}
+---
+# The operator behind the functional, whose `reduction` is 0 for none, 1 for mean and 2 for sum.
+api: torch.hinge_embedding_loss
+cases:
+  - name: sums
+    options: {margin: 2.0, reduction: 2}
+    inputs: [{data: [0.25, 0.5]}, {data: [1.0, -1.0], requires_grad: false}]
+    expect: {data: 1.75}
+
+  - name: default-reduction
+    inputs: [{data: [0.25, 0.5]}, {data: [1.0, -1.0], requires_grad: false}]

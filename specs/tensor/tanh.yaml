@@ -1,5 +1,5 @@
-# C++ has no F::tanh and no TanhOptions; the module and the tensor operations are all there is.
-for: {api: [torch.nn.Tanh, torch.tanh, torch.Tensor.tanh, torch.Tensor.tanh_]}
+# tanh as a function, a method and an in-place method. The module is in nn/activation.yaml.
+for: {api: [torch.tanh, torch.Tensor.tanh, torch.Tensor.tanh_]}
 api: $api
 cases:
   - name: random-values
@@ -29,7 +29,7 @@ cases:
     expect: {layout: sparse_coo, indices: [[0], [1]], values: [0.46211716]}
 
   - name: integers-become-float32
-    only: [torch.nn.Tanh, torch.tanh, torch.Tensor.tanh]
+    only: [torch.tanh, torch.Tensor.tanh]
     inputs: [{data: [-2, 0, 1]}]
     expect: {data: [-0.96402758, 0, 0.76159416], dtype: float32}
 

@@ -15,7 +15,8 @@ def reference_page() -> str:
     by_family: dict[str, list[Divergence]] = defaultdict(list)
     for name, entry in library.entries.items():
         if isinstance(entry, Divergence):
-            by_family[Path(library.entry_places[name].file).stem.replace("_", " ")].append(entry)
+            file = Path(library.entry_places[name].file)
+            by_family[f"{file.parent.name}: {file.stem.replace('_', ' ')}"].append(entry)
     gaps = [entry for entry in library.entries.values() if isinstance(entry, Gap)]
     return render(
         "docs/divergences.md.j2",

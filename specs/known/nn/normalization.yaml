@@ -1,75 +1,31 @@
 known:
-  - id: batch-norm-eps-unchecked
-    title: BatchNorm accepts any eps
+  - id: mixed-group-norm-empty-input
+    title: From 2.14, GroupNorm refuses an input without channels or positions
+    reason: The newer operator checks both sizes. The older one returns an empty tensor.
+    workaround: Skip the call when `input.numel()` is 0.
+    apis: [torch.nn.GroupNorm, torch.nn.functional.group_norm]
+    when: 0 in args.input.shape[1:]
+    shows:
+      - {aspect: raises, cpp: Expected (HxW|number of channels) to be greater than 0}
+    example: torch.nn.GroupNorm/normalises-each-group[empty-last-dim]
+    # The frontends agree within either release, so this shows only in a mixed pair.
+    python_torch: "==2.13.*"
+    libtorch: ">=2.14"
+
+  - id: mixed-group-norm-bias-alone
+    title: From 2.14, group_norm with a bias and no weight can be differentiated
     reason: >
-      Python requires eps to be positive in training and not negative in evaluation. C++ has no
-      check, and may return NaN.
-    workaround: Check that eps is positive.
-    apis: [torch.nn.BatchNorm?d, torch.nn.functional.batch_norm]
-    when: args.eps <= 0
+      The older backward pass fails on the absent weight. This is seen with 2.14.1, and not tried
+      with 2.14.0.
+    workaround: Pass a weight of ones.
+    apis: [torch.nn.functional.group_norm]
+    when: args.weight is None and args.bias is not None
     shows:
-      - {aspect: raises, python: batch_norm eps must be (positive|non-negative)}
-    example: torch.nn.BatchNorm1d/zero-eps-in-training
-    python_torch: ">=2.10"
-
-  - id: batch-norm-tracking-switched-off
-    title: BatchNorm treats its statistics differently once track_running_stats is switched off
-    reason: >
-      Python then stops updating the running statistics, and still uses them in evaluation. C++ goes
-      on updating them, and normalises by the batch's statistics in evaluation, which updates them too.
-    workaround: To freeze the statistics, leave the option on and set `momentum` to 0.
-    apis: [torch.nn.BatchNorm1d]
-    when: case == 'tracking-switched-off-afterwards'
-    shows:
-      - {aspect: result, what: values, where: '^result\[[12]\]$'}
-    example: torch.nn.BatchNorm1d/tracking-switched-off-afterwards
-
-  - id: batch-norm-empty-vector
-    title: batch_norm refuses an empty input that has no channel dim
-    reason: C++ checks for at least two dims. Python has no check, and the kernel copies any empty input.
-    workaround: Give the input a channel dim.
-    apis: [torch.nn.functional.batch_norm]
-    when: args.input.shape == [0]
-    shows:
-      - {aspect: raises, cpp: Expected at least 2 input dimensions}
-    example: torch.nn.functional.batch_norm/empty-vector
-
-  - id: instance-norm-one-element-unchecked
-    title: InstanceNorm accepts a single spatial element
-    reason: >
-      Python refuses to take statistics over one value. C++ has no check, and returns only the bias,
-      whatever the input.
-    workaround: Check that each channel has more than one element.
-    apis: [torch.nn.InstanceNorm?d, torch.nn.functional.instance_norm]
-    when: >
-      all(size == 1 for size in (
-          args.input.shape[2:] if 'functional' in api
-          else args.input.shape[-1 if '1d' in api else -2 if '2d' in api else -3:]))
-    shows:
-      - {aspect: raises, python: Expected more than 1 spatial element}
-    example: torch.nn.InstanceNorm1d/one-spatial-element
-
-  - id: instance-norm-features-unchecked
-    title: InstanceNorm accepts an empty input whose channels are not num_features
-    reason: >
-      Python's affine module compares the two. C++ leaves that to the kernel, which returns early
-      when the input has no elements.
-    workaround: Compare the input's channels with num_features.
-    apis: [torch.nn.InstanceNorm?d]
-    when: args.affine and inputs[0].numel == 0
-    shows:
-      - {aspect: raises, python: "expected input's size at dim=. to match num_features"}
-    example: torch.nn.InstanceNorm1d/empty-input-of-other-channels
-
-  - id: instance-norm-momentum-none
-    title: InstanceNorm's momentum cannot be None
-    reason: Python reads None as a momentum of 0. The C++ option is a plain double.
-    workaround: Set `momentum(0)`.
-    apis: [torch.nn.InstanceNorm?d]
-    when: args.momentum is None
-    shows:
-      - {aspect: missing, where: ^momentum$, cpp: not None}
-    example: torch.nn.InstanceNorm1d/no-momentum
+      - {aspect: raises, python: "backward.*tensor does not have a device"}
+    example: torch.nn.functional.group_norm/scales-and-shifts[weight=None]
+    # The frontends agree within either release, so this shows only in a mixed pair.
+    python_torch: "==2.13.*"
+    libtorch: ">=2.14"
 
   - id: group-norm-one-value-unchecked
     title: GroupNorm accepts one sample with a single value per group
@@ -166,6 +122,14 @@ known:
     example: torch.nn.functional.normalize/named-norm
 
 gaps:
+  - id: absent-rms-norm
+    title: There is no RMSNorm
+    reason: C++ has the operator, but no module that holds its weight.
+    workaround: >
+      Register `torch::ones(normalized_shape)` as the parameter `weight`, and call
+      `torch::rms_norm(input, normalized_shape, weight, eps)`.
+    apis: [torch.nn.RMSNorm]
+
   - id: normalization-bias
     title: The normalisation modules have no bias option
     reason: Python can leave out the bias and keep the weight. C++ creates both or neither.

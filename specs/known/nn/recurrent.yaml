@@ -61,3 +61,12 @@ known:
     shows:
       - {aspect: raises, cpp: "raised in construction: from is out of bounds"}
     example: torch.nn.GRUCell/no-hidden-features
+
+gaps:
+  - id: absent-recurrent-base-classes
+    title: There is no RNNBase or RNNCellBase
+    reason: >
+      They are the bases of the recurrent modules, and have no `forward`. Their C++ counterparts are
+      the templates `RNNImplBase` and `RNNCellImplBase` in `torch::nn::detail`.
+    workaround: Use `nn::RNN`, `nn::LSTM`, `nn::GRU` or their cells.
+    apis: [torch.nn.RNNBase, torch.nn.RNNCellBase]

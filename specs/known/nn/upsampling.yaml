@@ -50,6 +50,19 @@ known:
     example: torch.nn.functional.interpolate/size-with-recompute-scale-factor
 
 gaps:
+  - id: absent-upsampling-shorthands
+    title: The old upsampling shorthands are absent
+    reason: They are deprecated in Python, where they only call `interpolate`.
+    workaround: >
+      Use `F::interpolate` or `nn::Upsample`, with `mode(torch::kNearest)` for the nearest ones and
+      `mode(torch::kBilinear).align_corners(true)` for the bilinear ones.
+    apis:
+      - torch.nn.UpsamplingBilinear2d
+      - torch.nn.UpsamplingNearest2d
+      - torch.nn.functional.upsample
+      - torch.nn.functional.upsample_bilinear
+      - torch.nn.functional.upsample_nearest
+
   - id: upsample-recompute-scale-factor
     title: Upsample has no recompute_scale_factor
     reason: In C++ only the functional has the option.

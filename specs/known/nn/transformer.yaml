@@ -1,4 +1,4 @@
-# What these classes inherit is in attention.yaml, linear.yaml and module_sequences.yaml.
+# What these classes inherit is in attention.yaml, linear.yaml and ../training/modules.yaml.
 known:
   - id: transformer-no-layers
     title: A Transformer encoder or decoder without layers runs

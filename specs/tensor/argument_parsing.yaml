@@ -67,13 +67,9 @@ cases:
     inputs: [{data: [[1, 2], [3, 4]]}]
     expect: {data: [[4, 6]]}
 ---
-# The operator behind the functional, whose `reduction` is 0 for none, 1 for mean and 2 for sum.
-api: torch.hinge_embedding_loss
+api: torch.cat
 cases:
-  - name: sums
-    options: {margin: 2.0, reduction: 2}
-    inputs: [{data: [0.25, 0.5]}, {data: [1.0, -1.0], requires_grad: false}]
-    expect: {data: 1.75}
-
-  - name: default-reduction
-    inputs: [{data: [0.25, 0.5]}, {data: [1.0, -1.0], requires_grad: false}]
+  - name: one-tensor-for-the-list
+    inputs: [{shape: [2, 3]}]
+  - name: none-in-the-list
+    inputs: [[{shape: [2, 3]}, null]]

@@ -26,3 +26,12 @@ known:
       - {aspect: gradients, what: structure, cpp: ^None$, when: no_grad}
       - {aspect: raises, python: Feature dropout requires at least 2 dimensions}
     example: torch.nn.Dropout2d/three-dims
+
+gaps:
+  - id: absent-dropout1d
+    title: There is no Dropout1d
+    reason: C++ has channel dropout for two and three spatial dims only.
+    workaround: >
+      Call `torch::feature_dropout(input, p, is_training())` on an input of shape (N, C, L). Give an
+      unbatched input a batch dim first.
+    apis: [torch.nn.Dropout1d, torch.nn.functional.dropout1d]

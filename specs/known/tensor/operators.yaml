@@ -1,4 +1,19 @@
 known:
+  - id: mixed-bfloat16-and-complex
+    title: From 2.14, a bfloat16 tensor cannot be added to or multiplied by a complex number
+    reason: >
+      The two were promoted to complex64. They are now promoted to the new dtype bcomplex32, for
+      which these kernels are not written.
+    workaround: Convert the tensor to float32 first.
+    apis: [torch.Tensor.__radd__, torch.Tensor.__rmul__]
+    when: inputs[0].dtype == 'bfloat16' and kind(inputs[1]) == 'complex'
+    shows:
+      - {aspect: raises, cpp: not implemented for 'BComplex32'}
+    example: torch.Tensor.__radd__/complex-and-float-tensor[bfloat16]
+    # The frontends agree within either release, so this shows only in a mixed pair.
+    python_torch: "==2.13.*"
+    libtorch: ">=2.14"
+
   - id: reflected-operator-in-the-dtype-of-the-tensor
     title: number - tensor, number / tensor and number % tensor do not promote
     reason: >
@@ -82,58 +97,3 @@ known:
     shows:
       - {aspect: missing, cpp: takes Tensor for `other`}
     example: torch.Tensor.__iand__/integer-tensor-and-int
-
-  - id: number-in-place-of-a-tensor
-    title: A number cannot stand for a tensor operand
-    reason: >
-      For arithmetic and `copy_`, Python's argument parser wraps a number in a tensor wherever one is
-      expected. C++ takes a number only where an overload has a Scalar.
-    workaround: Pass `torch::scalar_tensor(number)` with the dtype that the result should have.
-    apis: [torch.add, torch.sub, torch.mul, torch.div, torch.Tensor.__rfloordiv__, torch.Tensor.copy_]
-    when: not all(is_tensor(given) for given in inputs[:2])
-    shows:
-      - {aspect: missing, cpp: "takes Tensor for `(self|other|src)`, not (-?\\d|True|False)"}
-    example: torch.div/number-and-tensor
-
-  - id: tensor-in-place-of-a-number
-    title: A tensor of one element cannot stand for a number
-    reason: Python reads the number out of the tensor. In C++ there is no such conversion.
-    workaround: Pass `x.item()`.
-    apis: [torch.arange, torch.split, torch.Tensor.split]
-    shows:
-      - {aspect: missing, cpp: "takes (Scalar|int64_t) for `\\w+`, not \\w+\\[\\]"}
-    example: torch.arange/bounds-as-tensors
-
-  - id: arithmetic-with-a-number-into-out
-    title: Arithmetic with a number refuses an `out` of another dtype
-    reason: >
-      Python wraps the number in a tensor, and that overload casts the result. The Scalar overloads
-      that C++ picks are generated from the plain forms, and require the result's own dtype.
-    workaround: Pass the number as a 0-d tensor.
-    apis: [torch.add, torch.sub, torch.mul, torch.div]
-    when: is_tensor(args.out) and not is_tensor(inputs[1])
-    shows:
-      - {aspect: raises, cpp: Expected out tensor to have dtype}
-    example: torch.add/number-into-out-of-another-dtype
-
-  - id: subscript-without-indices
-    title: index and index_put_ refuse an empty list of indices
-    reason: Both check for one; Python's `x[()]` stands for the whole tensor.
-    workaround: Pass `{Ellipsis}`.
-    apis: [torch.Tensor.__getitem__, torch.Tensor.__setitem__]
-    when: inputs[1] == []
-    shows:
-      - {aspect: raises, cpp: Passing an empty index list}
-    example: torch.Tensor.__getitem__/empty-tuple
-
-  - id: assignment-into-a-sparse-tensor
-    title: index_put_ on a sparse tensor returns without writing
-    reason: >
-      Only the Python binding refuses sparse tensors. Selecting from one gives a copy, so C++ writes
-      to that copy.
-    workaround: Assign to the dense form, or build the sparse tensor anew.
-    apis: [torch.Tensor.__setitem__]
-    when: inputs[0].layout != 'strided'
-    shows:
-      - {aspect: raises, python: Cannot assign to a sparse tensor}
-    example: torch.Tensor.__setitem__/into-a-sparse-tensor

@@ -1,4 +1,4 @@
-# The classes of torch.nn and the functions of torch.nn.functional that C++ lacks altogether.
+# What C++ lacks across torch.nn and torch.nn.functional. A gap in one topic is in that topic's file.
 gaps:
   - id: absent-lazy-modules
     title: There are no lazy modules
@@ -62,45 +62,6 @@ gaps:
       put the call in a lambda inside `nn::Functional`.
     apis: [torch.nn.ChannelShuffle, torch.nn.Hardsigmoid, torch.nn.Hardswish]
 
-  - id: absent-rms-norm
-    title: There is no RMSNorm
-    reason: C++ has the operator, but no module that holds its weight.
-    workaround: >
-      Register `torch::ones(normalized_shape)` as the parameter `weight`, and call
-      `torch::rms_norm(input, normalized_shape, weight, eps)`.
-    apis: [torch.nn.RMSNorm]
-
-  - id: absent-circular-pad
-    title: There are no CircularPad modules
-    reason: C++ has modules for the other padding modes only.
-    workaround: Call `F::pad(input, F::PadFuncOptions(padding).mode(torch::kCircular))`.
-    apis: [torch.nn.CircularPad1d, torch.nn.CircularPad2d, torch.nn.CircularPad3d]
-
-  - id: absent-dropout1d
-    title: There is no Dropout1d
-    reason: C++ has channel dropout for two and three spatial dims only.
-    workaround: >
-      Call `torch::feature_dropout(input, p, is_training())` on an input of shape (N, C, L). Give an
-      unbatched input a batch dim first.
-    apis: [torch.nn.Dropout1d, torch.nn.functional.dropout1d]
-
-  - id: absent-gaussian-nll-loss
-    title: There is no GaussianNLLLoss
-    reason: It is written in Python, and has no operator.
-    workaround: >
-      With `v = var.detach().clamp_min(eps) + (var - var.detach())`, which clamps the variance but
-      not its gradient, reduce `0.5 * (v.log() + (input - target).square() / v)`. For `full`, first
-      add half the logarithm of 2 pi.
-    apis: [torch.nn.GaussianNLLLoss, torch.nn.functional.gaussian_nll_loss]
-
-  - id: absent-linear-cross-entropy
-    title: There is no LinearCrossEntropyLoss
-    reason: It is written in Python, as is its way of saving memory by working in chunks.
-    workaround: >
-      Call `F::cross_entropy(F::linear(input, linear_weight, linear_bias), target)`, which holds all
-      the logits in memory.
-    apis: [torch.nn.LinearCrossEntropyLoss, torch.nn.functional.linear_cross_entropy]
-
   - id: absent-grouped-and-scaled-mm
     title: There are no grouped or scaled matrix products
     reason: They are Python wrappers around private operators.
@@ -113,32 +74,11 @@ gaps:
       - torch.nn.functional.scaled_grouped_mm
       - torch.nn.functional.scaled_mm
 
-  - id: absent-upsampling-shorthands
-    title: The old upsampling shorthands are absent
-    reason: They are deprecated in Python, where they only call `interpolate`.
-    workaround: >
-      Use `F::interpolate` or `nn::Upsample`, with `mode(torch::kNearest)` for the nearest ones and
-      `mode(torch::kBilinear).align_corners(true)` for the bilinear ones.
-    apis:
-      - torch.nn.UpsamplingBilinear2d
-      - torch.nn.UpsamplingNearest2d
-      - torch.nn.functional.upsample
-      - torch.nn.functional.upsample_bilinear
-      - torch.nn.functional.upsample_nearest
-
   - id: absent-deprecated-classes
     title: There is no Container or NLLLoss2d
     reason: They are deprecated in Python, in favour of Module and NLLLoss.
     workaround: Derive from `nn::Module` in place of Container. `nn::NLLLoss` takes images.
     apis: [torch.nn.Container, torch.nn.NLLLoss2d]
-
-  - id: absent-recurrent-base-classes
-    title: There is no RNNBase or RNNCellBase
-    reason: >
-      They are the bases of the recurrent modules, and have no `forward`. Their C++ counterparts are
-      the templates `RNNImplBase` and `RNNCellImplBase` in `torch::nn::detail`.
-    workaround: Use `nn::RNN`, `nn::LSTM`, `nn::GRU` or their cells.
-    apis: [torch.nn.RNNBase, torch.nn.RNNCellBase]
 
   - id: absent-data-parallel
     title: There is no DataParallel
@@ -148,10 +88,25 @@ gaps:
       `torch::nn::parallel::data_parallel(module, input)` with a cloneable module.
     apis: [torch.nn.DataParallel]
 
-  - id: absent-sync-batch-norm
-    title: There is no SyncBatchNorm
-    reason: It exchanges its statistics through `torch.distributed`, in code written in Python.
-    workaround: >
-      In eval mode, or in a single process, BatchNorm1d, 2d and 3d compute the same. Nothing in the
-      C++ frontend shares statistics between processes.
-    apis: [torch.nn.SyncBatchNorm]
+  - id: module-device-and-dtype
+    title: Module constructors take no device or dtype
+    reason: C++ modules always create their parameters in the default dtype on the CPU.
+    workaround: Build the module, then call `module->to(device, dtype)`.
+    apis: ["torch.nn.[A-Z]*"]
+    options: [device, dtype]
+
+  - id: functional-out
+    title: Functionals have no out
+    reason: >
+      These Python functionals are the operators themselves, so they take an undocumented `out`. The
+      C++ functionals are wrappers that return a new tensor.
+    workaround: Call the operator, as in `torch::gelu_out(out, input)`.
+    apis:
+      - "torch.nn.functional.avg_pool[23]d"
+      - torch.nn.functional.gelu
+      - torch.nn.functional.hardshrink
+      - torch.nn.functional.linear
+      - torch.nn.functional.logsigmoid
+      - torch.nn.functional.softplus
+      - torch.nn.functional.softshrink
+    options: [out]

@@ -122,6 +122,28 @@ known:
       - {aspect: raises, cpp: "'indices' to have one of the following scalar types"}
     example: torch.nn.functional.embedding_bag/weight-before-indices
 
+  - id: mixed-embedding-bag-frequency
+    title: From 2.14, EmbeddingBag's scale_grad_by_freq divides by the right count
+    reason: >
+      The older kernel divides some rows' gradients by how often another row occurs: with the indices
+      0, 1, 1, 4, 3, 1 it divides rows 3 and 4 by three. The newer one agrees with `Embedding`.
+      This is seen with 2.14.1, and not tried with 2.14.0.
+    apis: [torch.nn.EmbeddingBag, torch.nn.functional.embedding_bag, torch.embedding_bag]
+    when: args.scale_grad_by_freq
+    shows:
+      - aspect: gradients
+        what: values
+        where: weight$|^input 1$
+        when: len(set(args.input.values)) < args.input.numel
+      - aspect: gradients
+        what: values
+        where: ^input 0$
+        when: api == 'torch.embedding_bag' and len(set(inputs[1].values)) < inputs[1].numel
+    example: torch.nn.EmbeddingBag/bags-by-offsets[scale_grad_by_freq=True]
+    # The frontends agree within either release, so this shows only in a mixed pair.
+    python_torch: "==2.13.*"
+    libtorch: ">=2.14"
+
 gaps:
   - id: embedding-freeze
     title: Embedding's constructor has no _freeze

@@ -1,59 +1,6 @@
-# Operators that check less than the functionals and modules above them. Most are one kernel behind
-# both frontends, and differ only by what lies in memory.
+# Operators check less than the functionals and modules above them. Most of these entries are about
+# one kernel behind both frontends, which then differ only by what lies in memory.
 known:
-  - id: quantized-max-pool-defaults-are-too-short
-    title: quantized_max_pool2d and 3d cannot be called with their default padding and dilation
-    reason: >
-      The headers give each default as one number, which makes a list of one. Python repeats it for
-      each dim. The 3d kernel refuses the short list, and the 2d kernel reads past its end, so it
-      may raise or hang.
-    workaround: Pass one padding and one dilation for each dim.
-    apis: [torch.quantized_max_pool3d]
-    when: case == 'default-padding-and-dilation'
-    shows:
-      - {aspect: raises, cpp: "Expected 3d padding, got 1"}
-    example: torch.quantized_max_pool3d/default-padding-and-dilation
-
-  - id: lstm-operator-trusts-its-shapes
-    title: torch.lstm reads and writes out of bounds when its shapes disagree
-    reason: >
-      The oneDNN kernel that both frontends share takes all sizes from the input and the width of
-      the state, and lays them over the weights and states unchecked. The LSTM modules check the input
-      and the state before the call, and float64 takes another kernel.
-    workaround: Use `torch::nn::LSTM`, or check the shapes first.
-    apis: [torch.lstm]
-    unstable: true
-    device: cpu
-    when: >
-      inputs[0].dtype in ['float32', 'bfloat16', 'float16'] and not is_tensor(inputs[1])
-      and (inputs[0].ndim != 3
-           or any(h.shape[1:] != [inputs[0].shape[0 if args.batch_first else 1], inputs[1][0].shape[-1]]
-                  for h in inputs[1])
-           or inputs[2][0].shape != [4 * inputs[1][0].shape[-1], inputs[0].shape[-1]]
-           or inputs[2][1].shape != [4 * inputs[1][0].shape[-1], inputs[1][0].shape[-1]])
-    shows:
-      - {aspect: crash, python: SIGSEGV|SIGABRT}
-      - {aspect: crash, cpp: SIGSEGV|SIGABRT}
-    example: torch.lstm/weight-with-too-few-rows
-
-  - id: recurrent-operator-with-too-few-gates
-    title: torch.gru and torch.lstm can crash on a weight or a state of the wrong shape
-    reason: >
-      The CPU cells that both frontends share cut dim 1 of a projection into one chunk per gate, and
-      use them without counting. A GRU's input weight of 1, 2 or 4 rows gives too few, and so can an
-      LSTM's state with an extra dim, which puts the batch in dim 1.
-    workaround: Use `torch::nn::GRU` and `torch::nn::LSTM`, or check the shapes first.
-    apis: [torch.gru, torch.lstm]
-    unstable: true
-    device: cpu
-    when: >
-      inputs[-1][0].shape[0] in [1, 2, 4] if api == 'torch.gru'
-      else any(state.ndim == 4 for state in inputs[-2])
-    shows:
-      - {aspect: crash, python: SIGSEGV|SIGABRT|SIGBUS}
-      - {aspect: crash, cpp: SIGSEGV|SIGABRT|SIGBUS}
-    example: torch.gru/one-layer[input2.0:broadcast]
-
   - id: max-pool-backward-of-an-empty-window
     title: The gradient of max pooling is written out of bounds if a window skips the whole input
     reason: >
@@ -132,11 +79,15 @@ known:
       - {aspect: inference, what: shape, where: '^result\[[123]\] against the real call', python: ^predicted}
     example: torch.embedding_bag/averages-two-bags[meta]
 
-  - id: quantize-predicts-a-float
-    title: On the meta device, Python's quantize_per_tensor keeps the input's dtype
-    reason: Its meta kernel, which is written in Python, does not look at the dtype that was asked for.
-    workaround: Take the dtype from the argument.
-    apis: [torch.quantize_per_tensor]
+  - id: conv-operator-named-padding-needs-bias-and-stride
+    title: torch::conv2d with padding by name has no default bias or stride
+    reason: >
+      The padding comes after them and has no default in that overload, which would otherwise be
+      ambiguous with the one that takes numbers. The same holds in 1d and 3d.
+    workaround: Pass `{}` for the bias and 1 for the stride, or use `torch::nn::functional::conv2d`.
+    apis: ["torch.conv[123]d"]
+    when: kind(args.padding) == 'str'
     shows:
-      - {aspect: inference, what: dtype, python: "^predicted float32, real q"}
-    example: torch.quantize_per_tensor/rounds-and-saturates[meta]
+      - {aspect: missing, what: default, where: ^(bias|stride)$, cpp: no default}
+      - {aspect: missing, what: value, where: ^padding$, cpp: "takes IntArrayRef for `padding`, not '"}
+    example: torch.conv2d/named-padding-alone

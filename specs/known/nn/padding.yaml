@@ -20,3 +20,10 @@ known:
     shows:
       - {aspect: result, what: values}
     example: torch.nn.functional.pad/negative-zero
+
+gaps:
+  - id: absent-circular-pad
+    title: There are no CircularPad modules
+    reason: C++ has modules for the other padding modes only.
+    workaround: Call `F::pad(input, F::PadFuncOptions(padding).mode(torch::kCircular))`.
+    apis: [torch.nn.CircularPad1d, torch.nn.CircularPad2d, torch.nn.CircularPad3d]

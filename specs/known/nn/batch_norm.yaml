@@ -1,0 +1,81 @@
+known:
+  - id: batch-norm-eps-unchecked
+    title: BatchNorm accepts any eps
+    reason: >
+      Python requires eps to be positive in training and not negative in evaluation. C++ has no
+      check, and may return NaN.
+    workaround: Check that eps is positive.
+    apis: [torch.nn.BatchNorm?d, torch.nn.functional.batch_norm]
+    when: args.eps <= 0
+    shows:
+      - {aspect: raises, python: batch_norm eps must be (positive|non-negative)}
+    example: torch.nn.BatchNorm1d/zero-eps-in-training
+    python_torch: ">=2.10"
+
+  - id: batch-norm-tracking-switched-off
+    title: BatchNorm treats its statistics differently once track_running_stats is switched off
+    reason: >
+      Python then stops updating the running statistics, and still uses them in evaluation. C++ goes
+      on updating them, and normalises by the batch's statistics in evaluation, which updates them too.
+    workaround: To freeze the statistics, leave the option on and set `momentum` to 0.
+    apis: [torch.nn.BatchNorm1d]
+    when: case == 'tracking-switched-off-afterwards'
+    shows:
+      - {aspect: result, what: values, where: '^result\[[12]\]$'}
+    example: torch.nn.BatchNorm1d/tracking-switched-off-afterwards
+
+  - id: batch-norm-empty-vector
+    title: batch_norm refuses an empty input that has no channel dim
+    reason: C++ checks for at least two dims. Python has no check, and the kernel copies any empty input.
+    workaround: Give the input a channel dim.
+    apis: [torch.nn.functional.batch_norm]
+    when: args.input.shape == [0]
+    shows:
+      - {aspect: raises, cpp: Expected at least 2 input dimensions}
+    example: torch.nn.functional.batch_norm/empty-vector
+
+  - id: instance-norm-one-element-unchecked
+    title: InstanceNorm accepts a single spatial element
+    reason: >
+      Python refuses to take statistics over one value. C++ has no check, and returns only the bias,
+      whatever the input.
+    workaround: Check that each channel has more than one element.
+    apis: [torch.nn.InstanceNorm?d, torch.nn.functional.instance_norm]
+    when: >
+      all(size == 1 for size in (
+          args.input.shape[2:] if 'functional' in api
+          else args.input.shape[-1 if '1d' in api else -2 if '2d' in api else -3:]))
+    shows:
+      - {aspect: raises, python: Expected more than 1 spatial element}
+    example: torch.nn.InstanceNorm1d/one-spatial-element
+
+  - id: instance-norm-features-unchecked
+    title: InstanceNorm accepts an empty input whose channels are not num_features
+    reason: >
+      Python's affine module compares the two. C++ leaves that to the kernel, which returns early
+      when the input has no elements.
+    workaround: Compare the input's channels with num_features.
+    apis: [torch.nn.InstanceNorm?d]
+    when: args.affine and inputs[0].numel == 0
+    shows:
+      - {aspect: raises, python: "expected input's size at dim=. to match num_features"}
+    example: torch.nn.InstanceNorm1d/empty-input-of-other-channels
+
+  - id: instance-norm-momentum-none
+    title: InstanceNorm's momentum cannot be None
+    reason: Python reads None as a momentum of 0. The C++ option is a plain double.
+    workaround: Set `momentum(0)`.
+    apis: [torch.nn.InstanceNorm?d]
+    when: args.momentum is None
+    shows:
+      - {aspect: missing, where: ^momentum$, cpp: not None}
+    example: torch.nn.InstanceNorm1d/no-momentum
+
+gaps:
+  - id: absent-sync-batch-norm
+    title: There is no SyncBatchNorm
+    reason: It exchanges its statistics through `torch.distributed`, in code written in Python.
+    workaround: >
+      In eval mode, or in a single process, BatchNorm1d, 2d and 3d compute the same. Nothing in the
+      C++ frontend shares statistics between processes.
+    apis: [torch.nn.SyncBatchNorm]

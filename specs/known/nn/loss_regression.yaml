@@ -1,0 +1,77 @@
+# The entries about `reduction`, `size_average` and `reduce` hold for the losses of the other files too.
+known:
+  - id: l1-loss-scalar-operand-dtype
+    title: L1Loss is not promoted to the wider dtype of a 0-d operand
+    reason: >
+      Python broadcasts the input and target first, so a 0-d tensor counts fully in type promotion.
+      C++ passes them on as they are, and a 0-d tensor yields to one that has dims.
+    workaround: Pass both through `torch::broadcast_tensors` first.
+    apis: [torch.nn.L1Loss, torch.nn.functional.l1_loss]
+    when: (args.input.ndim == 0) != (args.target.ndim == 0) and args.input.dtype != args.target.dtype
+    shows:
+      - {aspect: result, what: dtype}
+      - {aspect: gradients, what: values, within: 0.01, when: "any(t.dtype in ['float16', 'bfloat16'] for t in tensors)"}
+    example: torch.nn.L1Loss/scalar-target-of-a-wider-dtype
+
+  - id: smooth-l1-zero-beta
+    title: SmoothL1Loss with beta 0 has a gradient where the error is zero, and takes only floats
+    reason: >
+      Python calls `l1_loss` when beta is 0, whose gradient is 0 where the error is zero or NaN. C++
+      keeps the `smooth_l1_loss` kernel, which gives a full-sized gradient at zero and NaN at NaN,
+      and refuses integer and complex tensors. Before 2.10 it has no gradient in float16 either.
+    workaround: Use `L1Loss` when beta is 0.
+    apis: [torch.nn.SmoothL1Loss, torch.nn.functional.smooth_l1_loss]
+    when: args.beta == 0
+    shows:
+      - aspect: gradients
+        what: values
+        when: >
+          args.input.has_nan or args.target.has_nan or (
+              any(a == b for a, b in zip(args.input.values, args.target.values))
+              if args.input.shape == args.target.shape
+              else any(value in args.target.values for value in args.input.values))
+      - aspect: raises
+        cpp: '"smooth_l1_\w+" not implemented for'
+        when: not (args.input.is_floating and args.target.is_floating)
+      - {aspect: raises, cpp: "smooth_l1_backward.* not implemented for 'Half'", libtorch: "<2.10"}
+    example: torch.nn.SmoothL1Loss/zero-beta-at-zero-error
+
+  - id: loss-elementwise-mean
+    title: The losses have no reduction called elementwise_mean
+    reason: Python still takes this deprecated name for `mean`. C++ has no such enum value.
+    workaround: Use `torch::kMean`.
+    apis: &losses
+      - torch.nn.*Loss
+      - torch.nn.functional.*_loss
+      - torch.nn.functional.*cross_entropy*
+      - torch.nn.functional.kl_div
+    when: args.reduction == 'elementwise_mean'
+    shows:
+      - {aspect: missing, where: ^reduction$, cpp: not 'elementwise_mean'}
+    example: torch.nn.L1Loss/elementwise-mean
+
+gaps:
+  - id: absent-gaussian-nll-loss
+    title: There is no GaussianNLLLoss
+    reason: It is written in Python, and has no operator.
+    workaround: >
+      With `v = var.detach().clamp_min(eps) + (var - var.detach())`, which clamps the variance but
+      not its gradient, reduce `0.5 * (v.log() + (input - target).square() / v)`. For `full`, first
+      add half the logarithm of 2 pi.
+    apis: [torch.nn.GaussianNLLLoss, torch.nn.functional.gaussian_nll_loss]
+
+  - id: loss-size-average-and-reduce
+    title: The losses have no size_average or reduce
+    reason: Python keeps these deprecated options, which `reduction` replaced. C++ has only `reduction`.
+    workaround: Use `torch::kNone` for `reduce=False`, and `torch::kSum` for `size_average=False`.
+    apis: *losses
+    options: [size_average, reduce]
+
+  - id: loss-elementwise-weight
+    title: l1_loss, mse_loss and huber_loss have no weight
+    reason: The weighted forms are written in Python only.
+    workaround: >
+      Multiply the `torch::kNone` result by the weight. For the mean, divide its sum by the weight's
+      sum (`l1_loss`, `mse_loss`) or by the number of elements (`huber_loss`).
+    apis: [torch.nn.functional.l1_loss, torch.nn.functional.mse_loss, torch.nn.functional.huber_loss]
+    options: [weight]

@@ -1,0 +1,67 @@
+known:
+  - id: unique-returns-three-tensors
+    title: unique and unique_consecutive always return three tensors
+    reason: Python's wrappers drop the inverse and the counts unless they were asked for.
+    workaround: Take the ones you asked for, with `std::get`.
+    apis: [torch.unique, torch.unique_consecutive, torch.Tensor.unique, torch.Tensor.unique_consecutive]
+    when: not (args.return_inverse and args.return_counts)
+    shows:
+      - {aspect: result, what: structure, where: ^result$}
+    example: torch.unique/values-alone
+
+  - id: norm-by-name
+    title: norm takes no 'fro' or 'nuc'
+    reason: Python's wrapper chooses another operator for these.
+    workaround: Use `torch::linalg_matrix_norm(x, "nuc")`, or 2 in place of 'fro'.
+    apis: [torch.norm, torch.Tensor.norm]
+    when: args.p in ['fro', 'nuc']
+    shows:
+      - {aspect: missing, where: ^p$, cpp: "not '(fro|nuc)'"}
+    example: torch.norm/nuclear
+
+  - id: norm-dim-and-keepdim-together
+    title: norm takes keepdim only with dim, and dim with dtype only with keepdim
+    reason: Each combination is an overload of its own, and these two have none.
+    workaround: Pass `{}` for all dims, and `false` for keepdim.
+    apis: [torch.norm, torch.Tensor.norm]
+    when: >
+      ('keepdim' in given and args.dim is None)
+      or ('keepdim' not in given and args.dim is not None and args.dtype is not None)
+    shows:
+      - {aspect: missing, cpp: "has no default for `(dim|keepdim)`"}
+    example: torch.norm/of-each-row[dim=unset]
+
+  - id: tensordot-number-of-dims
+    title: tensordot takes no number of dims
+    reason: Python's wrapper turns a number, or a tensor, into the two lists that the operator takes.
+    workaround: For n, pass `{-n, ..., -1}` and `{0, ..., n - 1}`.
+    apis: [torch.tensordot]
+    when: kind(args.dims) == 'int' or is_tensor(args.dims)
+    shows:
+      - {aspect: missing, where: ^dims$, cpp: takes 2 values}
+    example: torch.tensordot/number-of-dims
+
+  - id: einsum-subscripts-as-lists
+    title: einsum takes its subscripts only as an equation
+    reason: Python's wrapper writes the equation for lists of numbers.
+    workaround: Write the equation.
+    apis: [torch.einsum]
+    when: is_tensor(inputs[0])
+    shows:
+      - {aspect: missing, cpp: "takes \\w+ for `(equation|operands)`"}
+    example: torch.einsum/subscripts-as-lists
+
+gaps:
+  - id: norm-default-order
+    title: norm has no 'fro' to default to
+    reason: The order is a number in C++, and has a default only where no other argument is given.
+    workaround: Pass 2.
+    apis: [torch.norm, torch.Tensor.norm]
+    defaults: [p]
+
+  - id: tensordot-default-dims
+    title: tensordot has no default for dims
+    reason: Python's wrapper turns its default of 2 into the two lists that the operator takes.
+    workaround: Pass `{-2, -1}, {0, 1}`.
+    apis: [torch.tensordot]
+    defaults: [dims]
