@@ -1,0 +1,3 @@
+#include "model.h"
+
+torch::Tensor Net::forward(const torch::Tensor& x) { return head(x); }
