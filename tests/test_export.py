@@ -101,7 +101,6 @@ def load(tmp_path_factory):
     return run
 
 
-@pytest.mark.slow
 def test_the_loader_loads(load):
     assert load(weights()) == (0, f"2 {2**40}\n")
     with_metadata = safetensors.torch.save(

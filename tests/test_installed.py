@@ -11,8 +11,6 @@ import pytest
 
 from torch_parity import files
 
-pytestmark = pytest.mark.slow
-
 
 def wheel(folder):
     subprocess.run([sys.executable, "-m", "build", "--outdir", folder, files.ROOT], check=True)
@@ -20,7 +18,9 @@ def wheel(folder):
 
 
 @pytest.fixture
-def installed(tmp_path):
+def installed(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # It could put a checkout first.
+
     def install(source):
         environment = tmp_path / "an environment"
         venv.create(environment, with_pip=True)
@@ -35,9 +35,12 @@ def installed(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "source", [wheel, lambda _: f"git+{files.ROOT.as_uri()}"], ids=["wheel", "git"]
+    "source",
+    [wheel, pytest.param(lambda _: f"git+{files.ROOT.as_uri()}", marks=pytest.mark.slow)],
+    ids=["wheel", "git"],
 )
-def test_run_from_elsewhere(installed, tmp_path, source):
+def test_run_from_elsewhere(installed, cli, tmp_path, source):
+    assert cli("run", "Tanh").status == 0  # The checkout builds, if the cache is empty.
     environment = installed(source).parent
     (packages,) = environment.glob("lib/python*/site-packages")
     assert {path.name for path in packages.glob("*/") if "-" not in path.name} <= {
@@ -46,18 +49,22 @@ def test_run_from_elsewhere(installed, tmp_path, source):
     before = set(packages.rglob("*"))
 
     done = subprocess.run(
-        [environment / "bin/torch-parity", "run", "Tanh"],
+        [environment / "bin/torch-parity", "run", "Tanh", "--json", "installed.json"],
         cwd=tmp_path,
         capture_output=True,
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert "PASSED" in done.stdout
+    assert "against libtorch" not in done.stdout + done.stderr, "it did not share the cached build"
+    case = json.loads((tmp_path / "installed.json").read_text())["cases"][0]
+    assert (tmp_path / case["source"]["file"]).resolve().is_relative_to(packages.resolve())
     assert [
         path for path in set(packages.rglob("*")) - before if "__pycache__" not in path.parts
     ] == []
 
 
+@pytest.mark.slow
 def test_a_port_matches_with_published_weights(installed, tmp_path):
     from huggingface_hub import hf_hub_download
 
