@@ -21,6 +21,12 @@ def yaml_blocks(name):
     return re.findall(r"```yaml\n(.*?)```", page(name), re.S)
 
 
+def code_tokens(markdown):
+    """The whole words and flags in code spans and blocks: `--known` does not document `-n`."""
+    pieces = re.findall(r"```\w*\n(.*?)```|`([^`]+)`", markdown, re.S)
+    return {token for block, span in pieces for token in re.findall(r"[-\w]+", block or span)}
+
+
 def test_the_reference_page_is_current():
     assert page("docs/divergences.md") == reference_page(), "run `make docs`"
 
@@ -45,12 +51,13 @@ def test_the_reference_page_is_current():
 )
 def test_every_key_is_documented(name, models):
     keys = {field.alias or key for each in models for key, field in each.model_fields.items()}
-    assert {key for key in keys if not re.search(rf"[`{{ ]{key}[`:,]", page(name))} == set()
+    assert keys - code_tokens(page(name)) == set()
 
 
 def test_every_fact_of_a_condition_is_documented():
     facts = {*condition.CASE_FACTS, *condition.TENSOR_FACTS}
-    assert {fact for fact in facts if f"`{fact}" not in page("docs/known.md")} == set()
+    section = page("docs/known.md").split("\n## Conditions\n")[1].split("\n## ")[0]
+    assert facts - code_tokens(section) == set()
 
 
 def test_the_example_specs_and_entries_run(run_spec):
@@ -88,10 +95,11 @@ def test_links_lead_to_headings(path):
 @pytest.mark.parametrize("name", commands.list_commands(None))
 def test_every_flag_is_documented_beside_its_command(name):
     texts = [path.read_text() for path in PAGES]
-    its_pages = " ".join(text for text in texts if f"torch-parity {name}" in text)
+    its_pages = [text for text in texts if re.search(rf"torch-parity {name}\b", text)]
+    documented = {token for text in its_pages for token in code_tokens(text)}
     flags = [flag for option in commands.get_command(None, name).params for flag in option.opts]
     assert its_pages
-    assert [flag for flag in flags if flag.startswith("-") and flag not in its_pages] == []
+    assert [flag for flag in flags if flag.startswith("-") and flag not in documented] == []
 
 
 def test_every_property_that_lint_knows_is_documented():

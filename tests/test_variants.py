@@ -65,8 +65,15 @@ def test_variants_are_the_same_every_time_and_only_on_request(run_spec):
     assert list(first.items()) == list(second.items())
     wanted = "float16 bool complex64 empty-batch size-1 non-contiguous channels-last nan tied eval"
     assert {f"plain[{label}]" for label in wanted.split()} <= first.keys()
-    assert first["plain[meta]"].compared == ["inference"] or first["plain[meta]"].status == "skip"
+    assert (first["plain[meta]"].status, first["plain[meta]"].compared) == ("match", ["inference"])
     assert "gradients" not in first["plain[no-grad]"].compared
+
+
+def test_inference_is_skipped_when_the_shape_depends_on_the_values(run_spec):
+    spec = "api: torch.nonzero\ncases: [{name: plain, inputs: [{shape: [2, 3]}]}]"
+    meta = run_spec(spec, variants=True)["plain[meta]"]
+    assert (meta.status, meta.compared) == ("skip", [])
+    assert meta.reason.startswith("no prediction: Python raised")
 
 
 def test_a_sparse_gradient_changes_with_its_dense_tensor(run_spec):
