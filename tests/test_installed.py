@@ -1,6 +1,7 @@
 """The package, installed in another environment, works from any folder."""
 
 import json
+import re
 import shutil
 import site
 import subprocess
@@ -56,7 +57,7 @@ def test_run_from_elsewhere(installed, cli, tmp_path, source):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert "PASSED" in done.stdout
-    assert "against libtorch" not in done.stdout + done.stderr, "it did not share the cached build"
+    assert not re.search("build|compil", done.stdout + done.stderr), "it must reuse the cache"
     case = json.loads((tmp_path / "installed.json").read_text())["cases"][0]
     assert (tmp_path / case["source"]["file"]).resolve().is_relative_to(packages.resolve())
     assert [
