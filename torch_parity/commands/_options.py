@@ -46,10 +46,7 @@ sample_dtypes = click.option(
     help="Take the samples in this dtype, in place of float32. Repeatable.",
 )
 known = click.option(
-    "--known",
-    multiple=True,
-    type=PATH,
-    help="Also use this list of known divergences. Repeatable.",
+    "--known", multiple=True, type=PATH, help="Also use this list of known divergences. Repeatable."
 )
 libtorch = click.option(
     "--libtorch",

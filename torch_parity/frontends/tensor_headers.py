@@ -13,12 +13,7 @@ from pathlib import Path
 from torch_parity.frontends.cpp_types import cpp_type
 from torch_parity.frontends.declarations import Scope, parse_parameters
 from torch_parity.frontends.libtorch import Libtorch
-from torch_parity.frontends.signature import (
-    CallForm,
-    Parameter,
-    Signature,
-    tensor_options_among,
-)
+from torch_parity.frontends.signature import CallForm, Parameter, Signature, tensor_options_among
 
 _WITH_SCHEMA = re.compile(r"^// aten::(.*)\ninline [^\n(]*?(\w+)\((.*)\)(?: const)? \{$", re.M)
 _GENERATED_SUFFIXES = ("_ops.h", "_native.h", "_dispatch.h", "_meta.h")
