@@ -11,6 +11,7 @@ import io
 import pkgutil
 import sys
 from pathlib import Path
+from typing import cast
 
 import click
 
@@ -26,10 +27,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = importlib.import_module(
-            f"torch_parity.commands.{cmd_name}"
-        ).command
-        return command
+        module = importlib.import_module(f"torch_parity.commands.{cmd_name}")
+        return cast(click.Command, module.command)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

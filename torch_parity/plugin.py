@@ -52,9 +52,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for name, description in _SINGLE.items():
         kind = float if name == "timeout" else str
         group.addoption(f"--parity-{name}", dest=f"parity_{name}", type=kind, help=description)
-    group.addoption(
-        "--parity-variants", action="store_true", help="derive variants of --parity-specs"
-    )
+    group.addoption("--parity-variants", action="store_true", help="derive the cases' variants")
     group.addoption("--parity-samples", action="store_true", help="add PyTorch's own test samples")
 
 
@@ -75,7 +73,7 @@ def _plugins(config: pytest.Config) -> list[object]:
         settings = read_settings(config)
         from torch_parity.run.session.emitted_run import EmittedRun
 
-        return EmittedRun(settings, _CHECKOUT / "parity_tests", builds_first=False).plugins
+        return EmittedRun(settings, _CHECKOUT / "parity_tests").plugins
     file = config.rootpath / "pyproject.toml"
     if (table := read_table(file)) is None and not given_options(config):
         return []
@@ -88,7 +86,5 @@ def _asks_for_the_bundled_tests(config: pytest.Config) -> bool:
     """Only in a checkout of torch-parity itself."""
     tests = _CHECKOUT / "parity_tests"
     asked = (config.invocation_params.dir / arg.partition("::")[0] for arg in config.args)
-    overlaps = (
-        path == _CHECKOUT or path.is_relative_to(tests) for path in map(Path.resolve, asked)
-    )
+    overlaps = (p == _CHECKOUT or p.is_relative_to(tests) for p in map(Path.resolve, asked))
     return not hasattr(config, "workerinput") and tests.is_dir() and any(overlaps)

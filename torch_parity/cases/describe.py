@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import torch
 
-from torch_parity.cases.arguments import (
+from torch_parity.cases.case import (
     Argument,
+    Case,
     FunctionArgument,
     GeneratorArgument,
     ModuleArgument,
@@ -14,7 +15,6 @@ from torch_parity.cases.arguments import (
     Packed,
     name_of,
 )
-from torch_parity.cases.case import Case
 
 _MAX_LITERAL_ELEMENTS = 8
 

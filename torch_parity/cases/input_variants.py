@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import torch
 
-from torch_parity.cases.arguments import Operand, name_of, operands_in
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Case, Operand, name_of, operands_in
 
 TensorChange = Callable[[torch.Tensor], torch.Tensor]
 
@@ -41,15 +41,10 @@ def tensor_variant(
 
 def _changed_operand(operand: Operand, change: TensorChange) -> Operand:
     tensor = change(operand.tensor)
-    can_have_grad = tensor.is_floating_point() or tensor.is_complex()
-    return replace(
-        operand,
-        tensor=tensor,
-        requires_grad=operand.requires_grad if can_have_grad else None,
-        grad=None
-        if operand.grad is None or not can_have_grad
-        else _changed_grad(operand.grad, change),
-    )
+    if not (tensor.is_floating_point() or tensor.is_complex()):
+        return replace(operand, tensor=tensor, requires_grad=None, grad=None)
+    grad = None if operand.grad is None else _changed_grad(operand.grad, change)
+    return replace(operand, tensor=tensor, grad=grad)
 
 
 def _changed_grad(grad: torch.Tensor, change: TensorChange) -> torch.Tensor:
@@ -109,46 +104,37 @@ def unbatched_variant(case: Case, batch_dim: int) -> Iterator[Case]:
 
 
 def shape_variants(case: Case, batch_dim: int) -> Iterator[Case]:
-    data = _data_operands(case)
-    if not data:
+    """Yields the case with its data in other shapes: a dim more or less, empty, or of size 1."""
+    if not (data := _data_operands(case)):
         return
-    shape = data[0].tensor.shape
+    shape, variant = data[0].tensor.shape, partial(tensor_variant, case)
     alike = [operand for operand in data if operand.tensor.shape == shape]
-    yield from tensor_variant(case, "extra-dim", alike, lambda t: torch.stack([t, t]))
+    yield from variant("extra-dim", alike, lambda t: torch.stack([t, t]))
     if not (batched := _batched(data, batch_dim)):
         return
     yield from unbatched_variant(case, batch_dim)
-    yield from tensor_variant(
-        case, "empty-batch", batched, lambda t: t.narrow(batch_dim, 0, 0).clone()
-    )
+    yield from variant("empty-batch", batched, lambda t: t.narrow(batch_dim, 0, 0).clone())
     if shape[batch_dim] > 1:
-        yield from tensor_variant(
-            case, "batch-of-1", batched, lambda t: t.narrow(batch_dim, 0, 1).clone()
-        )
+        yield from variant("batch-of-1", batched, lambda t: t.narrow(batch_dim, 0, 1).clone())
     if len(shape) > 1:
-        yield from tensor_variant(
-            case, "empty-last-dim", alike, lambda t: t.narrow(-1, 0, 0).clone()
-        )
-        yield from tensor_variant(case, "0-d", alike, lambda t: t.flatten()[0].clone())
-        yield from tensor_variant(case, "size-1", alike, lambda t: t[(slice(1),) * t.dim()].clone())
+        yield from variant("empty-last-dim", alike, lambda t: t.narrow(-1, 0, 0).clone())
+        yield from variant("0-d", alike, lambda t: t.flatten()[0].clone())
+        yield from variant("size-1", alike, lambda t: t[(slice(1),) * t.dim()].clone())
     if len(shape) > 2:
-        yield from tensor_variant(case, "no-channels", alike, lambda t: t.narrow(1, 0, 0).clone())
+        yield from variant("no-channels", alike, lambda t: t.narrow(1, 0, 0).clone())
         corner = (slice(None),) * 2 + (slice(1),) * (len(shape) - 2)
-        yield from tensor_variant(case, "spatial-size-1", alike, lambda t: t[corner].clone())
+        yield from variant("spatial-size-1", alike, lambda t: t[corner].clone())
 
 
 def _layouts(case: Case) -> Iterator[Case]:
-    several = [o for o in case.operands if o.is_strided and o.tensor.numel() > 1]
-    yield from tensor_variant(
-        case, "non-contiguous", several, lambda t: torch.stack([t, t], -1)[..., 1]
-    )
+    variant = partial(tensor_variant, case)
+    several = [operand for operand in case.strided if operand.tensor.numel() > 1]
+    yield from variant("non-contiguous", several, lambda t: torch.stack([t, t], -1)[..., 1])
     matrices = [operand for operand in several if operand.tensor.dim() > 1]
-    yield from tensor_variant(case, "transposed", matrices, lambda t: t.mT.contiguous().mT)
+    yield from variant("transposed", matrices, lambda t: t.mT.contiguous().mT)
     formats = {4: torch.channels_last, 5: torch.channels_last_3d}
     images = [operand for operand in several if operand.tensor.dim() in formats]
-    yield from tensor_variant(
-        case, "channels-last", images, lambda t: t.clone(memory_format=formats[t.dim()])
-    )
+    yield from variant("channels-last", images, lambda t: t.clone(memory_format=formats[t.dim()]))
 
 
 def _sprinkler(*numbers: float) -> TensorChange:
@@ -170,34 +156,25 @@ _SPECIAL_VALUES: dict[str, TensorChange] = {
     "huge": lambda t: t * (torch.finfo(t.dtype).max ** 0.8),
     "large": lambda t: t * 64,
     "tiny": lambda t: t * torch.finfo(t.dtype).tiny,
-    "tied": lambda t: torch.ones_like(t),
-    "negated": lambda t: -t,
+    "tied": torch.ones_like,
+    "negated": torch.neg,
 }
 _USUAL_FLOATS = (torch.float16, torch.bfloat16, torch.float32, torch.float64)
 
 
 def _special_values(case: Case, thorough: bool) -> Iterator[Case]:
-    floats = [
-        operand
-        for operand in case.operands
-        if operand.is_strided and operand.tensor.dtype in _USUAL_FLOATS and operand.tensor.numel()
-    ]
+    floats = [o for o in case.strided if o.tensor.dtype in _USUAL_FLOATS and o.tensor.numel()]
     for label, change in _SPECIAL_VALUES.items():
         yield from tensor_variant(case, label, floats[:1], change)
         if thorough:
             for operand in floats[1:]:
-                yield from tensor_variant(
-                    case, f"{_name(case, operand)}:{label}", [operand], change
-                )
+                yield from _variant_of_one(case, operand, label, change)
 
 
 def _repeated_tensors(case: Case) -> Iterator[Case]:
     data = _data_operands(case)
-    alike = [
-        other
-        for other in data[1:]
-        if (other.tensor.shape, other.tensor.dtype) == (data[0].tensor.shape, data[0].tensor.dtype)
-    ]
+    forms = [(operand.tensor.shape, operand.tensor.dtype) for operand in data]
+    alike = [operand for n, operand in enumerate(data) if n and forms[n] == forms[0]]
     if alike:
         yield case.with_operands(dict.fromkeys(alike, data[0])).variant("same-tensor")
         yield from tensor_variant(case, "equal-tensors", alike, lambda _: data[0].tensor.clone())
@@ -205,25 +182,16 @@ def _repeated_tensors(case: Case) -> Iterator[Case]:
 
 def _one_at_a_time(case: Case) -> Iterator[Case]:
     for operand in case.operands:
-        name, tensor = _name(case, operand), operand.tensor
+        tensor, variant = operand.tensor, partial(_variant_of_one, case, operand)
         for dtype in _FOR_ONE_OF_SEVERAL:
             if dtype != tensor.dtype:
-                yield from tensor_variant(
-                    case, f"{name}:{name_of(dtype)}", [operand], converter(dtype)
-                )
-        if not operand.is_strided:
-            continue
-        yield from tensor_variant(
-            case, f"{name}:extra-dim", [operand], lambda t: t.unsqueeze(0).clone()
-        )
-        if tensor.dim() > 0 and len(tensor) > 1:
-            yield from tensor_variant(case, f"{name}:broadcast", [operand], lambda t: t[:1].clone())
-            yield from tensor_variant(
-                case, f"{name}:one-dim-less", [operand], lambda t: t[0].clone()
-            )
-            yield from tensor_variant(
-                case, f"{name}:doubled", [operand], lambda t: torch.cat([t, t])
-            )
+                yield from variant(name_of(dtype), converter(dtype))
+        if operand.is_strided:
+            yield from variant("extra-dim", lambda t: t.unsqueeze(0).clone())
+        if operand.is_strided and tensor.dim() > 0 and len(tensor) > 1:
+            yield from variant("broadcast", lambda t: t[:1].clone())
+            yield from variant("one-dim-less", lambda t: t[0].clone())
+            yield from variant("doubled", lambda t: torch.cat([t, t]))
 
 
 def grad_variants(case: Case, has_weights: bool = False) -> Iterator[Case]:
@@ -235,5 +203,6 @@ def grad_variants(case: Case, has_weights: bool = False) -> Iterator[Case]:
         yield case.without_grad(differentiable).variant("constant-inputs")
 
 
-def _name(case: Case, operand: Operand) -> str:
-    return case.operands[operand].replace(" ", "").replace("[", ".").replace("]", "")
+def _variant_of_one(case: Case, one: Operand, label: str, change: TensorChange) -> Iterator[Case]:
+    name = case.operands[one].replace(" ", "").replace("[", ".").replace("]", "")
+    return tensor_variant(case, f"{name}:{label}", [one], change)

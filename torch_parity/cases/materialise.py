@@ -10,8 +10,9 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import PackedSequence
 
-from torch_parity.cases.arguments import (
+from torch_parity.cases.case import (
     Argument,
+    Case,
     FunctionArgument,
     GeneratorArgument,
     ModuleArgument,
@@ -21,7 +22,6 @@ from torch_parity.cases.arguments import (
     ParameterGroup,
     map_operands,
 )
-from torch_parity.cases.case import Case
 from torch_parity.frontends.python import function_apis, module_apis, resolve
 from torch_parity.spec import values
 from torch_parity.spec.keys import ARGUMENT_KEYS, Domains, GroupModel
@@ -82,10 +82,7 @@ class Materialiser:
             except ParityError:
                 raise
             except Exception as error:  # `from` may raise anything.
-                cause = (
-                    memory.exhaustion(f"{type(error).__name__}: {error}")
-                    or str(error).partition("\n")[0]
-                )
+                cause = memory.exhaustion(error) or str(error).partition("\n")[0]
                 raise ParityError(f"cannot make this value: {cause}", raw.start) from None
         if isinstance(raw, dict):
             return self._options(raw)
@@ -108,11 +105,8 @@ class Materialiser:
                     _callable(form.module, "module", module_apis()), self._options(form.options)
                 )
             case values.FunctionValue():
-                return FunctionArgument(
-                    _callable(form.function, "function", function_apis()),
-                    form.takes,
-                    self._options(form.options),
-                )
+                api = _callable(form.function, "function", function_apis())
+                return FunctionArgument(api, form.takes, self._options(form.options))
             case values.SliceValue():
                 return slice(*form.slice)
             case values.TupleValue():
@@ -126,13 +120,9 @@ class Materialiser:
         gradient = None if form.grad is None else self._value(form.grad)
         if gradient is not None and not isinstance(gradient, Operand):
             raise TypeError("`grad` must be a tensor")
-        operand = Operand(
-            self._arranged(source, form),
-            form.requires_grad,
-            form.leaf,
-            gradient.tensor if gradient else None,
-            form.device,
-        )
+        grad = gradient.tensor if gradient else None
+        tensor = self._arranged(source, form)
+        operand = Operand(tensor, form.requires_grad, form.leaf, grad, form.device)
         if form.requires_grad and not operand.is_differentiable:
             raise TypeError(f"a tensor of {source.dtype} cannot have `requires_grad`")
         if form.name:
@@ -180,17 +170,12 @@ class Materialiser:
                 raise ValueError(f"`range` {bounds} does not fit {dtype}")
             return drawn.to(dtype)
         full = [*shape, 2] if dtype.is_complex else shape
+        random = self._random
         numbers = (
-            self._random.uniform(bounds[0], bounds[1], full)
-            if bounds
-            else self._random.standard_normal(full)
+            random.uniform(bounds[0], bounds[1], full) if bounds else random.standard_normal(full)
         )
-        drawn = (
-            torch.tensor(numbers)
-            .to(dtype.to_real())
-            .reshape(full)
-            .clone(memory_format=torch.contiguous_format)
-        )
+        drawn = torch.tensor(numbers).to(dtype.to_real()).reshape(full)
+        drawn = drawn.clone(memory_format=torch.contiguous_format)
         if bounds:  # Rounding to the dtype may have reached the excluded bound.
             high_end = torch.tensor(bounds[1], dtype=drawn.dtype)
             drawn = drawn.minimum(high_end.nextafter(high_end.new_tensor(-torch.inf)))

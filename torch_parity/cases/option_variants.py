@@ -7,12 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 import torch
 
-from torch_parity.cases.arguments import Argument, name_of
-from torch_parity.cases.case import Case, Holder
+from torch_parity.cases.case import Argument, Case, Holder, name_of
 from torch_parity.frontends.python import PythonParameter
 
 MAX_PAIRS = 600
@@ -48,6 +47,17 @@ class Setting:
         return case.changed(**{holder: case.named(holder) | {self.option.name: self.value}})
 
 
+class Sweep(NamedTuple):
+    """The options of a case, and the settings of them that C++ can express."""
+
+    options: list[Option]
+    settings: list[Setting]
+
+    def combined(self, case: Case, label: str, **changes: object) -> Iterator[Case]:
+        """Yields a variant of the case for each setting, with `changes` made as well."""
+        return (with_settings(case, s).variant(label, **changes) for s in self.settings)
+
+
 def with_settings(case: Case, *settings: Setting) -> Case:
     for setting in settings:
         case = setting.applied(case)
@@ -81,10 +91,8 @@ def unset_variants(
         rest = {name: value for name, value in held.items() if name != option.name}
         variant = case.variant(f"{option.name}=unset", **{option.holder: rest})
         # A builtin has no signature to say what it requires, but C++ has the same schema.
-        is_optional = (
-            not option.parameter.required if option.parameter else cpp_can_express(variant)
-        )
-        if option.name in held and is_optional:
+        is_needed = option.parameter.required if option.parameter else not cpp_can_express(variant)
+        if option.name in held and not is_needed:
             yield variant
 
 

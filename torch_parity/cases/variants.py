@@ -11,6 +11,7 @@ from torch_parity.cases.input_variants import dtype_variants, input_variants, un
 from torch_parity.cases.materialise import Materialiser
 from torch_parity.cases.option_variants import (
     Option,
+    Sweep,
     boundary_variants,
     pair_variants,
     unset_variants,
@@ -37,7 +38,7 @@ def derive(
         with warnings.catch_warnings(action="ignore"), memory.within_share():
             variants = list(itertools.islice(made, MAX_VARIANTS + 1))
     except (MemoryError, RuntimeError) as error:
-        if not (lack := memory.exhaustion(f"{type(error).__name__}: {error}")):
+        if not (lack := memory.exhaustion(error)):
             raise
         message = f"deriving the variants of {written.id} {lack}; use smaller tensors"
         raise ParityError(message, written.place) from None
@@ -94,7 +95,7 @@ def _variants(
     for base in (with_settings(case, setting) for setting in settings):
         yield from dtype_variants(base, only=torch.float64)
         yield from unbatched_variant(base, traits.batch_dim)
-    yield from case.kind.setting_variants(case, options, settings)
+    yield from case.kind.setting_variants(case, Sweep(options, settings))
 
 
 def _stated_domains(written: WrittenCase, case: Case, traits: Traits) -> Domains:

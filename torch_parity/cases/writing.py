@@ -8,8 +8,9 @@ from typing import Any
 import torch
 from torch.nn.utils.rnn import PackedSequence, unpack_sequence
 
-from torch_parity.cases.arguments import (
+from torch_parity.cases.case import (
     Argument,
+    Case,
     FunctionArgument,
     GeneratorArgument,
     ModuleArgument,
@@ -19,7 +20,6 @@ from torch_parity.cases.arguments import (
     name_of,
     operands_in,
 )
-from torch_parity.cases.case import Case
 from torch_parity.cases.literals import shortest, storage_key
 from torch_parity.spec.keys import CaseKeys
 from torch_parity.spec.writing import list_item_yaml
@@ -43,7 +43,7 @@ def one_case_spec(api: str, keys: Mapping[str, object]) -> str:
 
 class _Writer:
     def __init__(self, case: Case) -> None:
-        arguments = [*case.inputs, *case.options.values(), *case.call.values(), *case.gradients]
+        arguments = [[*v.values()] if isinstance(v, dict) else v for v in case.arguments.values()]
         uses = Counter(_storage(operand) for operand, _ in operands_in(arguments))
         self._shared = {storage for storage, number in uses.items() if number > 1}
         self._names: dict[Operand, str] = {}
@@ -144,11 +144,9 @@ def _sparse(tensor: torch.Tensor) -> dict[str, object]:
 def _packed(packed: Packed) -> dict[str, object]:
     parts: list[Any] = [part and part.tensor for part in packed.parts]
     sequence = PackedSequence(*parts)
-    call = {
-        "api": "torch.nn.utils.rnn.pack_sequence",
-        "inputs": [[_literal(tensor) for tensor in unpack_sequence(sequence)]],
-        "options": {"enforce_sorted": sequence.sorted_indices is None},
-    }
+    inputs = [[_literal(tensor) for tensor in unpack_sequence(sequence)]]
+    options = {"enforce_sorted": sequence.sorted_indices is None}
+    call = {"api": "torch.nn.utils.rnn.pack_sequence", "inputs": inputs, "options": options}
     requires_grad = packed.parts[0] and packed.parts[0].requires_grad
     return {"from": call} | ({} if requires_grad is None else {"requires_grad": requires_grad})
 

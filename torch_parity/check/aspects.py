@@ -56,12 +56,9 @@ def compare_inference(real: Pair, predicted: Pair) -> Comparison:
 
 def outcome_difference(pair: Pair) -> Difference:
     """Returns the difference between two sides that ended in different ways."""
-    return Difference(
-        aspect="raises",
-        python=outcome_text(pair.python),
-        cpp=outcome_text(pair.cpp),
-        outcomes={side: pair.of(side).outcome for side in SIDE_NAMES},
-    )
+    python, cpp = outcome_text(pair.python), outcome_text(pair.cpp)
+    outcomes = {side: pair.of(side).outcome for side in SIDE_NAMES}
+    return Difference(aspect="raises", python=python, cpp=cpp, outcomes=outcomes)
 
 
 def outcome_text(seen: Observation) -> str:
@@ -95,10 +92,8 @@ def _compare_aliasing(
 
     def relations(seen: Observation) -> Iterator[tuple[str, str]]:
         for (tensor, where), aliases in zip(snapshots_in(seen.result), seen.aliases, strict=True):
-            same, shared = (
-                ", ".join(names[i] for i in aliases[key] if i < len(names))
-                for key in ("is", "shares")
-            )
+            same = ", ".join(names[i] for i in aliases["is"] if i < len(names))
+            shared = ", ".join(names[i] for i in aliases["shares"] if i < len(names))
             sharing = shared and f"shares storage with {shared} at offset {tensor.offset}"
             yield where, f"is {same}" if same else sharing or "new storage"
 
@@ -115,9 +110,7 @@ def _compare_gradients(
     if python.gradients is None and cpp.gradients is None:
         return
     # Results of other shapes get other cotangents, so their gradients say nothing more.
-    if any(
-        d.aspect == "result" and d.what in ("shape", "structure") for d in comparison.differences
-    ):
+    if {d.what for d in comparison.differences if d.aspect == "result"} & {"shape", "structure"}:
         return
     comparison.compared.append("gradients")
     labels = {f"#{index}": name for index, name in enumerate(case.operands.values())}

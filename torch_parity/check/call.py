@@ -101,12 +101,8 @@ def _may_be_refused_for_grad(case: Case, pair: Pair) -> bool:
 def _compared(case: Case, pair: Pair, policy: Policy) -> Comparison:
     comparison = compare(case, pair)
     with_effects = policy.compares_effects or returns_nothing(pair.python)
-    comparison.differences = [
-        found
-        for found in comparison.differences
-        if found.what not in policy.ignored_properties
-        and (with_effects or found.aspect != "effects")
-    ]
+    kept = (d for d in comparison.differences if d.what not in policy.ignored_properties)
+    comparison.differences = [d for d in kept if with_effects or d.aspect != "effects"]
     return comparison
 
 
@@ -138,6 +134,5 @@ def _are_noise(differences: list[Difference], check: CallCheck, in_double: Obser
     own = compare(check.case.changed(tolerance=exact), Pair(check.pair.python, in_double))
     noise = {(d.aspect, d.where): d.error for d in own.differences if d.worst}
     factor = check.policy.noise_factor
-    return all(
-        d.error <= factor * noise.get((d.aspect, d.where), 0) < math.inf for d in differences
-    )
+    limits = ((d.error, factor * noise.get((d.aspect, d.where), 0)) for d in differences)
+    return all(error <= limit < math.inf for error, limit in limits)

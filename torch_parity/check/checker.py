@@ -1,6 +1,7 @@
 """Checks the cases of torch's own APIs, one at a time or in batches."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import torch
 
@@ -18,19 +19,17 @@ from torch_parity.spec.condition import TooCostly, holds
 from torch_parity.support.errors import ParityError
 
 
+@dataclass
 class Checker:
     """Turns a case into its result, with the known entries applied."""
 
-    def __init__(self, sides: Sides, known: KnownList) -> None:
-        self.sides = sides
-        self.known = known
+    sides: Sides
+    known: KnownList
 
     def run(self, case: Case, cpp_case: Case | None = None) -> CaseResult:
         """Checks one case. If there is a `cpp_case`, C++ is given that in its place."""
         checking = self._checking(case, may_settle_rounding=cpp_case is None)
-        result = complete(
-            checking, lambda request: self._observe(request._replace(cpp_case=cpp_case))
-        )
+        result = complete(checking, lambda asked: self._observe(asked._replace(cpp_case=cpp_case)))
         if self.known.may_damage_memory(case):  # Also without a crash, and a later case would pay.
             self.sides.restart()
         return result

@@ -14,9 +14,7 @@ def why_it_shows_nothing(case: Case, pair: Pair) -> str:
     python = pair.python
     if pair.outcomes != {"returned"}:
         return ""
-    if returns_nothing(python) and not (
-        _changes_state(python) or _writes_to_an_input(case, python)
-    ):
+    if returns_nothing(python) and not (_changes_state(python) or _writes_to_input(case, python)):
         return "it returns nothing and changes no input, parameter or buffer"
     return "its result is all NaN" if is_all_nan(python.returned) else ""
 
@@ -42,7 +40,7 @@ def _changes_state(python: Observation) -> bool:
     return any((python.weights or {}).get(name) != taken for name, taken in afterwards.items())
 
 
-def _writes_to_an_input(case: Case, python: Observation) -> bool:
+def _writes_to_input(case: Case, python: Observation) -> bool:
     """A sparse one is taken to be written to."""
     afterwards = (seen["tensor"] for seen in python.inputs or ())
     return not all(

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 
-from torch_parity.cases.arguments import name_of
+from torch_parity.cases.case import name_of
 from torch_parity.check.numbers import Array, array_of, compare_arrays, tolerance_for, values_text
 from torch_parity.check.values import summary
 from torch_parity.harness.protocol import NameSnapshot, NumberSnapshot, Snapshot, TensorSnapshot
 from torch_parity.harness.snapshot import children
+from torch_parity.harness.tensors import sparse_tensor
 from torch_parity.spec.keys import Expectation, Tolerance
 
 
@@ -28,9 +29,8 @@ def unmet(
             for one, (item, place) in zip(wanted, items, strict=True):
                 yield from unmet(one, item, tolerance, place)
         case dict(), TensorSnapshot() as tensor:
-            yield from _unmet_by_tensor(
-                Expectation.model_validate(expected), tensor, where, tolerance
-            )
+            stated = Expectation.model_validate(expected)
+            yield from _unmet_by_tensor(stated, tensor, where, tolerance)
         case {"data": data, **others}, _ if not others:
             yield from unmet(data, result, tolerance, where)
         case int() | float() | complex(), NumberSnapshot(number_type, number):
@@ -74,19 +74,11 @@ def _unmet_by_tensor(
 def _dense(snapshot: TensorSnapshot) -> Array | None:
     if snapshot.parts is None:
         return None if snapshot.data is None else array_of(snapshot)
-    parts = [torch.from_numpy(array_of(part)) for part in snapshot.parts.values()]
-    *indices, values = parts
-    indices = [index.long() for index in indices]
-    if not indices:
-        return values.numpy()
-    if snapshot.layout == "sparse_coo":
-        sparse = torch.sparse_coo_tensor(indices[0], values, snapshot.shape, check_invariants=True)
-    else:
-        layout = getattr(torch, snapshot.layout)
-        sparse = torch.sparse_compressed_tensor(
-            indices[0], indices[1], values, snapshot.shape, layout=layout, check_invariants=True
-        )
-    return sparse.to_dense().numpy()
+    *indices, values = (torch.from_numpy(array_of(part)) for part in snapshot.parts.values())
+    if indices:
+        parts = [*(index.long() for index in indices), values]
+        values = sparse_tensor(snapshot.layout, parts, snapshot.shape).to_dense()
+    return values.numpy()
 
 
 def _unmet_values(

@@ -1,10 +1,12 @@
 """What the `when` of a known entry can see of a case."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 import torch
 
-from torch_parity.cases.arguments import (
+from torch_parity.cases.case import (
+    Case,
     FunctionArgument,
     ModuleArgument,
     Operand,
@@ -13,7 +15,6 @@ from torch_parity.cases.arguments import (
     ParameterGroup,
     name_of,
 )
-from torch_parity.cases.case import Case
 from torch_parity.spec.condition import Facts
 from torch_parity.spec.keys import CALL_KEYS
 from torch_parity.spec.values import MAX_ELEMENTS
@@ -32,13 +33,13 @@ def _extreme(tensor: torch.Tensor, pick: Callable[..., object]) -> object:
 
 _OF_TENSORS: dict[str, Callable[[torch.Tensor], object]] = {
     "shape": lambda t: list(t.shape),
-    "ndim": lambda t: t.dim(),
-    "numel": lambda t: t.numel(),
+    "ndim": torch.Tensor.dim,
+    "numel": torch.numel,
     "dtype": lambda t: name_of(t.dtype),
     "layout": lambda t: name_of(t.layout),
     "strides": lambda t: list(t.stride()) if t.layout == torch.strided else None,
-    "is_floating": lambda t: t.is_floating_point(),
-    "is_complex": lambda t: t.is_complex(),
+    "is_floating": torch.is_floating_point,
+    "is_complex": torch.is_complex,
     "is_contiguous": lambda t: t.layout == torch.strided and t.is_contiguous(),
     "has_nan": lambda t: bool(_entries(t).isnan().any()),
     "has_inf": lambda t: bool(_entries(t).isinf().any()),
@@ -48,15 +49,11 @@ _OF_TENSORS: dict[str, Callable[[torch.Tensor], object]] = {
 }
 
 
+@dataclass(frozen=True)
 class TensorFacts(Facts):
-    def __init__(self, operand: Operand) -> None:
-        self._operand = operand
+    """The facts of one tensor. Two are equal if they are of the same tensor."""
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, TensorFacts) and other._operand is self._operand
-
-    def __hash__(self) -> int:
-        return id(self._operand)
+    _operand: Operand
 
     def fact(self, name: str) -> object:
         operand = self._operand
@@ -69,11 +66,11 @@ class TensorFacts(Facts):
         return _OF_TENSORS[name](operand.tensor)
 
 
+@dataclass(eq=False)
 class NamedFacts(Facts):
     """An absent name reads as None."""
 
-    def __init__(self, values: Mapping[str, object]) -> None:
-        self._values = values
+    _values: Mapping[str, object]
 
     def fact(self, name: str) -> object:
         return _plain(self._values.get(name))

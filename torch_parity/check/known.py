@@ -27,16 +27,15 @@ class KnownList:
             if entry.holds_for(*versions) and _holds_here(entry, device)
         }
         self.places = library.entry_places
-        self.for_api = functools.cache(self._for_api)
+        self.for_api = functools.cache(
+            lambda api: [e for e in self.entries.values() if e.names(api)]
+        )
         self._hazards_of = functools.cache(self._hazards)
         self.by_example: dict[str, list[Divergence]] = {}
         """The entries that go stale if the case with this id does not show them."""
         for entry in self.entries.values():
             if isinstance(entry, Divergence) and not entry.unstable:
                 self.by_example.setdefault(entry.example, []).append(entry)
-
-    def _for_api(self, api: str) -> list[Entry]:
-        return [entry for entry in self.entries.values() if entry.names(api)]
 
     def may_damage_memory(self, case: Case) -> bool:
         """Whether it is on record as undefined behaviour that can end in a crash."""
@@ -94,12 +93,9 @@ class KnownList:
                 yield self.stale_problem(entry, why)
 
     def stale_problem(self, entry: Entry, why: str) -> Problem:
-        return Problem(
-            kind="stale",
-            subject=entry.id,
-            message=f"the known entry {entry.id} is stale: {why}; remove it or limit its versions",
-            source=self.places[entry.id],
-        )
+        message = f"the known entry {entry.id} is stale: {why}; remove it or limit its versions"
+        place = self.places[entry.id]
+        return Problem(kind="stale", subject=entry.id, message=message, source=place)
 
     def cause(self, entry_id: str) -> Cause:
         entry = self.entries[entry_id]
@@ -132,22 +128,21 @@ def _covers(entry: Entry, finding: Difference | Incident, facts: Mapping[str, ob
 
 def _shows(symptom: Symptom, finding: Difference | Incident) -> bool:
     if isinstance(finding, Incident):
-        texts = {"python": "", "cpp": "", finding.side: finding.message}
-        aspect, where, what = str(finding.kind), finding.option or "", str(finding.lacks or "")
+        aspect, what, is_small = str(finding.kind), str(finding.lacks or ""), False
+        texts = {"where": finding.option or "", finding.side: finding.message}
     else:
-        texts = {"python": finding.python, "cpp": finding.cpp}
-        aspect, where, what = finding.aspect, finding.where, finding.what
-    patterns = (
-        (symptom.where, where),
-        (symptom.python, texts["python"]),
-        (symptom.cpp, texts["cpp"]),
-    )
+        aspect, what, is_small = (
+            finding.aspect,
+            finding.what,
+            finding.is_within(symptom.within or 0),
+        )
+        texts = {"where": finding.where, "python": finding.python, "cpp": finding.cpp}
+    patterns = {"where": symptom.where, "python": symptom.python, "cpp": symptom.cpp}
     return (
         symptom.aspect == aspect
         and (not symptom.what or what in symptom.what)
-        and (
-            symptom.within is None
-            or (isinstance(finding, Difference) and finding.is_within(symptom.within))
+        and (symptom.within is None or is_small)
+        and all(
+            re.search(pattern, texts.get(key, "")) for key, pattern in patterns.items() if pattern
         )
-        and all(pattern is None or re.search(pattern, text) for pattern, text in patterns)
     )

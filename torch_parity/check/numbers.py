@@ -74,11 +74,9 @@ def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Array
     largest_within = float(share[~outside].max(initial=0.0))
     if not outside.any():
         return ArrayComparison(largest_within, largest_within)
-    position = (
-        int(np.lexsort((np.nan_to_num(error, nan=np.inf), share))[-1])
-        if np.isinf(share).any()
-        else int(share.argmax())
-    )
+    position = int(share.argmax())
+    if np.isinf(share).any():  # Of several that are infinitely far out, the largest error.
+        position = int(np.lexsort((np.nan_to_num(error, nan=np.inf), share))[-1])
     scale = float(np.abs(widened[np.isfinite(python)]).max(initial=0.0))
     relative = float(error[outside].max()) / scale if scale else math.inf
     worst = WorstElement(

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from torch_parity.cases.arguments import Operand
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Case, Operand
 from torch_parity.harness.protocol import Observation, TensorSnapshot
 from torch_parity.harness.snapshot import snapshots_in
 

@@ -103,9 +103,7 @@ class Comparison:
             what = "order" if python.keys() == cpp.keys() else "names"
             self.add(aspect, where, what, summary(python), summary(cpp))
         for key in python:
-            if key in cpp and not (
-                python[key] == cpp[key] and isinstance(cpp[key], TensorSnapshot)
-            ):
+            if key in cpp:
                 self.values(aspect, f"{where} {key}".strip(), python[key], cpp[key])
 
     def _tensors(

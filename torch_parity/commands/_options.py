@@ -1,11 +1,15 @@
 """Options that several commands share."""
 
+import functools
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from torch_parity.run.settings import SAMPLE_DTYPES
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 PATH = click.Path(path_type=Path)
 
@@ -22,43 +26,37 @@ def processes(workers: str | None) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def path(*names: str, help: str, metavar: str = "FILE", multiple: bool = False) -> Decorator:
+    """Makes an option that names a file or a folder."""
+    help += " Repeatable." * multiple
+    return click.option(*names, type=PATH, metavar=metavar, multiple=multiple, help=help)
+
+
+def together(*options: Decorator) -> Decorator:
+    """Applies several options, in this order in the help."""
+    return lambda command: functools.reduce(lambda done, add: add(done), options[::-1], command)
+
+
 workers = click.option(
-    "-n",
-    "workers",
-    callback=_workers,
-    metavar="WORKERS",
-    help="Number of processes, or 'auto' for one per core.",
+    "-n", "workers", callback=_workers, metavar="WORKERS", help="Number of processes, or 'auto'."
 )
 selectors = click.argument("selectors", nargs=-1, metavar="[SELECTOR]...")
-specs = click.option(
-    "--specs",
-    multiple=True,
-    type=PATH,
-    help="Take this spec file or folder instead of the bundled specs. Repeatable.",
+specs = path("--specs", metavar="PATH", multiple=True, help="Replace the bundled specs.")
+libtorch = path("--libtorch", metavar="DIR", help="Use this libtorch, not the installed torch's.")
+_known = path("--known", metavar="PATH", multiple=True, help="Also use these known divergences.")
+workspace = together(specs, _known, libtorch)
+samples = together(
+    click.option("--samples", is_flag=True, help="Add PyTorch's own test samples."),
+    click.option(
+        "--sample-dtype",
+        "sample_dtypes",
+        multiple=True,
+        type=click.Choice(SAMPLE_DTYPES),
+        metavar="DTYPE",
+        help="Take the samples in this dtype, in place of float32. Repeatable.",
+    ),
 )
-samples = click.option("--samples", is_flag=True, help="Add PyTorch's own test samples.")
-sample_dtypes = click.option(
-    "--sample-dtype",
-    "sample_dtypes",
-    multiple=True,
-    type=click.Choice(SAMPLE_DTYPES),
-    metavar="DTYPE",
-    help="Take the samples in this dtype, in place of float32. Repeatable.",
-)
-known = click.option(
-    "--known", multiple=True, type=PATH, help="Also use this list of known divergences. Repeatable."
-)
-libtorch = click.option(
-    "--libtorch",
-    type=PATH,
-    metavar="DIR",
-    help="Use this libtorch instead of the one in the installed torch.",
-)
-results_file = click.option(
-    "--json", "results_file", type=PATH, metavar="FILE", help="Write the results to this file."
-)
-
-
-device = click.option(
-    "--device", default="cpu", show_default=True, help="Run on cpu, cuda or cuda:N."
-)
+variants = click.option("--variants", is_flag=True, help="Include the cases' derived variants.")
+results_file = path("--json", "results_file", help="Write the results to this file.")
+baseline = path("--baseline", help="Do not fail on what these earlier results already showed.")
+device = click.option("--device", default="cpu", help="Run on cpu (the default), cuda or cuda:N.")

@@ -1,6 +1,5 @@
 """What `list` and `show` print."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
@@ -12,7 +11,7 @@ from torch_parity.run.samples.store import StoredSample
 from torch_parity.run.selection import choose
 from torch_parity.run.workspace import Workspace
 from torch_parity.spec.known import Divergence, Entry, Gap
-from torch_parity.support.text import count, table
+from torch_parity.support.text import count, table, wrapped
 
 
 def api_table(workspace: Workspace, samples: dict[str, StoredSample]) -> Iterator[str]:
@@ -53,18 +52,15 @@ def api_page(name: str, workspace: Workspace) -> Iterator[str]:
     yield name
     yield f"  C++:   {', '.join(in_ports) or in_libtorch}"
     for signature in (*api.signatures, *catalog.overloads(f"{api.cpp_name}::forward")):
-        yield from _wrapped(signature.declaration, " " * 9, " " * 13)
+        yield from wrapped(signature.declaration, 9, 13)
     places = ", ".join(dict.fromkeys(str(case.spec.raw.start) for case in cases))
     yield f"  spec:  {count(len(cases), 'case')} at {places}" if cases else "  spec:  none"
     if surface.options:
-        header = OPTION_HEADER[:4]
-        rows = [option_row(option)[: len(header)] for option in surface.options]
-        if (
-            parameters_of(name) is None
-        ):  # A builtin takes samples defaults from the operator's schema.
+        rows = [option_row(option)[: len(OPTION_HEADER)] for option in surface.options]
+        if parameters_of(name) is None:  # A builtin's defaults are in the operator's schema.
             rows = [[option, in_cpp, "the schema's", cpp] for option, in_cpp, _, cpp in rows]
         yield ""
-        yield from (f"  {line}" for line in table([header, *rows]))
+        yield from (f"  {line}" for line in table([OPTION_HEADER, *rows]))
 
     absent = {o.name for o in surface.options if o.status == "missing"}
     other_default = {o.name for o in surface.options if o.default_differs}
@@ -80,17 +76,11 @@ def api_page(name: str, workspace: Workspace) -> Iterator[str]:
 
 def _entry_lines(entry: Entry) -> Iterator[str]:
     kind = "gap" if isinstance(entry, Gap) else "divergence"
-    yield from _wrapped(f"{kind} {entry.id}: {entry.title}", "  ", "      ")
-    yield from _wrapped(entry.reason, "    ", "    ")
+    yield from wrapped(f"{kind} {entry.id}: {entry.title}", 2, 6)
+    yield from wrapped(entry.reason, 4, 4)
     if entry.workaround:
-        yield from _wrapped(f"Workaround: {entry.workaround}", "    ", "    ")
+        yield from wrapped(f"Workaround: {entry.workaround}", 4, 4)
     if isinstance(entry, Divergence):
         if limits := [limit for limit in (entry.platform, entry.device) if limit]:
             yield f"    Only on {', '.join(limits)}."
         yield f"    Example: {entry.example}"
-
-
-def _wrapped(text: str, first: str, rest: str) -> list[str]:
-    return textwrap.wrap(
-        text, 100, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
-    )

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from torch_parity.commands import _options
 from torch_parity.reports.changes_text import describe_changes
 from torch_parity.results.changes import compare_runs
 from torch_parity.results.gate import passes
@@ -10,8 +11,8 @@ from torch_parity.results.model import read_results
 
 
 @click.command()
-@click.argument("old", type=click.Path(path_type=Path))
-@click.argument("new", type=click.Path(path_type=Path))
+@click.argument("old", type=_options.PATH)
+@click.argument("new", type=_options.PATH)
 @click.option("--all", "everything", is_flag=True, help="List every case, not the first few.")
 def command(old: Path, new: Path, everything: bool) -> None:
     """Compare two results files case by case.

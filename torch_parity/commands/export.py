@@ -10,17 +10,13 @@ from torch_parity.support.text import count
 @click.command()
 @click.argument("checkpoint", type=_options.PATH)
 @click.argument("output", type=_options.PATH)
-@click.option(
-    "--port", "spec", type=_options.PATH, metavar="SPEC", help="Use the `rename` of this port."
-)
-@click.option(
-    "--header", type=_options.PATH, metavar="FILE", help="Write the C++ loader here as well."
-)
+@_options.path("--port", "spec", metavar="SPEC", help="Use the `rename` of this port.")
+@_options.path("--header", help="Write the C++ loader here as well.")
 def command(checkpoint: Path, output: Path, spec: Path | None, header: Path | None) -> None:
     """Write a state_dict as a safetensors file, which C++ can load strictly."""
     from torch_parity.ports.export import export, write_loader
 
-    refuse_to_overwrite(filter(None, [checkpoint, spec]), filter(None, [output, header]), None)
+    refuse_to_overwrite([checkpoint, spec], [output, header], None)
     click.echo(f"wrote {count(export(checkpoint, output, spec), 'tensor')} to {output}")
     if header:
         write_loader(header)

@@ -10,10 +10,8 @@ from torch_parity.support.text import count
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @_options.selectors
-@_options.specs
-@click.option("--variants", is_flag=True, help="Also write tests for the variants of --specs.")
-@_options.known
-@_options.libtorch
+@_options.workspace
+@_options.variants
 def command(folder: Path, **given: object) -> None:
     """Write the pytest files and the C++ adapters into DIR, to be read. Nothing is compiled.
 
@@ -31,6 +29,5 @@ def command(folder: Path, **given: object) -> None:
             variant_named(name, suite.derived(written))
     tests, adapters = render_tests(plan_tests(suite))[0], render_adapters(suite)
     write_emitted(tests | adapters, folder, ["test_spec_*.py", "adapters/*.cpp"])
-    click.echo(
-        f"Wrote {count(len(tests), 'test file')} and {count(len(adapters), 'C++ file')} to {folder}"
-    )
+    made = f"{count(len(tests), 'test file')} and {count(len(adapters), 'C++ file')}"
+    click.echo(f"Wrote {made} to {folder}")

@@ -8,9 +8,8 @@ from torch_parity.support.text import show_progress
 @click.command()
 @_options.selectors
 @_options.specs
-@click.option("--variants", is_flag=True, help="List the derived variants' ids too.")
+@_options.variants
 @_options.samples
-@_options.sample_dtypes
 def command(**given: object) -> None:
     """List the APIs that have cases, or with a SELECTOR the ids of those cases."""
     from torch_parity.commands._overview import api_table, case_ids

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from torch_parity.commands import _options
 from torch_parity.reports.verdict import judge_run
 from torch_parity.results.merge import merge_shards
 from torch_parity.results.model import read_results
@@ -11,13 +12,13 @@ from torch_parity.support.text import count
 
 
 @click.command()
-@click.argument("shards", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("shards", nargs=-1, required=True, type=_options.PATH)
 @click.option(
     "--json",
     "output",
     required=True,
     metavar="FILE",
-    type=click.Path(path_type=Path),
+    type=_options.PATH,
     help="Where to write the merged results.",
 )
 def command(shards: tuple[Path, ...], output: Path) -> None:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from torch_parity.commands import _options
 from torch_parity.reports.html import render_html
 from torch_parity.reports.junit import render_junit
 from torch_parity.reports.markdown import render_markdown
@@ -10,25 +11,16 @@ from torch_parity.results.model import read_results
 from torch_parity.support.files import refuse_to_overwrite, write_atomically
 
 DEFAULT_PAGE = Path("parity-report.html")
-_PATH = click.Path(path_type=Path)
 
 
 @click.command()
-@click.argument("files", metavar="RESULTS...", nargs=-1, required=True, type=_PATH)
-@click.option(
-    "--html",
-    metavar="FILE",
-    type=_PATH,
-    help=f"Write one page that works offline. With no format given: {DEFAULT_PAGE}.",
+@click.argument("files", metavar="RESULTS...", nargs=-1, required=True, type=_options.PATH)
+@_options.path(
+    "--html", help=f"Write one page that works offline. With no format given: {DEFAULT_PAGE}."
 )
-@click.option("--markdown", metavar="FILE", type=_PATH, help="Write a pull request's comment.")
-@click.option("--junit", metavar="FILE", type=_PATH, help="Write JUnit XML.")
-@click.option(
-    "--baseline",
-    metavar="FILE",
-    type=_PATH,
-    help="Excuse what these results already showed, as `run --baseline` does.",
-)
+@_options.path("--markdown", help="Write a pull request's comment.")
+@_options.path("--junit", help="Write JUnit XML.")
+@_options.baseline
 def command(
     files: tuple[Path, ...],
     html: Path | None,
@@ -45,8 +37,7 @@ def command(
         html = DEFAULT_PAGE
     formats = [(html, render_html), (markdown, render_markdown), (junit, render_junit)]
     wanted = [(path, render) for path, render in formats if path]
-    inputs = [*files, *filter(None, [baseline])]
-    refuse_to_overwrite(inputs, [path for path, _ in wanted], replacing=None)
+    refuse_to_overwrite([*files, baseline], [html, markdown, junit], replacing=None)
 
     *earlier, last = map(read_results, files)
     verdict = judge_run(last, read_results(baseline) if baseline else None, earlier)

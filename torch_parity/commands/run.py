@@ -25,12 +25,9 @@ def _ssh_workers(_context: click.Context, _option: click.Parameter, places: list
     metavar="[REF]",
     help="Select what the changes in this git checkout since REF (default HEAD) can affect.",
 )
-@_options.specs
-@click.option("--variants", is_flag=True, help="Derive variants of the cases of --specs too.")
+@_options.workspace
+@_options.variants
 @_options.samples
-@_options.sample_dtypes
-@_options.known
-@_options.libtorch
 @_options.device
 @_options.workers
 @click.option(
@@ -42,12 +39,7 @@ def _ssh_workers(_context: click.Context, _option: click.Parameter, places: list
     help="Run on this pytest-xdist worker, in place of -n. Repeatable.",
 )
 @click.option("--shard", metavar="I/N", help="Run the I-th of N parts, split by API.")
-@click.option(
-    "--baseline",
-    type=_options.PATH,
-    metavar="FILE",
-    help="Do not fail on what these earlier results already showed.",
-)
+@_options.baseline
 @_options.results_file
 @click.option(
     "--timeout",

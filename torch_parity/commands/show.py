@@ -6,9 +6,7 @@ from torch_parity.run.settings import Settings
 
 @click.command()
 @click.argument("api")
-@_options.specs
-@_options.known
-@_options.libtorch
+@_options.workspace
 def command(api: str, **given: object) -> None:
     """Say how libtorch supports an API: options, defaults, gaps and known divergences.
 
@@ -18,6 +16,5 @@ def command(api: str, **given: object) -> None:
     from torch_parity.run.workspace import Workspace
 
     workspace = Workspace(Settings.read(given))
-    click.echo(
-        "\n\n".join("\n".join(api_page(name, workspace)) for name in workspace.apis_named(api))
-    )
+    pages = ("\n".join(api_page(name, workspace)) for name in workspace.apis_named(api))
+    click.echo("\n\n".join(pages))

@@ -48,9 +48,8 @@ def cpp_type(spelling: str) -> CppType:
     name = template[1] if template else plain
     arguments = tuple(map(cpp_type, split_at_commas(template[2]))) if template else ()
     element = cpp_type(_LIST_ALIASES[name]) if name in _LIST_ALIASES else None
-    return CppType(
-        spelling, plain, name, arguments, arguments[0] if name in _LIST_TEMPLATES else element
-    )
+    element = arguments[0] if name in _LIST_TEMPLATES else element
+    return CppType(spelling, plain, name, arguments, element)
 
 
 def split_at_commas(text: str) -> Iterator[str]:

@@ -60,11 +60,8 @@ def affected_names(root: Path, changes: dict[str, tuple[str, str]]) -> set[str]:
 
 
 def _closure(names: set[str], pieces: list[_Piece]) -> set[str]:
-    while (
-        more := {n for p in pieces if not names.isdisjoint(p.mentions) for n in p.defines} - names
-    ):
-        names = names | more
-    return names
+    more = {name for piece in pieces if names & piece.mentions for name in piece.defines} - names
+    return _closure(names | more, pieces) if more else names
 
 
 def _changed_definitions(path: str, before: str, after: str) -> set[str]:

@@ -26,11 +26,8 @@ class FrontendHeaders:
 
     def module_docs(self) -> dict[str, str]:
         """Every module, with those that only a snippet can build: the containers."""
-        return {
-            f"torch::nn::{name.removesuffix('Impl')}": declared.doc
-            for name, declared in self.classes.items()
-            if name.endswith("Impl") and self._has_holder(name.removesuffix("Impl"))
-        }
+        named = {n.removesuffix("Impl"): c for n, c in self.classes.items() if n.endswith("Impl")}
+        return {f"torch::nn::{name}": c.doc for name, c in named.items() if self._has_holder(name)}
 
     def functions(self, pattern: str) -> Iterator[Declaration]:
         """Yields the public functions of the headers that match this glob below <torch/>."""
@@ -39,10 +36,8 @@ class FrontendHeaders:
             yield from scope.functions(_FREE_FUNCTION)
 
     def _has_holder(self, name: str) -> bool:
-        holder = self.classes.get(name)
-        return f"TORCH_MODULE({name})" in self._code or bool(
-            holder and "ModuleHolder" in holder.bases
-        )
+        bases = self.classes[name].bases if name in self.classes else ()
+        return f"TORCH_MODULE({name})" in self._code or "ModuleHolder" in bases
 
     def signature(
         self, name: str, form: CallForm, declared: Declaration, unit: str, template: str
@@ -70,13 +65,8 @@ class FrontendHeaders:
             replace(f, default=defaults.get(f.name, f.default)) for f in declared.fields()
         )
         enums = ((field.name, self._tags(field.type, declared)) for field in fields)
-        return OptionsStruct(
-            name,
-            fields,
-            required=tuple(p.name for p in shortest if p.default is None),
-            doc=declared.doc,
-            enums=tuple((field, tags) for field, tags in enums if tags),
-        )
+        required = tuple(p.name for p in shortest if p.default is None)
+        return OptionsStruct(name, fields, required, declared.doc, tuple(e for e in enums if e[1]))
 
     def _tags(self, field_type: CppType, owner: Class) -> tuple[str, ...]:
         """The enum tags of a variant, following its aliases from inside `owner` outwards."""

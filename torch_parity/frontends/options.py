@@ -1,7 +1,9 @@
-"""Pairs each parameter of a Python API with the C++ parameter that stands for it."""
+"""Pairs each parameter of a Python API with its C++ parameter, and compares their defaults."""
 
+import ast
 import functools
 import inspect
+import math
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -9,12 +11,56 @@ from dataclasses import dataclass
 import torch
 
 from torch_parity.frontends.catalog import Api, Catalog
-from torch_parity.frontends.defaults import contradicts
 from torch_parity.frontends.python import PythonParameter, PythonSignature, parameters_of, resolve
-from torch_parity.frontends.signature import TENSOR_OPTIONS, Parameter, Signature
+from torch_parity.frontends.signature import TENSOR_FIELDS, Parameter, Signature
 from torch_parity.spec.model import CppMapping
 from torch_parity.spec.reading import Map
 from torch_parity.support.errors import ParityError, did_you_mean
+
+_NOTHING = re.compile(r"(::)?(std::)?nullopt|nullptr|\{\}|Tensor\(\)|std::vector<\w+>\(\)")
+
+
+def contradicts(python: PythonParameter, cpp: Parameter) -> bool:
+    """None on either side is settled inside the call; the `unset` variants compare those."""
+    cpp_value = None if cpp.default is None else _value_of(cpp.default)
+    if python.required or python.default is None or cpp_value is None:
+        return False
+    return not _same(python.default, cpp_value)
+
+
+def letters(name: str) -> str:
+    """`leaky_relu` and `LeakyReLU` are one name."""
+    return re.sub(r"[^a-z0-9]", "", name.lower())
+
+
+def _value_of(text: str) -> object:
+    if _NOTHING.fullmatch(text):
+        return None
+    if text in ("true", "false"):
+        return text == "true"
+    if named := re.fullmatch(r"torch::k(\w+)|(?:\w+::)*([A-Za-z]\w*)", text):
+        return named[1] or named[2]
+    python_text = re.sub(r"^std::make_tuple", "", text).replace("{", "[").replace("}", "]")
+    try:
+        numerator, _, denominator = python_text.partition(" / ")
+        value = ast.literal_eval(numerator)
+        return value / ast.literal_eval(denominator) if denominator else value
+    except (SyntaxError, ValueError):
+        return text
+
+
+def _same(python: object, cpp_value: object) -> bool:
+    if isinstance(python, list | tuple):
+        others = cpp_value if isinstance(cpp_value, list | tuple) else [cpp_value] * len(python)
+        return len(python) == len(others) and all(map(_same, python, others))
+    if isinstance(cpp_value, str):
+        return letters(getattr(python, "__name__", str(python))) == letters(cpp_value)
+    if isinstance(python, int | float) and isinstance(cpp_value, int | float):
+        return math.isclose(python, cpp_value, rel_tol=1e-12)
+    return False
+
+
+_Names = tuple[str, ...]
 
 # Python's argument parser accepts these for the schema's names.
 SYNONYMS = {
@@ -88,10 +134,7 @@ def cpp_names(
 
 @functools.cache
 def _cpp_names(
-    settable: tuple[str, ...],
-    in_order: tuple[str, ...],
-    python: tuple[str, ...],
-    renames: tuple[tuple[str, str], ...],
+    settable: _Names, in_order: _Names, python: _Names, renames: tuple[tuple[str, str], ...]
 ) -> dict[str, str]:
     found = {name: cpp for name, cpp in renames if cpp in settable}
     found |= {name: name for name in python if name in settable and name not in found}
@@ -118,9 +161,7 @@ def option_names(api: str, members: Iterable[str], catalog: Catalog) -> set[str]
     # A method's docstring often only refers to the function's.
     docs = (resolve(name).__doc__ or "" for name in (api, api.replace(".Tensor.", ".")))
     documented = re.findall(r"(\w+)(?:=| \()", " ".join(docs))
-    return {*in_cpp, *documented, *SYNONYMS, "out", *(f.name for f in TENSOR_OPTIONS.fields)} - {
-        "self"
-    }
+    return {*in_cpp, *documented, *SYNONYMS, *TENSOR_FIELDS, "out"} - {"self"}
 
 
 def require_options(given: Map | None, owner: str, names: Collection[str]) -> None:

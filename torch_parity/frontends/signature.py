@@ -33,18 +33,12 @@ class OptionsStruct:
     """The `torch::k...` tags that each enum field accepts."""
 
 
+TENSOR_FIELDS = {
+    "dtype": "ScalarType", "device": "Device", "layout": "Layout", "requires_grad": "bool",
+    "pin_memory": "bool",
+}  # fmt: skip
 TENSOR_OPTIONS = OptionsStruct(
-    "TensorOptions",
-    tuple(
-        Parameter(name, cpp_type(type_name), default="{}")
-        for name, type_name in (
-            ("dtype", "ScalarType"),
-            ("device", "Device"),
-            ("layout", "Layout"),
-            ("requires_grad", "bool"),
-            ("pin_memory", "bool"),
-        )
-    ),
+    "TensorOptions", tuple(Parameter(n, cpp_type(t), "{}") for n, t in TENSOR_FIELDS.items())
 )
 
 

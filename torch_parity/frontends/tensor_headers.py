@@ -25,12 +25,9 @@ _Overload = tuple[str, tuple[str, ...]]
 
 
 def tensor_headers(libtorch: Libtorch) -> list[Path]:
-    return [
-        *_operator_headers(libtorch),
-        libtorch.include / _FACTORIES,
-        libtorch.include / _METHODS,
-        *(libtorch.frontend / f"torch/{name}.h" for name in _WRAPPERS),
-    ]
+    wrappers = (libtorch.frontend / f"torch/{name}.h" for name in _WRAPPERS)
+    generated = (libtorch.include / name for name in (_FACTORIES, _METHODS))
+    return [*_operator_headers(libtorch), *generated, *wrappers]
 
 
 def tensor_signatures(libtorch: Libtorch) -> Iterator[Signature]:
@@ -66,10 +63,8 @@ def _overload(name: str, parameters: Iterable[Parameter]) -> _Overload:
 
 
 def _declared(header: Path, pattern: str) -> dict[_Overload, tuple[Parameter, ...]]:
-    found = (
-        (m[1], parse_parameters(m[2]))
-        for m in re.finditer(pattern, header.read_text("utf-8"), re.M)
-    )
+    matches = re.findall(pattern, header.read_text("utf-8"), re.M)
+    found = ((name, parse_parameters(text)) for name, text in matches)
     return {_overload(name, parameters): parameters for name, parameters in found}
 
 
@@ -87,13 +82,11 @@ def _with_schemas(
             continue  # The same overload with its TensorOptions spelled out.
         outputs = {argument.name for argument in arguments.out}
         positional = {argument.name for argument in arguments.flat_positional}
-        yield (
-            name,
-            tuple(
-                replace(p, keyword_only=p.name not in positional, is_out=p.name in outputs)
-                for p in preferred.get(_overload(name, parameters), parameters)
-            ),
+        marked = (
+            replace(p, keyword_only=p.name not in positional, is_out=p.name in outputs)
+            for p in preferred.get(_overload(name, parameters), parameters)
         )
+        yield name, tuple(marked)
 
 
 def _wrappers(header: Path, namespace: str) -> Iterator[Signature]:

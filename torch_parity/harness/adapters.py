@@ -1,4 +1,4 @@
-"""Adapters: the emitted C++ functions that make one call each. Their kinds' templates write them."""
+"""Adapters: the emitted C++ functions that make one call each, from their kinds' templates."""
 
 import hashlib
 import re

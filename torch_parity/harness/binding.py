@@ -8,16 +8,59 @@ from dataclasses import dataclass, field, replace
 
 import torch
 
-from torch_parity.cases.arguments import Argument, Operand, Options, operands_in
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import (
+    Argument,
+    Case,
+    GeneratorArgument,
+    Operand,
+    Options,
+    Packed,
+    operands_in,
+)
 from torch_parity.cases.describe import describe_value
 from torch_parity.frontends.catalog import Api, Catalog
+from torch_parity.frontends.cpp_types import CppType
 from torch_parity.frontends.options import SYNONYMS, cpp_names
 from torch_parity.frontends.python import PythonSignature
 from torch_parity.frontends.signature import Parameter, Signature
-from torch_parity.harness.conversions import conversion_cost
 from torch_parity.harness.protocol import Absence
 from torch_parity.spec.model import CppMapping
+
+_NONE = type(None)
+_INTEGER: dict[type, int] = {int: 0, bool: 2}
+_REAL: dict[type, int] = {float: 0, int: 2, bool: 3}
+_COSTS: dict[str, dict[type, int]] = {
+    "Tensor": {Operand: 0, _NONE: 6},
+    "bool": {bool: 0, int: 5},
+    **dict.fromkeys(("int64_t", "int", "unsigned", "SymInt"), _INTEGER),
+    **dict.fromkeys(("double", "float"), _REAL),
+    "Scalar": dict.fromkeys((bool, int, float, complex), 1),
+    **{name: {str: 0} for name in ("string", "string_view")},
+    **{name: {torch.dtype: 0} for name in ("ScalarType", "Dtype")},
+    "Device": {torch.device: 0},
+    "Layout": {torch.layout: 0},
+    "MemoryFormat": {torch.memory_format: 0},
+    "Generator": {GeneratorArgument: 0},
+    "PackedSequence": {Packed: 0},
+}
+_LEFT_TO_THE_HARNESS = 4
+_ONE_FOR_A_LIST = 3
+
+
+def conversion_cost(wanted: CppType, value: Argument) -> int | None:
+    """Returns 0 for an exact fit, more for a conversion, and None if C++ cannot take the value."""
+    if wanted.is_optional and value is None:
+        return 0
+    if wanted.name == "optional":
+        return conversion_cost(wanted.arguments[0], value)
+    if wanted.element is None:
+        name = wanted.name
+        return _COSTS[name].get(type(value)) if name in _COSTS else _LEFT_TO_THE_HARNESS
+    if isinstance(value, list | tuple):
+        costs = [conversion_cost(wanted.element, item) for item in value]
+        return None if None in costs else max(filter(None, costs), default=0)
+    single = None if value is None else conversion_cost(wanted.element, value)
+    return None if single is None else single + _ONE_FOR_A_LIST
 
 
 @dataclass
@@ -43,9 +86,8 @@ class Binding:
         is_required = signature.form != "constructor" and any(
             p.name == "options" and p.default is None for p in signature.parameters
         )
-        return arguments | (
-            {"options": fields} if fields or (signature.options and is_required) else {}
-        )
+        has_options = fields or (signature.options and is_required)
+        return arguments | ({"options": fields} if has_options else {})
 
 
 @dataclass(frozen=True)
@@ -71,10 +113,8 @@ def bind(
     signatures = catalog.signatures_of(api)
     is_function = not member and all(s.form != "constructor" for s in signatures)
     if is_function and mapping.switch and parameters:
-        inputs, options = (
-            [],
-            dict(zip((p.name for p in parameters), inputs, strict=False)) | options,
-        )
+        options = dict(zip((p.name for p in parameters), inputs, strict=False)) | options
+        inputs = []
     # A switch is an option that chooses another C++ function, as `return_indices` does.
     switches = case.options if member else options
     chosen = next((name for option, name in mapping.switch.items() if switches.get(option)), None)
@@ -104,14 +144,9 @@ def _best_overload(signatures: Sequence[Signature], call: PythonCall) -> Binding
 
 
 def _nones_that_an_overload_takes(signatures: Sequence[Signature], call: PythonCall) -> set[str]:
-    return {
-        p.name
-        for p in call.parameters or ()
-        if p.default is None
-        and call.options.get(p.name, ...) is None
-        and any(p.name in s.settable for s in signatures)
-        and any(p.name not in s.settable for s in signatures)
-    }
+    nones = (p.name for p in call.parameters or () if p.default is None)
+    given = (name for name in nones if call.options.get(name, ...) is None)
+    return {name for name in given if len({name in s.settable for s in signatures}) == 2}
 
 
 def _distance(binding: Binding) -> tuple[int, int, int]:
@@ -128,17 +163,15 @@ def _attempt(signature: Signature, call: PythonCall) -> Binding:
             _bind_outputs(binding, value)
             continue
         cpp_name = names.get(name, name if call.parameters is None else "")
-        parameter = signature.settable.get(cpp_name) or signature.settable.get(
-            SYNONYMS.get(cpp_name, "")
-        )
+        settable = signature.settable
+        parameter = settable.get(cpp_name) or settable.get(SYNONYMS.get(cpp_name, ""))
         if parameter is None or parameter.name in binding.values:
             binding.absences.append(Absence("option", name, f"C++ has no option `{name}`"))
         elif value is None and _none_means_unset(signature, parameter, name, call.parameters):
             continue
         else:
-            _bind_value(
-                binding, parameter, name, _converted(value, call.mapping.convert.get(name), call)
-            )
+            converted = _converted(value, call.mapping.convert.get(name), call)
+            _bind_value(binding, parameter, name, converted)
     for parameter in signature.required:
         if parameter.name not in binding.values:
             python_names = {cpp: name for name, cpp in names.items()}
@@ -188,11 +221,8 @@ def _bind_outputs(binding: Binding, value: Argument) -> None:
 def _bind_value(binding: Binding, parameter: Parameter, name: str, value: Argument) -> None:
     binding.values[parameter.name], binding.python_names[parameter.name] = value, name
     # The fields of an options struct have no overloads to rank, and the harness checks them.
-    cost = (
-        conversion_cost(parameter.type, value)
-        if parameter.name in binding.signature.direct_names
-        else 0
-    )
+    is_direct = parameter.name in binding.signature.direct_names
+    cost = conversion_cost(parameter.type, value) if is_direct else 0
     if cost is None:
         message = f"C++ takes {parameter.type.plain} for `{name}`, not {describe_value(value)}"
         binding.absences.append(Absence("value", name, message))

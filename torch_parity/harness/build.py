@@ -153,17 +153,8 @@ def ninja_program() -> str:
 def _run_ninja(
     targets: list[BuildTarget], toolchain: Toolchain, scratch: Path, progress: Progress
 ) -> None:
-    rows = [
-        {
-            "folder": target.folder.name,
-            "source": target.source.name,
-            "link_flags": _escaped(target.link_flags),
-        }
-        for target in targets
-    ]
-    jobs = max(
-        1, min(os.cpu_count() or 1, psutil.virtual_memory().available // _BYTES_PER_COMPILER)
-    )
+    by_memory = psutil.virtual_memory().available // _BYTES_PER_COMPILER
+    jobs = max(1, min(os.cpu_count() or 1, by_memory))
     started = time.monotonic()
     # A build file and log of its own, since another run may be building other targets here.
     build_file = scratch / "build.ninja"
@@ -172,7 +163,7 @@ def _run_ninja(
         scratch=scratch.relative_to(builds_folder()),
         compiler=_escaped(toolchain.command),
         compile_flags=_escaped([*toolchain.compile_flags, _COLLECT_LATE]),
-        targets=rows,
+        targets=[(t.folder.name, t.source.name, _escaped(t.link_flags)) for t in targets],
     )
     build_file.write_bytes(os.fsencode(text))
     with subprocess.Popen(

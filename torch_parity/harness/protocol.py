@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
-from torch_parity.cases.arguments import Options
+from torch_parity.cases.case import Options
 from torch_parity.results.model import Lacks, Outcome
 
 Wire: TypeAlias = "bool | int | float | str | bytes | Sequence[Wire] | Mapping[str, Wire] | None"
@@ -115,10 +115,6 @@ class Setup(TypedDict):
     """The weights of the sum to differentiate, or None for no backward pass."""
     tensors: list[TensorDescriptor]
     storages: list[Storage]
-    generators: list[int]
-    """The seed of each generator among the arguments."""
-    modules: list[Call]
-    """The constructor of each module among the arguments."""
 
 
 ModuleState = dict[str, dict[str, TensorSnapshot]]
@@ -176,6 +172,11 @@ class Task(TypedDict, total=False):
 
 class Request(Setup, Task):
     """All that a side needs for one case."""
+
+    generators: list[int]
+    """The seed of each generator among the arguments."""
+    modules: list[Call]
+    """The constructor of each module among the arguments."""
 
 
 class InputAfterwards(TypedDict):

@@ -9,8 +9,9 @@ from typing import TypeVar, cast
 import numpy as np
 import torch
 
-from torch_parity.cases.arguments import (
+from torch_parity.cases.case import (
     Argument,
+    Case,
     FunctionArgument,
     GeneratorArgument,
     ModuleArgument,
@@ -19,7 +20,6 @@ from torch_parity.cases.arguments import (
     Packed,
     name_of,
 )
-from torch_parity.cases.case import Case
 from torch_parity.frontends.catalog import Catalog
 from torch_parity.frontends.python import module_apis
 from torch_parity.frontends.signature import Signature
@@ -94,8 +94,6 @@ class RequestWriter(ABC):
             "cotangent": _cotangent(case.keys.seed) if backward and not case.meta else None,
             "tensors": tensors,
             "storages": writer.storages,
-            "generators": [],
-            "modules": [],
         }
 
     def task(self) -> Task:

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
@@ -44,6 +44,9 @@ class Server(ABC):
     @abstractmethod
     def _start(self, server_end: socket.socket) -> None: ...
 
+    def _await_start(self, connection: socket.socket) -> None:
+        return None
+
     @abstractmethod
     def _end(self) -> int:
         """Kills the server if it still runs, and returns its exit code, negative for a signal."""
@@ -67,9 +70,8 @@ class Server(ABC):
         """
 
         def is_sound(seen: Observation) -> bool:
-            return seen.outcome not in ("crash", "timeout", "error") and not memory.exhaustion(
-                seen.message
-            )
+            has_failed = seen.outcome in ("crash", "timeout", "error")
+            return not has_failed and not memory.exhaustion(seen.message)
 
         return list(takewhile(is_sound, self._exchange(requests))) if requests else []
 
@@ -93,6 +95,7 @@ class Server(ABC):
             with server_end:
                 self._start(server_end)
             self._connection = client_end
+            self._await_start(client_end)
         try:
             self._connection.settimeout(self._timeout)
             wire.send(self._connection, requests)
@@ -106,6 +109,23 @@ class Server(ABC):
             notice = "; ".join(filter(None, [fault, ending, self.log_tail()]))
             # An adapter that did not link is our fault, and must not pass as a known crash.
             return [Observation("error" if "symbol lookup error" in notice else "crash", notice)]
+
+    def _spawn(
+        self, command: Sequence[object], shared: socket.socket, environment: Mapping[str, str]
+    ) -> subprocess.Popen[bytes]:
+        """Starts a program that inherits `shared` and prints to the log."""
+        try:
+            return subprocess.Popen(
+                list(map(str, command)),
+                pass_fds=[shared.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=self._log,
+                stderr=self._log,
+                env={**os.environ, **environment},
+                start_new_session=True,  # Ctrl-C is for us; it ends when its socket closes.
+            )
+        except OSError as error:
+            raise ParityError(f"cannot start {command[0]}: {error.strerror}") from None
 
     def log_tail(self) -> str:
         self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 600))
@@ -181,18 +201,8 @@ class CppServer(Server):
         self._is_ready = False
         single_threaded = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
         with harness_end:
-            try:
-                self._harness = subprocess.Popen(
-                    [program, str(harness_end.fileno()), *(_loadable(u, program) for u in units)],
-                    pass_fds=[harness_end.fileno()],
-                    stdin=subprocess.DEVNULL,
-                    stdout=self._log,
-                    stderr=self._log,
-                    env=os.environ | single_threaded,
-                    start_new_session=True,  # Ctrl-C is for us; it ends when its socket closes.
-                )
-            except OSError as error:
-                raise ParityError(f"cannot start {program}: {error.strerror}") from None
+            command = [program, harness_end.fileno(), *(_loadable(u, program) for u in units)]
+            self._harness = self._spawn(command, harness_end, single_threaded)
 
     def wait_until_ready(self) -> None:
         if self._is_ready:

@@ -8,7 +8,6 @@ import torch
 from torch_parity.cases.case import Case
 from torch_parity.frontends.catalog import Catalog
 from torch_parity.frontends.signature import TENSOR_OPTIONS
-from torch_parity.harness.build import Harness
 from torch_parity.harness.protocol import Observation, Request
 from torch_parity.harness.requests import CppWriter, PythonWriter
 from torch_parity.harness.servers import CppServer, PythonServer
@@ -67,9 +66,8 @@ class PendingCall:
         setup = cpp_setup = python.setup(case, device, differentiate)
         if cpp.operands != python.operands:
             cpp_setup = cpp.setup(case, device, differentiate)
-        return PendingCall(
-            case, python.request(python_task, setup), cpp.request(cpp_task, cpp_setup), cpp
-        )
+        requests = python.request(python_task, setup), cpp.request(cpp_task, cpp_setup)
+        return PendingCall(case, *requests, cpp)
 
     def set_python_result(self, python: Observation) -> None:
         """Keeps Python's observation, and lets the kind pass some of it on to C++."""
@@ -87,14 +85,16 @@ class PendingCall:
         return Pair(self.python, cpp)
 
 
+@dataclass
 class Sides:
     """A Python server and a C++ server."""
 
-    def __init__(
-        self, catalog: Catalog, python: PythonServer, cpp: CppServer, harness: Harness, device: str
-    ) -> None:
-        self.catalog, self.python, self.cpp, self.device = catalog, python, cpp, device
-        self._broken = harness.broken
+    catalog: Catalog
+    python: PythonServer
+    cpp: CppServer
+    broken: dict[str, str]
+    """The compiler's message for each adapter that does not compile."""
+    device: str
 
     def close(self) -> None:
         """Ends both servers."""
@@ -123,7 +123,7 @@ class Sides:
         answers = {}
         for (n, call), python in zip(calls.items(), pythons, strict=False):
             call.set_python_result(python)
-            answers[n] = call.cpp_writer.obstacle(self._broken)
+            answers[n] = call.cpp_writer.obstacle(self.broken)
         sent = [n for n, obstacle in answers.items() if obstacle is None]
         cpps = self.cpp.observe_some([calls[n].cpp_request for n in sent])
         answers.update(zip(sent, cpps, strict=False))
@@ -149,7 +149,7 @@ class Sides:
 
     def finish_in_cpp(self, call: PendingCall) -> Pair:
         """Sends C++ a call that Python has made."""
-        obstacle = call.cpp_writer.obstacle(self._broken)
+        obstacle = call.cpp_writer.obstacle(self.broken)
         return call.pair(obstacle or self.cpp.observe(call.cpp_request))
 
     def placed_on(self, device: str, case: Case) -> Case:

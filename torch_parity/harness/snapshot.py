@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import torch
 
-from torch_parity.cases.arguments import name_of
+from torch_parity.cases.case import name_of
 from torch_parity.harness.protocol import NameSnapshot, NumberSnapshot, Snapshot, TensorSnapshot
 from torch_parity.harness.tensors import byte_tensor, raw_bytes, sparse_parts
 

@@ -80,11 +80,8 @@ class BuildTarget:
         built.replace(self.output)
         headers = [path for path in _prerequisites(depfile) if path.startswith("/")]
         headers += map(str, self._linked)
-        stamp = {
-            "headers": headers,
-            "broken": self.broken,
-            "seal": self._seal(headers, self.broken),
-        }
+        seal = self._seal(headers, self.broken)
+        stamp = {"headers": headers, "broken": self.broken, "seal": seal}
         # What was saved since the compiler started may or may not be in the output.
         changes = [path.stat().st_ctime_ns for path in (*map(Path, headers), *self._libraries())]
         if not any(started_ns <= changed <= time.time_ns() for changed in changes):

@@ -1,11 +1,13 @@
 """Input tensors on the wire: a descriptor each, and the raw bytes of each storage."""
 
 import ctypes
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 
-from torch_parity.cases.arguments import name_of
+from torch_parity.cases.case import name_of
 from torch_parity.harness.protocol import Setup, Storage, TensorDescriptor
 
 
@@ -22,6 +24,17 @@ def sparse_parts(tensor: torch.Tensor) -> dict[str, torch.Tensor]:
         "plain_indices": tensor.col_indices() if by_row else tensor.row_indices(),
         "values": tensor.values(),
     }
+
+
+def sparse_tensor(
+    layout: str, parts: list[torch.Tensor], shape: list[int], coalesced: bool | None = None
+) -> torch.Tensor:
+    """Puts together what `sparse_parts` takes apart. Without `coalesced`, the parts are checked."""
+    checked = coalesced is None
+    make: Callable[..., torch.Tensor] = partial(torch.sparse_coo_tensor, is_coalesced=coalesced)
+    if layout != "sparse_coo":
+        make = partial(torch.sparse_compressed_tensor, layout=getattr(torch, layout))
+    return make(*parts, shape, device=parts[-1].device, check_invariants=checked)
 
 
 class TensorWriter:
@@ -63,7 +76,7 @@ class Input:
 
 def build_inputs(request: Setup) -> list[Input]:
     """Makes the input tensors of a request, as cpp_harness/inputs.cpp does in C++."""
-    storages = [_placed(byte_tensor(s["bytes"]), s["device"]) for s in request["storages"]]
+    storages = [byte_tensor(s["bytes"]).to(s["device"]) for s in request["storages"]]
     inputs = []
     for described in request["tensors"]:
         built = Input(build_tensor(described, storages))
@@ -79,10 +92,6 @@ def build_inputs(request: Setup) -> list[Input]:
     return inputs
 
 
-def _placed(tensor: torch.Tensor, device: str) -> torch.Tensor:
-    return tensor if device == "cpu" else tensor.to(device)
-
-
 def byte_tensor(content: bytes) -> torch.Tensor:
     """From the allocator and not from the frame, so that `resize_` can grow it."""
     tensor = torch.empty(len(content), dtype=torch.uint8)
@@ -94,24 +103,7 @@ def build_tensor(described: TensorDescriptor, storages: list[torch.Tensor]) -> t
     shape = list(described["shape"])
     if "parts" in described:
         parts = [build_tensor(part, storages) for part in described["parts"]]
-        layout = getattr(torch, described["layout"]["name"])
-        if layout == torch.sparse_coo:
-            return torch.sparse_coo_tensor(
-                parts[0],
-                parts[1],
-                shape,
-                is_coalesced=described["coalesced"],
-                check_invariants=False,
-            )
-        return torch.sparse_compressed_tensor(
-            parts[0],
-            parts[1],
-            parts[2],
-            shape,
-            layout=layout,
-            device=parts[2].device,
-            check_invariants=False,
-        )
+        return sparse_tensor(described["layout"]["name"], parts, shape, described["coalesced"])
     holder = storages[described["storage"]]
     tensor = holder.new_empty(0, dtype=getattr(torch, described["dtype"]))
     tensor.set_(holder.untyped_storage(), described["offset"], shape, described["strides"])

@@ -47,15 +47,8 @@ class Toolchain:
             flags += ["-Wl,--disable-new-dtags"]
             names += ["torch"] if self.libtorch.library("torch") else []
         lib = str(self.libtorch.lib)
-        return [
-            *flags,
-            f"-L{lib}",
-            "-Xlinker",
-            "-rpath",
-            "-Xlinker",
-            f"$ORIGIN/{_LINK}" if self._needs_link else lib,
-            *(f"-l{n}" for n in names),
-        ]
+        path = f"$ORIGIN/{_LINK}" if self._needs_link else lib
+        return [*flags, f"-L{lib}", *run_path_flags(path), *(f"-l{name}" for name in names)]
 
     def link_beside(self, folder: Path) -> None:
         """Lets a program in `folder` find a libtorch whose path the loader cannot be given."""
@@ -73,6 +66,11 @@ class Toolchain:
         config = self.libtorch.lib.parent / "share/cmake/Torch/TorchConfig.cmake"
         text = config.read_text("utf-8") if config.is_file() else ""
         return re.findall(r"-D_GLIBCXX_USE_CXX11_ABI=\d", text)[:1]
+
+
+def run_path_flags(folder: str) -> list[str]:
+    """Returns the flags that let the loader find libraries in a folder."""
+    return ["-Xlinker", "-rpath", "-Xlinker", folder]
 
 
 def find_compiler() -> tuple[tuple[str, ...], str]:

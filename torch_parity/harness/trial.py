@@ -75,9 +75,7 @@ class Trial:
         self.stage = "backward"
         outputs = [*tensors_in(result), *(i.tensor for i in self.inputs if i.is_written)]
         given = {f"#{index}": i.leaf for index, i in enumerate(self.inputs) if i.leaf is not None}
-        leaves = {
-            name: leaf for name, leaf in (dict(parameters) | given).items() if leaf.requires_grad
-        }
+        leaves = {name: t for name, t in (dict(parameters) | given).items() if t.requires_grad}
         sums = [
             _weighted_sum(output, cotangent["data"], position)
             for position, output in enumerate(outputs)
@@ -160,32 +158,24 @@ def _seeded_state(seed: int) -> bytes:
     return _state_of(torch.Generator().manual_seed(seed))
 
 
-def _has_storage(tensor: torch.Tensor) -> bool:
-    return tensor.layout == torch.strided
-
-
 def _storage_of(tensor: torch.Tensor) -> int | None:
     holder = tensor.detach()._values() if tensor.is_sparse else tensor
-    return holder.untyped_storage()._cdata if _has_storage(holder) else None
+    return holder.untyped_storage()._cdata if holder.layout == torch.strided else None
 
 
 def _input_afterwards(tensor: torch.Tensor) -> InputAfterwards:
     grad = tensor.grad if tensor.is_leaf else None
     return {
         "tensor": tensor_snapshot(tensor),
-        "storage": tensor.untyped_storage().nbytes() if _has_storage(tensor) else None,
+        "storage": tensor.untyped_storage().nbytes() if tensor.layout == torch.strided else None,
         "grad": None if grad is None else tensor_snapshot(grad),
     }
 
 
 def _relation_to(inputs: list[Input], result: torch.Tensor) -> dict[str, list[int]]:
     storage = _storage_of(result)
-    return {
-        "is": [index for index, given in enumerate(inputs) if given.tensor is result],
-        "shares": [
-            i for i, given in enumerate(inputs) if storage and storage == _storage_of(given.tensor)
-        ],
-    }
+    shares = [i for i, own in enumerate(inputs) if storage and storage == _storage_of(own.tensor)]
+    return {"is": [i for i, given in enumerate(inputs) if given.tensor is result], "shares": shares}
 
 
 def _weighted_sum(output: torch.Tensor, weights: bytes, position: int) -> torch.Tensor:

@@ -56,9 +56,8 @@ class Unit:
         # Every run needs the text, to find its build, and rendering takes longer than a short run.
         written = [s for s in self._catalog.written_signatures() if s.unit in self.parts]
         contents = ascii((self.parts, [adapter.key for adapter in self._others], written))
-        return memoised(
-            (self._catalog.frontend.digest, contents.encode()), lambda: self.render(bool)
-        )
+        key = (self._catalog.frontend.digest, contents.encode())
+        return memoised(key, lambda: self.render(bool))
 
     def render(self, is_wanted: Callable[[str], bool]) -> str:
         """Writes the file with the adapters whose keys are wanted."""

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import ClassVar
 
-from torch_parity.cases.arguments import Operand, operands_in
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Case, Operand, operands_in
 from torch_parity.cases.describe import describe_arguments
 from torch_parity.cases.input_variants import grad_variants
 from torch_parity.frontends.frontend_headers import FrontendHeaders
@@ -39,7 +37,7 @@ class FunctionKind(Kind):
 
     name = "function"
     noun = "a function"
-    keys: ClassVar[tuple[str, ...]] = ("inputs", "no_grad", "calls")
+    keys = ("inputs", "no_grad", "calls")
     headers = (*_HEADERS, "nn/options/*.h")
 
     def apis(self) -> Iterable[str]:
@@ -59,9 +57,8 @@ class FunctionKind(Kind):
         return super().cpp_name(api)
 
     def unit_of(self, api: str) -> str:
-        units = (
-            unit for space, unit in _HEADERS.values() if self.cpp_name(api).startswith(f"{space}::")
-        )
+        name = self.cpp_name(api)
+        units = (unit for space, unit in _HEADERS.values() if name.startswith(f"{space}::"))
         return next(units, "tensor")
 
     def members(self, keys: CaseKeys) -> list[Member]:

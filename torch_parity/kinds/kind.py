@@ -9,9 +9,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from random import Random
 from typing import ClassVar, NamedTuple
 
-from torch_parity.cases.arguments import Argument, Operand
-from torch_parity.cases.case import Case, Holder
-from torch_parity.cases.option_variants import Option, Setting
+from torch_parity.cases.case import Argument, Case, Holder, Operand
+from torch_parity.cases.option_variants import Option, Sweep
 from torch_parity.check.values import Comparison
 from torch_parity.frontends.catalog import Catalog
 from torch_parity.frontends.frontend_headers import FrontendHeaders
@@ -25,6 +24,9 @@ from torch_parity.harness.trial import Trial
 from torch_parity.repro.program import Program
 from torch_parity.spec.keys import CaseKeys, Domains
 from torch_parity.spec.model import Traits, WrittenCase
+
+KeyChanges = dict[str, object]
+Near = Callable[[Argument], Argument]
 
 
 class Member(NamedTuple):
@@ -44,7 +46,7 @@ class Kind(ABC):
     """Also names its C++ driver, and its template generators/kinds/NAME.j2."""
     noun: ClassVar[str]
     """For messages: "a module"."""
-    keys: ClassVar[tuple[str, ...]] = ()
+    keys: ClassVar[Collection[str]] = ()
     """The keys that its cases take beside `KEYS_OF_EVERY_KIND`. Any other is refused."""
     headers: ClassVar[tuple[str, ...]] = ()
     """Globs below <torch/> of the headers that declare its APIs."""
@@ -127,10 +129,8 @@ class Kind(ABC):
         """Returns the variants that are particular to this kind. All kinds vary their tensors."""
         return ()
 
-    def setting_variants(
-        self, case: Case, options: list[Option], settings: list[Setting]
-    ) -> Iterable[Case]:
-        """Returns further variants for a sweep, which tries each of `settings`."""
+    def setting_variants(self, case: Case, sweep: Sweep) -> Iterable[Case]:
+        """Returns further variants for a sweep, which tries each of its settings."""
         return ()
 
     # Running a case.
@@ -177,9 +177,7 @@ class Kind(ABC):
         """Returns keys that a first case of the API needs beside its arguments."""
         return {}
 
-    def mutations(
-        self, case: Case, random: Random, near: Callable[[Argument], Argument]
-    ) -> list[dict[str, object]]:
+    def mutations(self, case: Case, random: Random, near: Near) -> list[KeyChanges]:
         """Returns random changes of keys for `explore`. `near` gives nearby numbers."""
         return []
 

@@ -1,18 +1,16 @@
 """Modules: built, given Python's weights, and called. Their parameters and buffers are compared."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import ClassVar
 
 import torch
 
-from torch_parity.cases.arguments import Argument, Operand, operands_in
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Case, Operand, operands_in
 from torch_parity.cases.describe import describe_arguments
 from torch_parity.cases.input_variants import grad_variants
-from torch_parity.cases.option_variants import Option, Setting, with_settings
+from torch_parity.cases.option_variants import Sweep
 from torch_parity.check.values import Comparison
 from torch_parity.frontends.cpp_types import cpp_type
 from torch_parity.frontends.declarations import Class, Declaration
@@ -24,14 +22,13 @@ from torch_parity.harness.requests import RequestWriter
 from torch_parity.harness.sides import Pair
 from torch_parity.harness.snapshot import named_snapshots, tensor_from
 from torch_parity.harness.trial import Trial
-from torch_parity.kinds.kind import Kind, Member
+from torch_parity.kinds.kind import KeyChanges, Kind, Member, Near
 from torch_parity.repro.cpp import CppLanguage
 from torch_parity.repro.program import Program
 from torch_parity.spec.keys import CaseKeys, Domains
 from torch_parity.spec.model import Traits, WrittenCase
 
 _METHODS = "forward|forward_with_indices|forward_with_packed_input|log_prob|predict"
-_GROUPS = ("parameters", "buffers")
 
 
 class ModuleKind(Kind):
@@ -39,15 +36,7 @@ class ModuleKind(Kind):
 
     name = "module"
     noun = "a module"
-    keys: ClassVar[tuple[str, ...]] = (
-        "inputs",
-        "call",
-        "constructor",
-        "method",
-        "mode",
-        "no_grad",
-        "calls",
-    )
+    keys = frozenset({"inputs", "call", "constructor", "method", "mode", "no_grad", "calls"})
     headers = ("nn/**/*.h",)
     unit = "modules"
     paired_members = ("forward", "from_pretrained")
@@ -96,11 +85,9 @@ class ModuleKind(Kind):
         if self.calls_api:
             yield case.variant("meta", meta=True)
 
-    def setting_variants(
-        self, case: Case, options: list[Option], settings: list[Setting]
-    ) -> Iterator[Case]:
+    def setting_variants(self, case: Case, sweep: Sweep) -> Iterator[Case]:
         if case.keys.mode == "train":
-            yield from (with_settings(case, s).variant("eval", mode="eval") for s in settings)
+            yield from sweep.combined(case, "eval", mode="eval")
 
     def written_operands(self, case: Case) -> Collection[Operand]:
         return dict(operands_in(case.inputs[:1])) if case.options.get("inplace") else ()
@@ -138,25 +125,18 @@ class ModuleKind(Kind):
         if not any((*python.initial.values(), *cpp.initial.values())):
             return
         comparison.compared.append("state")
-        for group in _GROUPS:
-            comparison.values(
-                "state", f"initial {group}", python.initial[group], cpp.initial[group]
-            )
+        comparison.values("state", "initial", python.initial, cpp.initial)
         if python.final and cpp.final:
             # Only the values were copied over: a name or dtype that differed at first still does.
-            shown = {(d.where, d.what) for d in comparison.differences if d.what != "values"}
+            lasting = (d for d in comparison.differences if d.what != "values")
+            shown = {(d.where.replace("initial", "final", 1), d.what) for d in lasting}
             before = len(comparison.differences)
-            for group in _GROUPS:
-                comparison.values("state", f"final {group}", python.final[group], cpp.final[group])
+            comparison.values("state", "final", python.final, cpp.final)
             comparison.differences[before:] = [
-                d
-                for d in comparison.differences[before:]
-                if (d.where.replace("final", "initial", 1), d.what) not in shown
+                d for d in comparison.differences[before:] if (d.where, d.what) not in shown
             ]
 
-    def mutations(
-        self, case: Case, random: Random, near: Callable[[Argument], Argument]
-    ) -> list[dict[str, object]]:
+    def mutations(self, case: Case, random: Random, near: Near) -> list[KeyChanges]:
         return [{"mode": _other_mode(case)}]
 
     def reproduce(self, program: Program) -> Mapping[str, object]:
@@ -168,7 +148,8 @@ class ModuleKind(Kind):
             moves.append(f"to({language.argument(torch.device(program.device), 'Device')})")
         if case.keys.mode == "eval":
             moves.append("eval()")
-        construction += [language.statement(f"layer{language.arrow}{move}") for move in moves]
+        syntax = language.syntax
+        construction += [syntax.statement(f"layer{syntax.arrow}{move}") for move in moves]
         plan = program.plan_call(language.method_call("layer", case.keys.method))
         shows_state = program.differs("state")
         program.shows_structures |= shows_state

@@ -9,10 +9,9 @@ from typing import cast
 
 import torch
 
-from torch_parity.cases.arguments import Argument, Operand, ParameterGroup, operands_in
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Argument, Case, Operand, ParameterGroup, operands_in
 from torch_parity.cases.describe import describe_arguments, describe_value
-from torch_parity.cases.option_variants import Option, Setting, default_settings, with_settings
+from torch_parity.cases.option_variants import Sweep, default_settings
 from torch_parity.check.numbers import array_of
 from torch_parity.check.values import Comparison
 from torch_parity.frontends.catalog import Catalog
@@ -63,17 +62,14 @@ class OptimizerKind(SteppingKind):
                 options = Parameter("options", cpp_type(f"{short}Options"))
                 constructor = Declaration(short, (options,), declared.doc)
                 name, state = f"torch::optim::{short}", headers.classes[f"{short}ParamState"]
-                signature = headers.signature(
-                    name, "constructor", constructor, self.unit, self.name
-                )
-                yield replace(signature, state=tuple(field.name for field in state.fields()))
+                made = headers.signature(name, "constructor", constructor, self.unit, self.name)
+                yield replace(made, state=tuple(field.name for field in state.fields()))
 
     def validate(self, written: WrittenCase, catalog: Catalog) -> None:
         model, raw = written.model, written.raw
+        names = option_names(written.api, [""], catalog)
         for group, place in zip(model.groups, raw.get("groups", ()), strict=True):
-            require_options(
-                place.get("options"), written.api, option_names(written.api, [""], catalog)
-            )
+            require_options(place.get("options"), written.api, names)
             if any(index >= len(model.inputs) for index in group.params):
                 message = f"`params` is {group.params}, but there are {len(model.inputs)} inputs"
                 raise ParityError(message, place.at("params"))
@@ -113,16 +109,12 @@ class OptimizerKind(SteppingKind):
         for label, gradients in _derived_gradients(case, _GRADIENTS):
             yield case.variant(label, gradients=gradients)
 
-    def setting_variants(
-        self, case: Case, options: list[Option], settings: list[Setting]
-    ) -> Iterator[Case]:
+    def setting_variants(self, case: Case, sweep: Sweep) -> Iterator[Case]:
         for label, gradients in _derived_gradients(case, ("sparse-gradients", "absent-gradients")):
-            yield from (
-                with_settings(case, s).variant(label, gradients=gradients) for s in settings
-            )
+            yield from sweep.combined(case, label, gradients=gradients)
         if case.inputs and not case.groups:
-            overridden = [option for option in options if option.name in case.options]
-            for setting in (*settings, *default_settings(overridden)):
+            overridden = [option for option in sweep.options if option.name in case.options]
+            for setting in (*sweep.settings, *default_settings(overridden)):
                 first = ParameterGroup([0], {setting.option.name: setting.value})
                 yield case.variant(f"group:{setting.label}", groups=[first, *_other_inputs(case)])
 
@@ -169,9 +161,8 @@ class OptimizerKind(SteppingKind):
         python, cpp = pair.python.step_states, pair.cpp.step_states
         if not (python and cpp):
             return
-        dtypes = (
-            o.tensor.dtype.to_real() for o, _ in operands_in(case.inputs) if o.is_differentiable
-        )
+        parameters = dict(operands_in(case.inputs))
+        dtypes = (o.tensor.dtype.to_real() for o in parameters if o.is_differentiable)
         precision = max(dtypes, key=lambda dtype: torch.finfo(dtype).eps, default=torch.float64)
         in_python: dict[str, _State] = defaultdict(dict)
         in_cpp: dict[str, _State] = defaultdict(dict)
@@ -244,9 +235,7 @@ def _once(number: float) -> _GradientChange:
 
 
 _GRADIENTS: dict[str, _GradientChange] = {
-    "absent-gradients": lambda gradient, step, position: (
-        gradient if (step + position) % 2 else None
-    ),
+    "absent-gradients": lambda grad, step, position: grad if (step + position) % 2 else None,
     "zero-gradients": lambda gradient, _step, _position: torch.zeros_like(gradient),
     "sparse-gradients": _sparse,
     "uncoalesced-gradients": _uncoalesced,
@@ -305,13 +294,8 @@ def _in_one_form(python: _State, cpp: _State, precision: torch.dtype) -> tuple[_
 
 
 def _without_blanks(state: _State) -> _State:
-    filled = {
-        name: [item for item in value if item is not None] or None
-        if isinstance(value, list)
-        else value
-        for name, value in sorted(state.items())
-    }
-    return {name: value for name, value in filled.items() if value is not None}
+    lists = {n: [i for i in v if i is not None] for n, v in state.items() if isinstance(v, list)}
+    return {n: v for n, v in sorted((state | lists).items()) if v is not None and v != []}
 
 
 def _real_number(value: Snapshot) -> complex | None:

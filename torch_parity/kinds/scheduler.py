@@ -1,16 +1,15 @@
 """Learning-rate schedulers: stepped over an SGD, whose rates are compared after each step."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from random import Random
 
 import torch
 
-from torch_parity.cases.arguments import Argument
 from torch_parity.cases.case import Case
 from torch_parity.cases.describe import describe_arguments
-from torch_parity.cases.option_variants import Option, Setting, with_settings
+from torch_parity.cases.option_variants import Sweep
 from torch_parity.frontends.catalog import Catalog
 from torch_parity.frontends.frontend_headers import FrontendHeaders
 from torch_parity.frontends.python import subclasses
@@ -18,6 +17,7 @@ from torch_parity.frontends.signature import Signature
 from torch_parity.harness.protocol import Observation, Snapshot, Task
 from torch_parity.harness.requests import RequestWriter
 from torch_parity.harness.trial import Trial
+from torch_parity.kinds.kind import KeyChanges, Near
 from torch_parity.kinds.stepping import SteppingKind, record_step
 from torch_parity.repro.program import Program
 from torch_parity.spec.model import WrittenCase
@@ -44,9 +44,8 @@ class SchedulerKind(SteppingKind):
             if short != "LRScheduler" and short.endswith(("LR", "Scheduler")):
                 constructor = declared.constructors()[0]
                 own = replace(constructor, parameters=constructor.parameters[1:])
-                yield headers.signature(
-                    self.cpp_name(short), "constructor", own, self.unit, self.name
-                )
+                name = self.cpp_name(short)
+                yield headers.signature(name, "constructor", own, self.unit, self.name)
 
     def cpp_name(self, api: str) -> str:
         return f"torch::optim::{api.removeprefix(f'{_NAMESPACE}.')}"
@@ -69,14 +68,10 @@ class SchedulerKind(SteppingKind):
         yield case.variant("extra-group", rates=[*rates, rates[0] / 8])
         yield case.variant("tiny-rates", rates=[rate * 1e-8 for rate in rates])
 
-    def setting_variants(
-        self, case: Case, options: list[Option], settings: list[Setting]
-    ) -> Iterator[Case]:
+    def setting_variants(self, case: Case, sweep: Sweep) -> Iterator[Case]:
         for label, metrics in _derived_metrics(case.keys.metrics).items():
             if label in _WITH_EACH_SETTING:
-                yield from (
-                    with_settings(case, s).variant(label, metrics=metrics) for s in settings
-                )
+                yield from sweep.combined(case, label, metrics=metrics)
 
     def task(self, case: Case, side: RequestWriter) -> Task:
         return {
@@ -87,9 +82,7 @@ class SchedulerKind(SteppingKind):
 
     def drive(self, trial: Trial) -> None:
         request = trial.request
-        groups = [
-            {"params": [torch.zeros(1).requires_grad_()], "lr": lr} for lr in request["rates"]
-        ]
+        groups = [{"params": torch.zeros(1).requires_grad_(), "lr": lr} for lr in request["rates"]]
         sgd = torch.optim.SGD(groups, lr=1)
         trial.begin("construction")
         scheduler = trial.invoke(request["constructor"], sgd)
@@ -106,9 +99,7 @@ class SchedulerKind(SteppingKind):
     def first_keys(self, api: str) -> dict[str, object]:
         return {"metrics": [3.0, 2.0, 2.0, 2.0]} if api.endswith("Plateau") else {}
 
-    def mutations(
-        self, case: Case, random: Random, near: Callable[[Argument], Argument]
-    ) -> list[dict[str, object]]:
+    def mutations(self, case: Case, random: Random, near: Near) -> list[KeyChanges]:
         rates: dict[str, object] = {"rates": near(case.keys.rates)}
         if case.keys.metrics:
             return [rates, {"metrics": near(case.keys.metrics)}]

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import torch
 
-from torch_parity.cases.arguments import Argument, Options
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Argument, Case, Options
 from torch_parity.cases.describe import describe_arguments
 from torch_parity.cases.input_variants import grad_variants
 from torch_parity.cases.option_variants import Option

@@ -1,20 +1,20 @@
 """What the kinds share that take steps, and are compared after each step."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from random import Random
 
 import torch
 
-from torch_parity.cases.arguments import Argument
 from torch_parity.cases.case import Case
 from torch_parity.check.values import Comparison
 from torch_parity.harness.protocol import NumberSnapshot, Snapshot
 from torch_parity.harness.sides import Pair
 from torch_parity.harness.trial import Trial
-from torch_parity.kinds.kind import Kind
+from torch_parity.kinds.kind import KeyChanges, Kind, Near
 from torch_parity.results.model import Aspect
 
+_Steps = Mapping[str, Snapshot]
 _MAX_EXPLORED_STEPS = 12
 
 
@@ -28,9 +28,7 @@ class SteppingKind(Kind):
         if pair.python.steps and pair.cpp.steps:
             compare_steps(comparison, "result", pair.python.steps, pair.cpp.steps)
 
-    def mutations(
-        self, case: Case, random: Random, near: Callable[[Argument], Argument]
-    ) -> list[dict[str, object]]:
+    def mutations(self, case: Case, random: Random, near: Near) -> list[KeyChanges]:
         return [{"steps": random.randint(1, _MAX_EXPLORED_STEPS)}]
 
     def shortened(self, case: Case) -> Iterable[Case]:
@@ -45,12 +43,7 @@ def record_step(trial: Trial, optimizer: torch.optim.Optimizer, **more: list[Sna
     steps[trial.stage] = {**more, "lr": [*rates]}
 
 
-def compare_steps(
-    comparison: Comparison,
-    aspect: Aspect,
-    python: Mapping[str, Snapshot],
-    cpp: Mapping[str, Snapshot],
-) -> None:
+def compare_steps(comparison: Comparison, aspect: Aspect, python: _Steps, cpp: _Steps) -> None:
     """Names each difference at the step where it begins, since the next steps inherit it.
 
     Every step that both sides took is compared, so one difference hides none that begins later: in

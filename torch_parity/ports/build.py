@@ -1,4 +1,4 @@
-"""The targets of a user's port: an object for each of its files, and the library that they make."""
+"""Emits the C++ that calls a user's port, and makes the targets that build it."""
 
 import re
 import sys
@@ -6,10 +6,57 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from torch_parity.harness.target import BuildTarget
-from torch_parity.harness.toolchain import Toolchain
-from torch_parity.ports.source import port_flags, port_source, source_stubs
+from torch_parity.harness.toolchain import Toolchain, run_path_flags
+from torch_parity.ports.user_headers import classes_in
 from torch_parity.spec.port import Port
 from torch_parity.support.errors import ParityError
+from torch_parity.support.templates import render
+
+_TAKES_A_FOLDER = re.compile(r"(-I|-L|-isystem|-iquote)(.*)", re.S)
+
+
+def port_source(port: Port) -> str:
+    model = port.model
+    folders = [Path(flag[2:]) for flag in port_flags(port) if flag.startswith("-I")]
+    return render(
+        "adapters/port.cpp.j2",
+        api=port.api,
+        header=_includable(port.header, port, "header"),
+        type=model.type,
+        function=model.function and model.function.removeprefix("::"),
+        constructor=model.constructor and model.constructor.strip(),
+        blocks=model.blocks,
+        classes=classes_in(port.header, folders) if port.is_module else [],
+    )
+
+
+def source_stubs(port: Port) -> list[str]:
+    """A file in the cache for each of the user's, which is then tracked as a header is."""
+    return [f'#include "{_includable(path, port, "sources")}"\n' for path in port.sources]
+
+
+def port_flags(port: Port) -> list[str]:
+    """With the paths among them taken from the spec's folder, since the compiler runs elsewhere."""
+    return [f"-I{port.header.parent}", *_anchored(port)]
+
+
+def _anchored(port: Port) -> Iterator[str]:
+    flags = iter(port.model.flags)
+    for flag in flags:
+        if option := _TAKES_A_FOLDER.fullmatch(flag):
+            yield f"{option[1]}{port.path(option[2].strip() or next(flags, ''))}"
+        elif not flag.startswith("-") and port.path(flag).is_file():
+            yield str(port.path(flag))
+        else:
+            yield flag
+
+
+def _includable(path: Path, port: Port, key: str) -> str:
+    if re.search(r'["\r\n]', str(path)):
+        message = f"C++ cannot include a path with a quote or a line break in it: {str(path)!r}"
+        raise ParityError(message, port.raw.at(key))
+    return str(path)
+
 
 _MAX_LINES = 30
 
@@ -24,7 +71,7 @@ class PortTarget(BuildTarget):
         source: str,
         toolchain: Toolchain,
         flags: list[str],
-        linked: list[Path],
+        *linked: Path,
     ) -> None:
         super().__init__(name, lambda _: source, toolchain, flags, linked)
         self._port = port
@@ -58,18 +105,18 @@ def port_objects(port: Port, toolchain: Toolchain) -> list[BuildTarget]:
     """Apart, so that they compile side by side, and an edit recompiles only what it touches."""
     sources = [("port", port_source(port)), *(("source", stub) for stub in source_stubs(port))]
     flags = ["-c", *port_flags(port)]
-    return [PortTarget(port, name, text, toolchain, flags, []) for name, text in sources]
+    return [PortTarget(port, name, text, toolchain, flags) for name, text in sources]
 
 
 def port_library(port: Port, objects: list[BuildTarget], toolchain: Toolchain) -> BuildTarget:
     outputs, flags = [target.output for target in objects], port_flags(port)
     folders = [flag[2:] for flag in flags if flag.startswith("-L")]
     link = [*map(str, outputs), *flags, *toolchain.link_flags(is_program=False)]
-    link += [word for folder in folders for word in ("-Xlinker", "-rpath", "-Xlinker", folder)]
+    link += [word for folder in folders for word in run_path_flags(folder)]
     # A function that is never defined then stops the load, and not some later call.
     link += ["-Wl,-z,now"] if sys.platform == "linux" else []
     linked = [*outputs, *_libraries_among(flags, folders)]
-    return PortTarget(port, "link", "", toolchain, link, linked)
+    return PortTarget(port, "link", "", toolchain, link, *linked)
 
 
 def _libraries_among(flags: list[str], folders: list[str]) -> Iterator[Path]:

@@ -5,8 +5,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 
-from torch_parity.cases.arguments import operands_in
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Case, operands_in
 from torch_parity.check.aspects import outcome_text
 from torch_parity.check.known import KnownList
 from torch_parity.check.status import result_of, uncompared_result
@@ -89,7 +88,7 @@ class PortChecker:
 
 
 def _layers_differences(rows: list[LayerRow]) -> list[Difference]:
-    """Structure first, and then what each wrong layer does with the input that Python's layer saw."""
+    """Structure first, and then what each wrong layer does when it is called alone."""
     differences = [found.difference for row in rows for found in row.faults]
     for row in rows:
         if row.verdict == "wrong" and row.name != WHOLE:
@@ -142,8 +141,5 @@ def _idle_keys(port: Port, names: list[str]) -> list[str]:
     """No error, since another case's options may give the model that layer."""
     renames = (rule for rule in port.model.rename if not any(fits(rule, n) for n in names))
     patterns = (p for p in port.model.unchecked if not any(fnmatchcase(n, p) for n in names))
-    return [
-        f"`{key}` names {name}, which the Python model does not have"
-        for key, idle in (("rename", renames), ("unchecked", patterns))
-        for name in idle
-    ]
+    idle = [*(("rename", rule) for rule in renames), *(("unchecked", p) for p in patterns)]
+    return [f"`{key}` names {name}, which the Python model does not have" for key, name in idle]

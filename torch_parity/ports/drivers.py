@@ -8,10 +8,10 @@ from typing import Any
 
 import torch
 
-from torch_parity.cases.arguments import Options, name_of
+from torch_parity.cases.case import Options, name_of
 from torch_parity.frontends.python import module_apis, parameters_of
 from torch_parity.harness.protocol import LayerInfo, Request, Snapshot
-from torch_parity.harness.snapshot import named_snapshots, tensor_snapshot
+from torch_parity.harness.snapshot import named_snapshots
 from torch_parity.harness.trial import Trial
 from torch_parity.ports.python_model import build_model, find_target
 from torch_parity.ports.tracing import substituting, tracing
@@ -46,29 +46,23 @@ def _drive_survey(trial: Trial) -> None:
         for kind, named in _tensors_of(model).items()
         for name, tensor in named.items()
     }
-    first_names = {layer: name for name, layer in model.named_modules()}
-    trial.observation.layers = {
-        name: _layer_info(layer, first_names[layer])
-        for name, layer in model.named_modules(remove_duplicate=False)
-    }
+    first = {layer: name for name, layer in model.named_modules()}
+    layers = model.named_modules(remove_duplicate=False)
+    trial.observation.layers = {name: _layer_info(layer, first[layer]) for name, layer in layers}
 
 
 def _drive_layer(trial: Trial) -> None:
     request = trial.request
     with _chosen_layer(trial) as layer, substituting(layer, _substitutes(request)):
         own = _tensors_of(layer)
-        weights = trial.observation.weights = named_snapshots(
-            (own["parameter"] | own["buffer"]).items()
-        )
+        weights = named_snapshots((own["parameter"] | own["buffer"]).items())
+        trial.observation.weights = weights
         result = _by_key(trial.call(layer))
         trial.record(result)
         afterwards = _tensors_of(layer)
         trial.observation.buffers = named_snapshots(afterwards["buffer"].items())
-        trial.observation.changed = {
-            name: taken
-            for name, parameter in afterwards["parameter"].items()
-            if (taken := tensor_snapshot(parameter)) != weights.get(name)
-        }
+        now = named_snapshots(afterwards["parameter"].items())
+        trial.observation.changed = {name: t for name, t in now.items() if t != weights.get(name)}
         _differentiate(trial, result, own["parameter"].items())
 
 

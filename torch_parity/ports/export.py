@@ -5,7 +5,7 @@ from pathlib import Path
 import safetensors.torch
 import torch
 
-from torch_parity.cases.arguments import name_of
+from torch_parity.cases.case import name_of
 from torch_parity.ports.checkpoints import read_state_dict
 from torch_parity.ports.names import renamed
 from torch_parity.spec.loading import load_library

@@ -1,12 +1,12 @@
 """One case of a module's port: its structure, the whole call, and then each layer alone."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 
-from torch_parity.cases.arguments import Operand
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Case, Operand
 from torch_parity.check.aspects import outcome_difference
 from torch_parity.check.call import ROUNDING_SHARE, CallCheck
 from torch_parity.check.emptiness import why_it_shows_nothing
@@ -140,9 +140,7 @@ class Inspection:
         if not row.differences or (row.known and not known):
             # Without the gradients, which are as large as the layer's weights.
             cpp = made.pair.cpp
-            kept = Pair(
-                Observation(), Observation(cpp.outcome, result=cpp.result, inputs=cpp.inputs)
-            )
+            kept = Pair(Observation(), replace(cpp, gradients=None))
             row.differences, row.known, row.differing = differences, known, replace(made, pair=kept)
 
     def _known_causes(
@@ -152,9 +150,7 @@ class Inspection:
             return []
         lacking = options_that_cpp_lacks(layer, self._sides.catalog)
         gaps = [entry for entry in self._known.for_api(api) if isinstance(entry, Gap)]
-        if found := [
-            gap.id for gap in gaps if any(gap.covers_absence("option", o) for o in lacking)
-        ]:
+        if found := [g.id for g in gaps if any(g.covers_absence("option", o) for o in lacking)]:
             return found
         case = call.changed(id=CaseId(f"{api}/{layer.name}"), kind=MODULE, port=None)
         result = case.result("diverge")
@@ -196,10 +192,7 @@ def _beyond_a_container(layer: LayerPair, call: LayerCall) -> str:
         return f"a {layer.cpp_type} can be called only with one tensor"
     if layer.cpp_type == "Sequential" and is_container and not layer.cpp_has_layers:
         return "libtorch cannot call an empty Sequential"
-    if layer.cpp and layer.cpp["type"] in (
-        "torch::nn::ModuleListImpl",
-        "torch::nn::ModuleDictImpl",
-    ):
+    if layer.cpp and re.fullmatch("torch::nn::Module(List|Dict)Impl", layer.cpp["type"]):
         return f"a {layer.cpp_type} has no forward"
     return ""
 

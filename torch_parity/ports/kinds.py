@@ -4,8 +4,7 @@ import functools
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from torch_parity.cases.arguments import Argument, Operand
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Argument, Case, Operand
 from torch_parity.cases.option_variants import Option
 from torch_parity.check.values import Comparison
 from torch_parity.frontends.catalog import Catalog
@@ -64,7 +63,7 @@ class PortModuleKind(_PortKind, ModuleKind):
 
     name = "port module"
     noun = "a port of a module"
-    keys = ("inputs", "call", "mode", "no_grad", "calls", "checkpoint")
+    keys = ModuleKind.keys - {"constructor", "method"} | {"checkpoint"}
 
     def units(self, written: WrittenCase, catalog: Catalog) -> Iterable[str]:
         return [LAYER_UNIT]
@@ -73,13 +72,12 @@ class PortModuleKind(_PortKind, ModuleKind):
         return _layer_adapters(catalog)
 
     def compare(self, comparison: Comparison, case: Case, pair: Pair) -> None:
-        for group, python, cpp in (
-            ("buffers", pair.python.buffers or {}, pair.cpp.buffers or {}),
-            ("parameters", pair.python.changed or {}, pair.cpp.changed or {}),
-        ):
-            for name in filter(cpp.__contains__, python):
-                comparison.compared += [] if "state" in comparison.compared else ["state"]
-                comparison.values("state", f"final {group} {name}", python[name], cpp[name])
+        """PortSides has left both sides with the same names."""
+        python, cpp = pair.python, pair.cpp
+        if python.changed is not None and cpp.changed is not None and (cpp.buffers or cpp.changed):
+            comparison.compared.append("state")
+            comparison.values("state", "final buffers", python.buffers, cpp.buffers)
+            comparison.values("state", "final parameters", python.changed, cpp.changed)
 
 
 PORT_FUNCTION = PortFunctionKind()

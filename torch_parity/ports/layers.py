@@ -95,37 +95,35 @@ def layer_faults(layer: LayerPair, catalog: Catalog) -> Iterator[StructureFault]
 
 def options_that_cpp_lacks(layer: LayerPair, catalog: Catalog) -> list[str]:
     """Returns the options that the Python layer sets to another value than their default."""
-    if not layer.shared_api or not layer.cpp:
-        return []
-    defaults = {p.name: p.default for p in parameters_of(layer.shared_api) or ()}
-    spelt = catalog.api(layer.shared_api).traits.cpp.rename
+    parameters = parameters_of(layer.shared_api) if layer.shared_api else ()
+    defaults = {p.name: p.default for p in parameters or ()}
     return [
         name
-        for name, value in layer.python["options"].items()
-        if spelt.get(name, name) not in layer.cpp.get("options", {}) and value != defaults[name]
+        for name, value, in_cpp in _options(layer, catalog)
+        if in_cpp is ... and value != defaults[name]
     ]
 
 
+def _options(layer: LayerPair, catalog: Catalog) -> Iterator[tuple[str, object, object]]:
+    """Each option of a built-in layer with both its values. `...` stands for one that C++ lacks."""
+    if layer.shared_api and layer.cpp:
+        spelt, in_cpp = (
+            catalog.api(layer.shared_api).traits.cpp.rename,
+            layer.cpp.get("options", {}),
+        )
+        for name, value in layer.python["options"].items():
+            yield name, value, in_cpp.get(spelt.get(name, name), ...)
+
+
 def _shared_options(layer: LayerPair, catalog: Catalog) -> Iterator[tuple[str, object, object]]:
-    if not layer.shared_api or not layer.cpp:
-        return
-    spelt = catalog.api(layer.shared_api).traits.cpp.rename
-    described = layer.cpp.get("options", {})
-    for name, in_python in layer.python["options"].items():
-        in_cpp = described.get(spelt.get(name, name), ...)
+    for name, in_python, in_cpp in _options(layer, catalog):
         if name == "stride" and in_python is None:
             in_python = layer.python["options"]["kernel_size"]
         # One side settles these in the call, where the other has a value from the start.
-        is_open = (name, in_python) == ("dim", None) or (name, in_python, in_cpp) == (
-            "beta",
-            1.0,
-            None,
-        )
-        if (
-            name not in _HARMLESS
-            and not is_open
-            and not isinstance(in_cpp, EllipsisType | NameSnapshot)
-        ):
+        is_open = (name, in_python) == ("dim", None)
+        is_open |= (name, in_python, in_cpp) == ("beta", 1.0, None)
+        is_readable = not isinstance(in_cpp, EllipsisType | NameSnapshot)
+        if is_readable and not is_open and name not in _HARMLESS:
             yield name, in_python, in_cpp
 
 

@@ -1,5 +1,7 @@
 """Dotted names of layers and tensors, and the renames that take Python's to C++'s."""
 
+import itertools
+import operator
 from collections.abc import Iterable, Iterator, Mapping
 
 WHOLE = ""
@@ -53,9 +55,5 @@ def shortenings(python: str, cpp: str) -> Iterator[tuple[str, str]]:
 
 
 def shared_parts(first: Iterable[str], second: Iterable[str]) -> int:
-    count = 0
-    for in_python, in_cpp in zip(first, second, strict=False):
-        if in_python != in_cpp:
-            break
-        count += 1
-    return count
+    """Counts the parts that two names share at their start."""
+    return sum(itertools.takewhile(bool, map(operator.eq, first, second)))

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import torch
 
-from torch_parity.cases.arguments import Argument, Options, operands_in
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Argument, Case, Options, operands_in
 from torch_parity.frontends.catalog import Catalog
 from torch_parity.frontends.python import parameters_of
 from torch_parity.harness.protocol import Absence, Call, Observation, Task
@@ -41,7 +40,7 @@ class PortSetup:
 class PythonPortWriter(PythonWriter):
     """Writes a request for one of the drivers in drivers.py."""
 
-    def __init__(self, model: PortSetup, call: Case, driver: str, layer: str = WHOLE) -> None:
+    def __init__(self, model: PortSetup, call: Case, driver: str, layer: str) -> None:
         super().__init__(call)
         self._model, self._driver, self._layer = model, driver, layer
 
@@ -72,10 +71,8 @@ class CppPortWriter(CppWriter):
         model, case, layer = self._model, self.case, self._layer
         task = model.shared_task(self, self._driver, layer.name if layer else WHOLE)
         if not model.port.is_module:
-            task["call"] = self._by_position(
-                "port call", case.inputs, case.options, model.parameters
-            )
-            return task
+            call = self._by_position("port call", case.inputs, case.options, model.parameters)
+            return task | {"call": call}
         task["constructor"] = self._constructor()
         if layer:
             task["layer"], task["call"] = layer.cpp_name, self._layer_call(layer)
@@ -95,9 +92,8 @@ class CppPortWriter(CppWriter):
             return self._built_in_call(layer.cpp_api)
         is_container = layer.is_cpp_container and layer.name != WHOLE
         adapter = layer.cpp["type"] if layer.cpp and is_container else "port call"
-        return self._by_position(
-            adapter, self.case.inputs, self.case.call, layer.python["parameters"]
-        )
+        order = layer.python["parameters"]
+        return self._by_position(adapter, self.case.inputs, self.case.call, order)
 
     def _built_in_call(self, api: str) -> Call:
         """Python's own layers pass options that C++ lacks, such as `is_causal`, at the default."""
@@ -106,11 +102,8 @@ class CppPortWriter(CppWriter):
         attempt.bind(api, "forward", case.inputs, case.call)
         lacking = {absence.option for absence in attempt.absences if absence.lacks == "option"}
         defaults = {p.name: p.default for p in parameters_of(api, "forward") or ()}
-        named = {
-            name: value
-            for name, value in case.call.items()
-            if name not in lacking or value is not defaults.get(name, ...)
-        }
+        idle = {name for name in lacking if name and case.call.get(name) is defaults.get(name, ...)}
+        named = {name: value for name, value in case.call.items() if name not in idle}
         return self.call(api, "forward", case.inputs, named)
 
     def _by_position(

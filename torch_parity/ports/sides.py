@@ -62,7 +62,7 @@ class PortSides(Sides):
         call.cpp_request["describers"] = {
             cpp_type: {"adapter": adapter.key, "arguments": {}}
             for cpp_type, adapter in describers(self.catalog).items()
-            if adapter.key not in self._broken
+            if adapter.key not in self.broken
         }
         return self.finish_in_cpp(call)
 
@@ -124,9 +124,8 @@ def check_port_call(
     call: Case, observe: Callable[[CallRequest], Pair], is_whole: bool, is_float32: bool
 ) -> CallCheck:
     """Checks a call under the policy for ports. A single layer may write to its input."""
-    return complete(
-        check_call(call, replace(_POLICY, compares_effects=is_whole), is_float32), observe
-    )
+    policy = replace(_POLICY, compares_effects=is_whole)
+    return complete(check_call(call, policy, is_float32), observe)
 
 
 def _keep_only(python: Observation, paired: set[str]) -> None:

@@ -127,12 +127,11 @@ def _suggestions(python: Tensors, cpp: Tensors, stated: dict[str, str]) -> dict[
                 if form == missing.get(in_python) and (whole_layers or owner_of(name) == home)
             ]
             if in_python and (alike := list(filter(None, alike))):
+                parts = renamed(in_python, rules).split(".")
                 # Of equals, `max` takes the first, so layers pair up in their order.
-                in_cpp = max(alike, key=lambda name: _likeness(renamed(in_python, rules), name))
+                in_cpp = max(alike, key=lambda name: shared_parts(parts, name.split(".")))
                 rules |= _widest_rule(in_python, in_cpp, python, cpp, rules)
-    return {
-        in_python: in_cpp for in_python, in_cpp in rules.items() if stated.get(in_python) != in_cpp
-    }
+    return {old: new for old, new in rules.items() if stated.get(old) != new}
 
 
 def _unpaired(
@@ -154,10 +153,6 @@ def _unpaired(
     return forms(missing), forms(extra)
 
 
-def _likeness(python: str, cpp: str) -> int:
-    return shared_parts(python.split("."), cpp.split("."))
-
-
 def _widest_rule(
     in_python: str, in_cpp: str, python: Tensors, cpp: Tensors, rules: dict[str, str]
 ) -> dict[str, str]:
@@ -165,8 +160,7 @@ def _widest_rule(
     paired = [name for name in python if renamed(name, rules) in cpp]
     for start, new_start in shortenings(in_python, in_cpp):
         wider = rules | {start: new_start}
-        if renamed(in_python, wider) == in_cpp and all(
-            renamed(name, wider) == renamed(name, rules) for name in paired
-        ):
+        keeps_pairs = all(renamed(name, wider) == renamed(name, rules) for name in paired)
+        if keeps_pairs and renamed(in_python, wider) == in_cpp:
             return {start: new_start}
     return {}

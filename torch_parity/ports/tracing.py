@@ -11,7 +11,7 @@ from typing import Any, cast
 import torch
 from torch.nn.utils.rnn import PackedSequence
 
-from torch_parity.cases.arguments import Argument, Operand, Options, Packed
+from torch_parity.cases.case import Argument, Operand, Options, Packed
 from torch_parity.harness.protocol import Snapshot, TensorSnapshot
 from torch_parity.harness.snapshot import tensor_from
 

@@ -10,7 +10,7 @@ import jinja2
 from torch_parity.reports.layers import share, types
 from torch_parity.reports.verdict import ReportSection, Verdict, outcome_of, tally
 from torch_parity.reports.wording import as_run, conclusion, pointer, versions
-from torch_parity.results.changes import standing
+from torch_parity.results.changes import ChangeGroup, standing
 from torch_parity.results.findings import label, labels
 from torch_parity.results.model import ASPECTS, CaseResult, Layer, Results
 from torch_parity.support.text import count
@@ -91,10 +91,7 @@ def _run(run: Results) -> Json:
 
 
 def _detail(case: CaseResult) -> Json:
-    findings = [
-        {"label": label(finding), **finding.model_dump(exclude_none=True)}
-        for finding in case.findings
-    ]
+    findings = [{"label": label(f), **f.model_dump(exclude_none=True)} for f in case.findings]
     detail = {
         "outcome": outcome_of(case),
         "status": standing(case),
@@ -138,17 +135,9 @@ def _api_state(cases: list[CaseResult], has_problem: bool) -> str:
 
 
 def _section(section: ReportSection, row_numbers: dict[str, int]) -> Json:
-    groups = [
-        {
-            "subject": group.subject,
-            "cause": group.cause,
-            "rows": [row_numbers[change.case_id] for change in group.changes if change.case_id],
-        }
-        for group in section.groups
-    ]
-    return {
-        "title": section.title,
-        "kind": section.kind.name.lower(),
-        "regresses": section.kind.regresses,
-        "groups": groups,
-    }
+    def rows_of(group: ChangeGroup) -> list[int]:
+        return [row_numbers[change.case_id] for change in group.changes if change.case_id]
+
+    groups = [{"subject": g.subject, "cause": g.cause, "rows": rows_of(g)} for g in section.groups]
+    kind, regresses = section.kind.name.lower(), section.kind.regresses
+    return {"title": section.title, "kind": kind, "regresses": regresses, "groups": groups}

@@ -149,16 +149,12 @@ def _table(results: Results) -> Iterator[str]:
     for case in results.cases:
         by_name = len(apis) <= _MAX_ROWS or case.api in failing
         rows[case.api if by_name else f"({results.families.get(case.api, 'other')})"].append(case)
-    columns = [
-        *(s for s in STATUSES if any(c.status == s for c in results.cases)),
-        "known",
-        "failing",
-    ]
+    statuses = {case.status for case in results.cases}
+    columns = [*filter(statuses.__contains__, STATUSES), "known", "failing"]
     lines: list[list[object]] = [["API", *columns]]
     for title, cases in (*sorted(rows.items()), ("total", results.cases)):
         counts: Counter[str] = Counter(case.status for case in cases)
-        counts.update(
-            known=sum(bool(c.known) for c in cases), failing=sum(c.fails_gate for c in cases)
-        )
+        counts["known"] = sum(bool(case.known) for case in cases)
+        counts["failing"] = sum(case.fails_gate for case in cases)
         lines.append([title, *(counts[column] or "-" for column in columns)])
     yield from table(lines, right=range(1, len(columns) + 1))

@@ -65,10 +65,8 @@ class Verdict:
     def change_sections(self) -> list[ReportSection]:
         if (changes := self.changes) is None:
             return []
-        return [
-            ReportSection(heading(kind, groups, changes), kind, groups)
-            for kind, groups in changes.sections().items()
-        ]
+        sections = changes.sections().items()
+        return [ReportSection(heading(kind, gs, changes), kind, gs) for kind, gs in sections]
 
     def failure_sections(self) -> list[ReportSection]:
         """All that fails by itself, whether or not a baseline excuses it."""

@@ -6,15 +6,15 @@ from typing import cast
 
 import torch
 
-from torch_parity.cases.arguments import (
+from torch_parity.cases.case import (
     Argument,
+    Case,
     FunctionArgument,
     ModuleArgument,
     Operand,
     Options,
     operands_in,
 )
-from torch_parity.cases.case import Case
 from torch_parity.frontends.catalog import Catalog
 from torch_parity.frontends.cpp_types import CppType, cpp_type
 from torch_parity.frontends.libtorch import Libtorch
@@ -48,10 +48,10 @@ class CppLanguage(CppValues):
         signature, arguments = self._bound(self.case.api, member, [], self.case.options)
         listed, lines = self._arguments(signature, arguments), []
         if arguments.get("options"):
-            lines.append(self.let("options", listed[-1]))
+            lines.append(self.syntax.let("options", listed[-1]))
             listed[-1] = "options"
         call = f"{signature.callee}({', '.join(filter(None, [first, *listed]))})"
-        return [*lines, self.let(variable, call)]
+        return [*lines, self.syntax.let(variable, call)]
 
     def method_call(self, variable: str, method: str) -> str:
         return f"{variable}->{self._call(self.case.api, method, self.case.inputs, self.case.call)}"
@@ -75,10 +75,7 @@ class CppLanguage(CppValues):
         return _READ_OPTION.sub(constant, cpp.rstrip())
 
     def nested_module(self, argument: ModuleArgument) -> str:
-        built = self._call(argument.api, "", [], argument.options)
-        name = self.fresh("nested")
-        self.setup.append(self.let(name, built))
-        return name
+        return self.declared("nested", self._call(argument.api, "", [], argument.options))
 
     def callback(self, argument: FunctionArgument) -> str:
         stand_ins = {Operand(torch.empty(0)): name for name in "xy"[: argument.takes]}
@@ -142,11 +139,8 @@ class CppLanguage(CppValues):
             others = rival.parameters
             fits = len(given) <= len(others) and all(p.default for p in others[len(given) :])
             pairs = [(own, other.type) for own, other in zip(given, others, strict=False)]
-            if (
-                fits
-                and rival.callee == signature.callee
-                and all(_may_convert(arguments.get(own.name), other) for own, other in pairs)
-            ):
+            converts = all(_may_convert(arguments.get(own.name), other) for own, other in pairs)
+            if fits and converts and rival.callee == signature.callee:
                 contested |= {own for own, other in pairs if own.type.plain != other.plain}
         return contested
 
@@ -173,12 +167,8 @@ class CppLanguage(CppValues):
             spelled = {n.replace("pin_", "pinned_"): text for n, text in spelled.items()}
         else:
             declared = next(p.type.plain for p in signature.parameters if p.name == "options")
-            required = (
-                spelled.pop(name)
-                if len(struct.required) == 1
-                else f"/*{name}=*/{spelled.pop(name)}"
-                for name in struct.required
-            )
+            label = "/*{}=*/" if len(struct.required) > 1 else ""
+            required = (label.format(name) + spelled.pop(name) for name in struct.required)
             start = f"{_NAMESPACES[signature.unit]}{declared}({', '.join(required)})"
         chain = [start, *(f".{name}({text})" for name, text in spelled.items())]
         return ("" if len("".join(chain)) <= _LONGEST_CHAIN else "\n    ").join(chain)

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Sequence
 
 import torch
 
-from torch_parity.cases.arguments import (
+from torch_parity.cases.case import (
     Argument,
+    Case,
     FunctionArgument,
     GeneratorArgument,
     ModuleArgument,
@@ -18,12 +19,11 @@ from torch_parity.cases.arguments import (
     Packed,
     name_of,
 )
-from torch_parity.cases.case import Case
 from torch_parity.cases.describe import describe_value
 from torch_parity.frontends.cpp_types import CppType, cpp_type
-from torch_parity.frontends.defaults import letters
 from torch_parity.frontends.libtorch import Libtorch
-from torch_parity.repro.language import DataFiles, Language
+from torch_parity.frontends.options import letters
+from torch_parity.repro.language import DataFiles, Language, Syntax
 
 _CONSTANTS = {
     "complex32": "kComplexHalf", "complex64": "kComplexFloat", "complex128": "kComplexDouble",
@@ -49,8 +49,20 @@ def qualified(plain: str) -> str:
 
 class CppValues(Language):
     side = "cpp"
-    namespace = "torch::"
-    arrow = "->"
+    syntax = Syntax(
+        namespace="torch::",
+        arrow="->",
+        let="auto {} = {};".format,
+        statement="{};".format,
+        from_file='torch::from_file("{}", false, {}, {})'.format,
+        set_grad="{}.mutable_grad() = {};".format,
+        grad_of="{}.grad()".format,
+        new_generator="at::make_generator<at::CPUGeneratorImpl>({})".format,
+        parameter='layer->named_parameters()["{}"]'.format,
+        is_same="{}.is_same({})".format,
+        shares_storage="{}.is_alias_of({})".format,
+        storage_size="{}.storage().nbytes()".format,
+    )
 
     def __init__(self, case: Case, files: DataFiles, libtorch: Libtorch) -> None:
         super().__init__(case, files)
@@ -62,12 +74,6 @@ class CppValues(Language):
 
     @abstractmethod
     def callback(self, argument: FunctionArgument) -> str: ...
-
-    def let(self, name: str, expression: str) -> str:
-        return f"auto {name} = {expression};"
-
-    def statement(self, expression: str) -> str:
-        return f"{expression};"
 
     def items(self, spelled: Iterable[str]) -> str:
         return f"{{{', '.join(spelled)}}}"
@@ -90,9 +96,6 @@ class CppValues(Language):
     def dtype(self, dtype: torch.dtype) -> str:
         return self._constant(dtype)
 
-    def from_file(self, name: str, size: int, dtype: torch.dtype) -> str:
-        return f'torch::from_file("{name}", false, {size}, {self.dtype(dtype)})'
-
     def sparse(self, tensor: torch.Tensor, parts: list[str]) -> str:
         listed = ", ".join([*parts, f"torch::IntArrayRef{self.sizes(tensor.shape)}"])
         options = f"torch::dtype({self.dtype(tensor.dtype)})"
@@ -102,29 +105,11 @@ class CppValues(Language):
         layout = self._constant(tensor.layout)
         return f"torch::sparse_compressed_tensor({listed}, {options}.layout({layout}))"
 
-    def set_grad(self, name: str, gradient: str) -> str:
-        return f"{name}.mutable_grad() = {gradient};"
-
-    def new_generator(self, seed: int) -> str:
-        return f"at::make_generator<at::CPUGeneratorImpl>({seed})"
-
-    def parameter(self, name: str) -> str:
-        return f'layer->named_parameters()["{name}"]'
-
-    def aliasing(self, first: str, second: str) -> tuple[str, str]:
-        return f"{first}.is_same({second})", f"{first}.is_alias_of({second})"
-
-    def storage_size(self, name: str) -> str:
-        return f"{name}.storage().nbytes()"
-
-    def grad_of(self, name: str) -> str:
-        return f"{name}.grad()"
-
     def argument(self, value: Argument, cpp_spelling: str) -> str:
         return self.value(cpp_type(cpp_spelling), value, exact=True)
 
     def value(self, wanted: CppType, value: Argument, exact: bool = False) -> str:
-        """Spells a value. An `exact` one has the very type, so that no other overload can take it."""
+        """Spells a value. An `exact` one has the very type, so no other overload takes it."""
         plain = wanted.plain
         if wanted.name == "TensorIndex":
             return self._index(value)

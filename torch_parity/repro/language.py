@@ -4,12 +4,12 @@ import keyword
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import torch
 
-from torch_parity.cases.arguments import Argument, GeneratorArgument, Operand
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Argument, Case, GeneratorArgument, Operand
 from torch_parity.cases.literals import shortest, storage_key
 from torch_parity.harness.protocol import Role
 from torch_parity.harness.tensors import byte_tensor, raw_bytes, sparse_parts
@@ -38,14 +38,30 @@ class DataFiles(dict[str, bytes]):
         return name
 
 
-class Language(ABC):
-    """Spells the parts of a case. The templates in generators/kinds/ put them together."""
+class Syntax(NamedTuple):
+    """The phrases that differ between the languages in spelling alone. Each takes its parts."""
 
-    side: Side
     namespace: str
     """With its separator: `torch.` or `torch::`."""
     arrow: str
     """Between a module and its member."""
+    let: Callable[[str, str], str]
+    statement: Callable[[str], str]
+    from_file: Callable[[str, int, str], str]
+    set_grad: Callable[[str, str], str]
+    grad_of: Callable[[str], str]
+    new_generator: Callable[[int], str]
+    parameter: Callable[[str], str]
+    is_same: Callable[[str, str], str]
+    shares_storage: Callable[[str, str], str]
+    storage_size: Callable[[str], str]
+
+
+class Language(ABC):
+    """Spells the parts of a case. The templates in generators/kinds/ put them together."""
+
+    side: Side
+    syntax: Syntax
 
     def __init__(self, case: Case, files: DataFiles) -> None:
         self.case = case
@@ -56,12 +72,6 @@ class Language(ABC):
         self._generators: dict[GeneratorArgument, str] = {}
         self.names = {operand: self.fresh(label) for operand, label in case.operands.items()}
         self.leaves: dict[Operand, str] = {}
-
-    @abstractmethod
-    def let(self, name: str, expression: str) -> str: ...
-
-    @abstractmethod
-    def statement(self, expression: str) -> str: ...
 
     @abstractmethod
     def items(self, spelled: Iterable[str]) -> str: ...
@@ -75,29 +85,7 @@ class Language(ABC):
         """As the last argument of a factory."""
 
     @abstractmethod
-    def from_file(self, name: str, size: int, dtype: torch.dtype) -> str: ...
-
-    @abstractmethod
     def sparse(self, tensor: torch.Tensor, parts: list[str]) -> str: ...
-
-    @abstractmethod
-    def set_grad(self, name: str, gradient: str) -> str: ...
-
-    @abstractmethod
-    def new_generator(self, seed: int) -> str: ...
-
-    @abstractmethod
-    def parameter(self, name: str) -> str: ...
-
-    @abstractmethod
-    def aliasing(self, first: str, second: str) -> tuple[str, str]:
-        """Whether they are one tensor, and whether they share storage."""
-
-    @abstractmethod
-    def storage_size(self, name: str) -> str: ...
-
-    @abstractmethod
-    def grad_of(self, name: str) -> str: ...
 
     @abstractmethod
     def argument(self, value: Argument, cpp_spelling: str) -> str:
@@ -129,15 +117,23 @@ class Language(ABC):
         self._used[stem] += 1
         return stem if self._used[stem] == 1 else f"{stem}_{self._used[stem]}"
 
+    def declared(self, label: str, expression: str) -> str:
+        """Adds a variable to the program's setup, and returns its name."""
+        name = self.fresh(label)
+        self.setup.append(self.syntax.let(name, expression))
+        return name
+
     def generator(self, argument: GeneratorArgument) -> str:
+        """Returns the variable of a generator among the arguments."""
         if argument not in self._generators:
-            self._generators[argument] = name = self.fresh("generator")
-            self.setup.append(self.let(name, self.new_generator(argument.seed)))
+            self._generators[argument] = self.declared(
+                "generator", self.syntax.new_generator(argument.seed)
+            )
         return self._generators[argument]
 
     def declare_inputs(self, roles: Sequence[Role], device: str) -> list[str]:
         """The tensors as the suite makes them: strides, shared storage, leaves and all."""
-        lines: list[str] = []
+        lines, let = list[str](), self.syntax.let
         sharers = Counter(storage_key(o.tensor) for o in self.case.operands if o.is_strided)
         storages: dict[int, tuple[str, torch.dtype]] = {}
         for operand, role in zip(self.case.operands, roles, strict=True):
@@ -146,7 +142,7 @@ class Language(ABC):
             if operand.is_strided and sharers[key := storage_key(tensor)] > 1:
                 if key not in storages:
                     storages[key] = (self.fresh("storage"), tensor.dtype)
-                    lines.append(self.let(storages[key][0], self._dense(_whole(tensor), place)))
+                    lines.append(let(storages[key][0], self._dense(_whole(tensor), place)))
                 whole, dtype = storages[key]
                 if dtype != tensor.dtype:
                     whole += f".view({self.dtype(tensor.dtype)})"
@@ -155,23 +151,20 @@ class Language(ABC):
                 made = self.tensor(tensor, place)
             if role == "leaf":
                 self.leaves[operand] = name
-            lines.append(self.let(name, made + (".requires_grad_()" if role == "leaf" else "")))
+            lines.append(let(name, f"{made}.requires_grad_()" if role == "leaf" else made))
             if role == "written":
                 self.leaves[operand] = leaf = self.fresh(f"{name}_leaf")
-                lines.append(self.let(leaf, f"{name}.clone().requires_grad_()"))
-                copied = (
-                    f"{name}.copy_({leaf})" if operand.is_strided else f"{name} = {leaf}.clone()"
-                )
-                lines.append(self.statement(copied))
+                lines.append(let(leaf, f"{name}.clone().requires_grad_()"))
+                copied = f".copy_({leaf})" if operand.is_strided else f" = {leaf}.clone()"
+                lines.append(self.syntax.statement(name + copied))
             if operand.grad is not None:
-                lines.append(self.set_grad(name, self.tensor(operand.grad, place)))
+                lines.append(self.syntax.set_grad(name, self.tensor(operand.grad, place)))
         return lines
 
     def tensor(self, tensor: torch.Tensor, device: str = "cpu") -> str:
         if tensor.layout != torch.strided:
-            return self.sparse(
-                tensor, [self.tensor(p, device) for p in sparse_parts(tensor).values()]
-            )
+            parts = sparse_parts(tensor).values()
+            return self.sparse(tensor, [self.tensor(part, device) for part in parts])
         is_plain = (
             tensor.stride() == torch.empty(tensor.shape, device="meta").stride()
             and tensor.untyped_storage().nbytes() == tensor.nbytes
@@ -194,19 +187,19 @@ class Language(ABC):
     def _dense(self, tensor: torch.Tensor, device: str) -> str:
         shape, dtype = self.sizes(tensor.shape), self.dtype(tensor.dtype)
         if device == "meta" or not tensor.numel():
-            made = f"{self.namespace}empty({shape}, {dtype})"
+            made = f"{self.syntax.namespace}empty({shape}, {dtype})"
         elif tensor.numel() > MAX_LITERAL_ELEMENTS or tensor.dtype not in _LITERAL_DTYPES:
             name = self._files.name_of(raw_bytes(tensor.data_ptr(), tensor.nbytes))
-            made = f"{self.from_file(name, tensor.numel(), tensor.dtype)}.view({shape}).clone()"
+            made = f"{self.syntax.from_file(name, tensor.numel(), dtype)}.view({shape}).clone()"
         elif tensor.is_complex():
             parts = (self._dense(part, "cpu") for part in (tensor.real, tensor.imag))
-            made = f"{self.namespace}complex({', '.join(parts)})"
+            made = f"{self.syntax.namespace}complex({', '.join(parts)})"
         else:
             is_wide = tensor.dtype == torch.int64 and any(
                 abs(number) >= 2**31 for number in tensor.flatten().tolist()
             )
             literal = self._nested(shortest(tensor).tolist(), is_wide)
-            made = f"{self.namespace}tensor({literal}, {dtype})"
+            made = f"{self.syntax.namespace}tensor({literal}, {dtype})"
         return made if device == "cpu" else f'{made}.to("{device}")'
 
     def _nested(self, data: float | list[float], is_wide: bool) -> str:

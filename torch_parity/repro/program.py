@@ -52,15 +52,13 @@ class Program:
         self.shows_structures = True
         """Whether it prints anything but single tensors."""
         self._differences = result.differences
-        self._setup = PythonWriter(self.case).setup(
-            self.case, self.device, observed.request.differentiate
-        )
+        differentiate = observed.request.differentiate
+        self._setup = PythonWriter(self.case).setup(self.case, self.device, differentiate)
         self._roles = [tensor["role"] for tensor in self._setup["tensors"]]
         self._own = self.pair.of(language.side)
         # A side that did not get so far is expected to give what the other did.
-        self._seen = next(
-            (s for s in (self._own, *vars(self.pair).values()) if s.has_result), self._own
-        )
+        sides = (self._own, self.pair.python, self.pair.cpp)
+        self._seen = next((side for side in sides if side.has_result), self._own)
 
     def body(self) -> str:
         """Writes the code, with the kind's template."""
@@ -69,7 +67,9 @@ class Program:
         values = kind.reproduce(self)
         if self.seeds_construction or language.setup:
             lines.append(
-                language.statement(f"{language.namespace}manual_seed({self.case.keys.seed})")
+                language.syntax.statement(
+                    f"{language.syntax.namespace}manual_seed({self.case.keys.seed})"
+                )
             )
         rest = render_macro(f"kinds/{kind.name}.j2", language.side, program=self, **values)
         return "\n".join([*map(wrap_code, (*lines, *language.setup)), rest.rstrip()])
@@ -101,42 +101,37 @@ class Program:
         return plan
 
     def _effects(self, has_result: bool, outputs: list[_Output]) -> Iterator[Shown]:
-        language = self.language
+        language, syntax = self.language, self.language.syntax
         differing = {d.what for d in self._differences if d.aspect == "effects"}
         places = {d.where for d in self._differences}
         for operand, label in self.case.operands.items():
             name = language.names[operand]
             yield label, name
-            if (f"{label} grad" in places or not has_result) and language.leaves.get(
-                operand
-            ) == name:
-                yield f"{label} grad", language.grad_of(name)
+            is_leaf = language.leaves.get(operand) == name
+            if is_leaf and (f"{label} grad" in places or not has_result):
+                yield f"{label} grad", syntax.grad_of(name)
             if operand.is_strided and differing & {"offset", "storage"}:
                 yield f"{label} offset", f"{name}.storage_offset()"
-                yield f"{label} storage bytes", language.storage_size(name)
+                yield f"{label} storage bytes", syntax.storage_size(name)
             for index, (output, tensor) in enumerate(outputs):
                 if operand.is_strided and tensor.layout == "strided" and "aliasing" in differing:
-                    same, shares = language.aliasing(output, name)
-                    yield f"output {index} is {label}", same
+                    yield f"output {index} is {label}", syntax.is_same(output, name)
+                    shares = syntax.shares_storage(output, name)
                     yield f"output {index} shares storage with {label}", shares
         if "generator" in differing:
-            yield "next random number", f"{language.namespace}rand({language.sizes([1])})"
+            yield "next random number", f"{syntax.namespace}rand({language.sizes([1])})"
 
     def _plan_gradients(self, plan: CallPlan, outputs: list[_Output]) -> None:
         """Does what `Trial.differentiate` does, with the cotangents written out."""
         language, seen, cotangent = self.language, self._seen, self._setup["cotangent"]
         parameters = seen.final["parameters"] if seen.final else {}
-        leaves = [(n, language.parameter(n)) for n, p in parameters.items() if p.requires_grad]
+        trained = (name for name, parameter in parameters.items() if parameter.requires_grad)
+        leaves = [(name, language.syntax.parameter(name)) for name in trained]
         leaves += [(self.case.operands[o], leaf) for o, leaf in language.leaves.items()]
         if cotangent is None or seen.inputs is None or not leaves:
             return
-        written = [
-            (language.names[operand], after["tensor"])
-            for operand, role, after in zip(
-                self.case.operands, self._roles, seen.inputs, strict=True
-            )
-            if role == "written"
-        ]
+        given = zip(self.case.operands, self._roles, seen.inputs, strict=True)
+        written = [(language.names[o], t["tensor"]) for o, role, t in given if role == "written"]
         for position, (name, tensor) in enumerate([*outputs, *written]):
             if tensor.requires_grad and tensor.device != "meta":
                 weights = _cotangent(tensor, cotangent["data"], position)
@@ -149,9 +144,7 @@ class Program:
 
 def _is_nothing(result: Snapshot) -> bool:
     """A repeated call gives a list."""
-    return result is None or (
-        isinstance(result, list) and result != [] and all(r is None for r in result)
-    )
+    return all(item is None for item in (result if result and type(result) is list else [result]))
 
 
 def _cotangent(output: TensorSnapshot, weights: bytes, position: int) -> torch.Tensor:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import torch
 
-from torch_parity.cases.arguments import (
+from torch_parity.cases.case import (
     Argument,
     FunctionArgument,
     GeneratorArgument,
@@ -18,7 +18,7 @@ from torch_parity.cases.arguments import (
 )
 from torch_parity.frontends.python import resolve
 from torch_parity.harness.requests import as_python_takes_them
-from torch_parity.repro.language import Language
+from torch_parity.repro.language import Language, Syntax
 
 _SYMBOLS = {
     "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**",
@@ -29,14 +29,20 @@ _SYMBOLS = {
 
 class PythonLanguage(Language):
     side = "python"
-    namespace = "torch."
-    arrow = "."
-
-    def let(self, name: str, expression: str) -> str:
-        return f"{name} = {expression}"
-
-    def statement(self, expression: str) -> str:
-        return expression
+    syntax = Syntax(
+        namespace="torch.",
+        arrow=".",
+        let="{} = {}".format,
+        statement=str,
+        from_file='torch.from_file("{}", size={}, {})'.format,
+        set_grad="{}.grad = {}".format,
+        grad_of="{}.grad".format,
+        new_generator="torch.Generator().manual_seed({})".format,
+        parameter='layer.get_parameter("{}")'.format,
+        is_same="{} is {}".format,
+        shares_storage="{}.untyped_storage() is {}.untyped_storage()".format,
+        storage_size="{}.untyped_storage().nbytes()".format,
+    )
 
     def items(self, spelled: Iterable[str]) -> str:
         return f"[{', '.join(spelled)}]"
@@ -47,32 +53,11 @@ class PythonLanguage(Language):
     def dtype(self, dtype: torch.dtype) -> str:
         return f"dtype={dtype}"
 
-    def from_file(self, name: str, size: int, dtype: torch.dtype) -> str:
-        return f'torch.from_file("{name}", size={size}, dtype={dtype})'
-
     def sparse(self, tensor: torch.Tensor, parts: list[str]) -> str:
         listed = ", ".join([*parts, self.sizes(tensor.shape)])
         if tensor.is_sparse:
             return f"torch.sparse_coo_tensor({listed}, is_coalesced={tensor.is_coalesced()})"
         return f"torch.sparse_compressed_tensor({listed}, layout={tensor.layout})"
-
-    def set_grad(self, name: str, gradient: str) -> str:
-        return f"{name}.grad = {gradient}"
-
-    def new_generator(self, seed: int) -> str:
-        return f"torch.Generator().manual_seed({seed})"
-
-    def parameter(self, name: str) -> str:
-        return f'layer.get_parameter("{name}")'
-
-    def aliasing(self, first: str, second: str) -> tuple[str, str]:
-        return f"{first} is {second}", f"{first}.untyped_storage() is {second}.untyped_storage()"
-
-    def storage_size(self, name: str) -> str:
-        return f"{name}.untyped_storage().nbytes()"
-
-    def grad_of(self, name: str) -> str:
-        return f"{name}.grad"
 
     def function_call(self) -> str:
         api, inputs, options = self.case.api, self.case.inputs, self.case.options
@@ -125,9 +110,7 @@ class PythonLanguage(Language):
                 return self.generator(value)
             case ModuleArgument():
                 built = f"{value.api}({self._arguments_of(value.api, [], value.options)})"
-                name = self.fresh("nested")
-                self.setup.append(self.let(name, built))
-                return name
+                return self.declared("nested", built)
             case FunctionArgument() if value.options:
                 return f"lambda *xs: {value.api}(*xs, {self._arguments([], value.options)})"
             case FunctionArgument():

@@ -1,6 +1,7 @@
 """What changed between two runs, case by case, and which changes fail the gate."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
@@ -34,16 +35,8 @@ class ChangeKind(Enum):
 
     @property
     def regresses(self) -> bool:
-        return self in _REGRESSIONS
-
-
-_REGRESSIONS = (
-    ChangeKind.NEW_FAILURE,
-    ChangeKind.OTHER_FAILURE,
-    ChangeKind.ERROR,
-    ChangeKind.LOST,
-    ChangeKind.NEW_PROBLEM,
-)
+        """Whether it fails the gate."""
+        return self.name in ("NEW_FAILURE", "OTHER_FAILURE", "ERROR", "LOST", "NEW_PROBLEM")
 
 
 @dataclass(frozen=True)
@@ -92,17 +85,12 @@ class Changes:
         return self.new.complete and self.old.selection == self.new.selection
 
     def sections(self) -> dict[ChangeKind, list[ChangeGroup]]:
-        """The changes by kind, then by API and cause."""
-        grouped: dict[ChangeKind, dict[tuple[str, str], list[Change]]] = {
-            kind: {} for kind in ChangeKind
-        }
-        for change in self.changes:
-            grouped[change.kind].setdefault((change.subject, change.cause), []).append(change)
-        return {
-            kind: [ChangeGroup(*key, members) for key, members in sorted(groups.items())]
-            for kind, groups in grouped.items()
-            if groups
-        }
+        """Groups the changes by kind, then by API and cause."""
+        groups: dict[ChangeKind, dict[tuple[str, str], ChangeGroup]] = defaultdict(dict)
+        for change in sorted(self.changes, key=lambda change: (change.subject, change.cause)):
+            key = change.subject, change.cause
+            groups[change.kind].setdefault(key, ChangeGroup(*key, [])).changes.append(change)
+        return {kind: list(groups[kind].values()) for kind in ChangeKind if kind in groups}
 
 
 class BaselineFilter:
@@ -135,15 +123,13 @@ def compare_runs(old: Results, new: Results) -> Changes:
             excused += 1
 
     present = {case.id for case in new.cases}
-    changes += [
-        Change(ChangeKind.REMOVED, c.api, "", old=c) for c in old.cases if c.id not in present
-    ]
+    removed = (case for case in old.cases if case.id not in present)
+    changes += [Change(ChangeKind.REMOVED, case.api, "", old=case) for case in removed]
 
     appeared = _absent_from(old, new.problems)
     changes += [Change(ChangeKind.NEW_PROBLEM, p.subject, p.message, problem=p) for p in appeared]
-    changes += [
-        Change(ChangeKind.FIXED, p.subject, p.message, problem=p) for p in _solved(old, new)
-    ]
+    solved = _solved(old, new)
+    changes += [Change(ChangeKind.FIXED, p.subject, p.message, problem=p) for p in solved]
     excused += len(new.problems) - len(appeared)
     return Changes(old, new, changes, len(present & before.keys()), excused)
 
@@ -255,9 +241,5 @@ def _solved(old: Results, new: Results) -> list[Problem]:
         return []
     apis = {case.api for case in new.cases}
     still = {(p.kind, p.subject, p.option) for p in new.problems}
-    return [
-        problem
-        for problem in old.problems
-        if (problem.kind, problem.subject, problem.option) not in still
-        and (old.selection == new.selection or problem.subject in apis)
-    ]
+    gone = (p for p in old.problems if (p.kind, p.subject, p.option) not in still)
+    return [p for p in gone if old.selection == new.selection or p.subject in apis]

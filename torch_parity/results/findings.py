@@ -46,13 +46,8 @@ def shows(case: CaseResult, finding: Finding) -> bool:
 def moved(old: CaseResult, new: CaseResult) -> list[Finding]:
     """The differences in values that are still there, but visibly not of the same size."""
     before = {(d.aspect, d.where, d.what): d.worst for d in old.differences}
-    return [
-        difference
-        for difference in new.differences
-        if difference.worst
-        and (earlier := before.get((difference.aspect, difference.where, difference.what)))
-        and not _same_size(earlier, difference.worst)
-    ]
+    pairs = ((d, before.get((d.aspect, d.where, d.what))) for d in new.differences)
+    return [d for d, earlier in pairs if d.worst and earlier and not _same_size(earlier, d.worst)]
 
 
 def _same_size(old: WorstElement, new: WorstElement) -> bool:

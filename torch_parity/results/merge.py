@@ -1,11 +1,10 @@
 """Joins the results of a run's shards."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from torch_parity.results.gate import is_idle_shard, obstacle
-from torch_parity.results.model import Environment, Results, Shard
+from torch_parity.results.model import Results, Shard
 from torch_parity.support.errors import ParityError
 
 ShardFile = tuple[Path, Results]
@@ -15,19 +14,18 @@ _MAY_DIFFER = ("python", "compiler", "platform")
 
 
 def merge_shards(files: Sequence[ShardFile]) -> Results:
+    """Joins all the shards of one run, and raises for any other set of files."""
     files = sorted(files, key=lambda file: _shard(file).index)
-    for other in files[1:]:
-        _require_one_run(files[0], other)
-    _require_each_once(files)
-    _require_distinct_cases(files)
-
+    _require_one_whole_run(files)
     shards = [results for _, results in files]
+    machines = [shard.environment.model_dump() for shard in shards]
+    joined = {name: "; ".join(dict.fromkeys(m[name] for m in machines)) for name in _MAY_DIFFER}
     problems = {(p.kind, p.subject, p.option, p.message): p for s in shards for p in s.problems}
     merged = Results(
         complete=all(shard.complete for shard in shards),
         passed=False,
         problems=list(problems.values()),
-        environment=_joined_environment(shards),
+        environment=shards[0].environment.model_copy(update=joined),
         started=min((shard.started for shard in shards if shard.started), default=""),
         seconds=max(shard.seconds for shard in shards),
         selection=shards[0].selection.model_copy(update={"shard": None}),
@@ -59,41 +57,21 @@ def _settings(file: ShardFile) -> dict[str, object]:
     }
 
 
-def _require_one_run(first: ShardFile, other: ShardFile) -> None:
-    other_settings = _settings(other)
-    for name, value in _settings(first).items():
-        if other_settings[name] != value:
-            raise ParityError(
-                f"mismatched shards: {name} is {value!r} in {first[0]} "
-                f"and {other_settings[name]!r} in {other[0]}"
-            )
-
-
-def _require_each_once(files: Sequence[ShardFile]) -> None:
-    total = _shard(files[0]).count
-    given = Counter(_shard(file).index for file in files)
-    for index, times in given.items():
-        if times > 1:
-            paths = " and ".join(str(file[0]) for file in files if _shard(file).index == index)
-            raise ParityError(f"duplicate shard {index}/{total}: {paths}")
-    if absent := [f"{index}/{total}" for index in range(1, total + 1) if index not in given]:
+def _require_one_whole_run(files: Sequence[ShardFile]) -> None:
+    total, wanted = _shard(files[0]).count, _settings(files[0])
+    for file in files:
+        for name, value in _settings(file).items():
+            if value != wanted[name]:
+                found = f"{name} is {wanted[name]!r} in {files[0][0]} and {value!r} in {file[0]}"
+                raise ParityError(f"mismatched shards: {found}")
+    given = {n: [str(f[0]) for f in files if _shard(f).index == n] for n in range(1, total + 1)}
+    for index, paths in given.items():
+        if len(paths) > 1:
+            raise ParityError(f"duplicate shard {index}/{total}: {' and '.join(paths)}")
+    if absent := [f"{index}/{total}" for index, paths in given.items() if not paths]:
         noun = "shard" if len(absent) == 1 else "shards"
         raise ParityError(f"missing {noun} {', '.join(absent)}; give the results of all {total}")
-
-
-def _require_distinct_cases(files: Sequence[ShardFile]) -> None:
     owners: dict[str, Path] = {}
-    for path, results in files:
-        for case in results.cases:
-            if owners.setdefault(case.id, path) != path:
-                raise ParityError(
-                    f"mismatched shards: {owners[case.id]} and {path} both ran {case.id}"
-                )
-
-
-def _joined_environment(shards: Sequence[Results]) -> Environment:
-    joined = {
-        name: "; ".join(dict.fromkeys(getattr(shard.environment, name) for shard in shards))
-        for name in _MAY_DIFFER
-    }
-    return shards[0].environment.model_copy(update=joined)
+    for path, name in ((path, case.id) for path, results in files for case in results.cases):
+        if owners.setdefault(name, path) != path:
+            raise ParityError(f"mismatched shards: {owners[name]} and {path} both ran {name}")

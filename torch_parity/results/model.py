@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, Self, get_args
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from torch_parity.results.ids import CaseId
 from torch_parity.support.errors import Location, ParityError
@@ -23,11 +23,17 @@ LayerVerdict = Literal["match", "wrong", "inherits", "known", "unchecked"]
 SIDE_NAMES: dict[Side, str] = {"cpp": "C++", "python": "Python"}
 STATUSES: tuple[Status, ...] = get_args(Status)
 ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
+_FIRST_WORDS: dict[str, Outcome] = {"returned": "returned", "raised": "raised", "no": "timeout"}
 ALL_NAN = "the result is all NaN, so it shows little; give it an `expect` if that is its point"
 """A note on a written case."""
 
 
-class WorstElement(BaseModel):
+class _Record(BaseModel):
+    # The docstrings of fields become the descriptions in docs/results.schema.json.
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class WorstElement(_Record):
     """The element furthest out of tolerance. Numbers are text, since JSON has no NaN."""
 
     index: list[int]
@@ -35,48 +41,35 @@ class WorstElement(BaseModel):
     cpp: str
     error: str
     tolerance: str
-    differing: int = Field(description="How many elements are out of tolerance.")
+    differing: int
+    """How many elements are out of tolerance."""
     total: int
-    relative_error: float | None = Field(
-        default=None,
-        description="The largest error as a share of the tensor's largest value, if it is finite.",
-    )
+    relative_error: float | None = None
+    """The largest error as a share of the tensor's largest value, if it is finite."""
 
 
-class Difference(BaseModel):
+class Difference(_Record):
     aspect: Aspect
-    where: str = Field(
-        default="", description="The part that differs: `result[1]`, `input 0`, `weight`."
-    )
-    what: str = Field(
-        default="", description="Its property that differs: `values`, `shape`, `dtype`, ..."
-    )
+    where: str = ""
+    """The part that differs: `result[1]`, `input 0`, `weight`."""
+    what: str = ""
+    """Its property that differs: `values`, `shape`, `dtype`, ..."""
     python: str
     cpp: str
     worst: WorstElement | None = None
-    picture: list[str] | None = Field(
-        default=None,
-        description="Where the values differ, a string per row and a digit per block of elements: "
-        "0 is within tolerance, and n from 1 to 9 is out by about 10^(n-1) times the tolerance.",
-    )
-    outcomes: dict[Side, Outcome] | None = Field(
-        default=None, description="In the aspect `raises`: how the call ended on each side."
-    )
+    picture: list[str] | None = None
+    """Where the values differ, a string per row and a digit per block of elements: 0 is within
+    tolerance, and n from 1 to 9 is out by about 10^(n-1) times the tolerance."""
+    outcomes: dict[Side, Outcome] | None = None
+    """In the aspect `raises`: how the call ended on each side."""
     known: str | None = None
 
     @model_validator(mode="after")
     def _add_outcomes_to_an_older_file(self) -> Self:
         """Results that were stored without `outcomes` have them as each text's first word."""
         if self.aspect == "raises" and self.outcomes is None:
-            words: dict[str, Outcome] = {
-                "returned": "returned",
-                "raised": "raised",
-                "no": "timeout",
-            }
-            self.outcomes = {
-                side: words.get(self.text_of(side).partition(" ")[0], "crash")
-                for side in SIDE_NAMES
-            }
+            first = {side: self.text_of(side).partition(" ")[0] for side in SIDE_NAMES}
+            self.outcomes = {side: _FIRST_WORDS.get(word, "crash") for side, word in first.items()}
         return self
 
     @property
@@ -99,40 +92,41 @@ class Difference(BaseModel):
         return error is not None and error <= share
 
 
-class Incident(BaseModel):
+class Incident(_Record):
     """Why one side gave nothing to compare."""
 
     kind: Literal["missing", "crash", "timeout"]
     side: Side
-    lacks: Lacks | None = Field(default=None, description="What is `missing`.")
-    option: str | None = Field(
-        default=None, description="The option that C++ lacks, or lacks a value of."
-    )
+    lacks: Lacks | None = None
+    """What is `missing`."""
+    option: str | None = None
+    """The option that C++ lacks, or lacks a value of."""
     message: str
-    other_side: Outcome | None = Field(default=None, description="How the other side's call ended.")
+    other_side: Outcome | None = None
+    """How the other side's call ended."""
     known: str | None = None
 
 
-class Layer(BaseModel):
+class Layer(_Record):
     """One layer or block of a port, run alone on the input that the Python layer saw."""
 
-    name: str = Field(description="Python's dotted name, or `(model)` for the whole.")
-    python: str = Field(description="Its type.")
-    cpp: str = Field(description="The C++ layer's type; empty if there is none.")
+    name: str
+    """Python's dotted name, or `(model)` for the whole."""
+    python: str
+    """Its type."""
+    cpp: str
+    """The C++ layer's type; empty if there is none."""
     verdict: LayerVerdict
-    forward: float | None = Field(
-        default=None,
-        description="The largest error as a share of its tolerance; null if nothing was compared.",
-    )
-    backward: float | None = Field(default=None, description="The same of its gradients.")
+    forward: float | None = None
+    """The largest error as a share of its tolerance; null if nothing was compared."""
+    backward: float | None = None
+    """The same of its gradients."""
     detail: str = ""
-    known: list[str] = Field(
-        default_factory=list,
-        description="The divergences of libtorch that it hits. They explain, and excuse nothing.",
-    )
+    known: list[str] = Field(default_factory=list)
+    """The divergences of libtorch that it hits. They explain, and excuse nothing."""
 
 
-class CaseResult(BaseModel):
+class CaseResult(_Record):
     id: CaseId
     api: str
     status: Status
@@ -140,17 +134,16 @@ class CaseResult(BaseModel):
     compared: list[Aspect] = Field(default_factory=list)
     differences: list[Difference] = Field(default_factory=list)
     incidents: list[Incident] = Field(default_factory=list)
-    reason: str = Field(default="", description="Why a case is a `skip`, an `error` or `refused`.")
-    call: str = Field(default="", description="The call in Python's terms; absent on a `match`.")
+    reason: str = ""
+    """Why a case is a `skip`, an `error` or `refused`."""
+    call: str = ""
+    """The call in Python's terms; absent on a `match`."""
     source: Location | None = None
-    largest_error: float = Field(
-        default=0.0,
-        description="The largest error that stayed within its tolerance, as a share of it.",
-    )
+    largest_error: float = 0.0
+    """The largest error that stayed within its tolerance, as a share of it."""
     notes: list[str] = Field(default_factory=list)
-    layers: list[Layer] = Field(
-        default_factory=list, description="A port's, in the order in which Python's calls return."
-    )
+    layers: list[Layer] = Field(default_factory=list)
+    """A port's, in the order in which Python's calls return."""
 
     @staticmethod
     def of(
@@ -175,9 +168,7 @@ class CaseResult(BaseModel):
     def causes(self) -> list[str]:
         """The known entries that explain some of what is wrong with it."""
         of_findings = (finding.known for finding in self.findings if finding.known)
-        of_layers = (
-            entry for layer in self.layers if layer.verdict == "wrong" for entry in layer.known
-        )
+        of_layers = (e for layer in self.layers if layer.verdict == "wrong" for e in layer.known)
         return list(dict.fromkeys([*self.known, *of_findings, *of_layers]))
 
     @property
@@ -185,17 +176,18 @@ class CaseResult(BaseModel):
         return "result" in self.compared and all(d.aspect != "result" for d in self.differences)
 
 
-class Problem(BaseModel):
+class Problem(_Record):
     """What fails the gate without being a case: a gap that is not on record, a stale entry."""
 
     kind: Literal["stale", "gap", "default", "unspecified"]
-    subject: str = Field(description="The known entry's id, or the API.")
+    subject: str
+    """The known entry's id, or the API."""
     option: str | None = None
     message: str
     source: Location | None = None
 
 
-class Cause(BaseModel):
+class Cause(_Record):
     """A known entry as it stood in this run, so that a report needs no other file."""
 
     title: str
@@ -203,7 +195,7 @@ class Cause(BaseModel):
     workaround: str = ""
 
 
-class Environment(BaseModel):
+class Environment(_Record):
     python_torch: str
     libtorch: str
     python: str = ""
@@ -213,12 +205,13 @@ class Environment(BaseModel):
     torch_parity: str = ""
 
 
-class Shard(BaseModel):
-    index: int = Field(description="From 1 to `count`.")
+class Shard(_Record):
+    index: int
+    """From 1 to `count`."""
     count: int
 
 
-class Selection(BaseModel):
+class Selection(_Record):
     """What was asked for."""
 
     selectors: list[str] = Field(default_factory=list)
@@ -229,17 +222,20 @@ class Selection(BaseModel):
     shard: Shard | None = None
 
 
-class Results(BaseModel):
+class Results(_Record):
     format: int = FORMAT
     complete: bool
     passed: bool
     problems: list[Problem] = Field(default_factory=list)
     environment: Environment
-    started: str = Field(default="", description="ISO 8601, in UTC.")
+    started: str = ""
+    """ISO 8601, in UTC."""
     seconds: float = 0.0
     selection: Selection = Field(default_factory=Selection)
-    families: dict[str, str] = Field(default_factory=dict, description="Each API's family.")
-    causes: dict[str, Cause] = Field(default_factory=dict, description="Known entries by id.")
+    families: dict[str, str] = Field(default_factory=dict)
+    """Each API's family."""
+    causes: dict[str, Cause] = Field(default_factory=dict)
+    """Known entries by id."""
     cases: list[CaseResult]
 
     @property

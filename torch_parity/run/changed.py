@@ -3,8 +3,8 @@
 import re
 import subprocess
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from torch_parity.frontends.dependents import CannotTell, affected_names, is_traceable
 from torch_parity.kinds import kind_of_api
@@ -18,8 +18,7 @@ from torch_parity.support.errors import ParityError
 _WITHOUT_EFFECT = re.compile(r"(docs|tests?|examples|benchmarks|\.github)/.*|.*\.(md|rst)|LICENSE")
 
 
-@dataclass(frozen=True)
-class FileChange:
+class FileChange(NamedTuple):
     path: str
     """From the root of the checkout."""
     before: str
@@ -58,9 +57,8 @@ def _affected_apis(root: Path, ref: str, settings: Settings) -> list[str]:
     specs, sources = [], []
     for path in filter(None, listed.split("\0")):
         file = (root / path).resolve()
-        if file in folders or (
-            file.suffix in (".yaml", ".yml") and any(map(file.is_relative_to, folders))
-        ):
+        is_below = file.suffix in (".yaml", ".yml") and any(map(file.is_relative_to, folders))
+        if file in folders or is_below:
             specs.append(_change(root, base, path))
             continue
         if file not in written:

@@ -13,11 +13,11 @@ from torch_parity.frontends.python import resolve
 from torch_parity.kinds import supported_apis
 from torch_parity.results.model import Lacks
 from torch_parity.run.selection import matches
-from torch_parity.run.suite import Suite
+from torch_parity.run.workspace import Workspace
 from torch_parity.spec.condition import arguments_in
 from torch_parity.spec.known import Divergence, Entry, Gap
 from torch_parity.spec.model import WrittenCase
-from torch_parity.support.errors import Location, did_you_mean
+from torch_parity.support.errors import did_you_mean
 
 PLATFORMS = ("x86_64", "aarch64", "linux", "darwin")
 PROPERTIES = (
@@ -28,19 +28,13 @@ PROPERTIES = (
 _MEMBERS = ("", "forward", "log_prob", "predict", "from_pretrained")
 
 
-def own_entries_warnings(suite: Suite) -> Iterator[str]:
-    """Of the user's entries alone: the bundled ones also name APIs of other releases."""
-    cases = [*suite.bundled.cases.values(), *suite.library.cases.values()]
-    for name, entry in suite.known.entries.items():
-        if (place := suite.known.places[name]) != suite.bundled.entry_places.get(name):
-            yield from warnings_of(entry, place, cases, suite.catalog)
-
-
-def warnings_of(
-    entry: Entry, place: Location, cases: Iterable[WrittenCase], catalog: Catalog
-) -> list[str]:
-    dead = dict.fromkeys(_dead_names(entry, cases, catalog))
-    return [f"{place}: in the entry {entry.id}, {text}" for text in dead]
+def entry_warnings(workspace: Workspace, names: Iterable[str]) -> Iterator[str]:
+    """Yields a warning for each dead name in those of these entries that hold for this torch."""
+    merged = workspace.merged
+    for entry in (merged.entries[name] for name in names):
+        if entry.holds_for(*workspace.versions):
+            for text in dict.fromkeys(_dead_names(entry, merged.cases.values(), workspace.catalog)):
+                yield f"{merged.entry_places[entry.id]}: in the entry {entry.id}, {text}"
 
 
 def _dead_names(entry: Entry, cases: Iterable[WrittenCase], catalog: Catalog) -> Iterator[str]:

@@ -45,15 +45,14 @@ class Execution:
         def start(sides: type[_Sides], libraries: Iterable[Path]) -> _Sides:
             cpp = CppServer(harness.program, libraries, settings.timeout)
             python = python_server(DRIVERS, settings.timeout)
-            return sides(suite.catalog, python, cpp, harness, settings.device)
+            return sides(suite.catalog, python, cpp, harness.broken, settings.device)
 
         def start_port(port: Port) -> PortSides:
             layers = [harness.units[LAYER_UNIT]] if port.is_module else []
             return start(PortSides, [*layers, built.ports[port]])
 
-        self.sides = start(
-            Sides, (path for name, path in harness.units.items() if name != LAYER_UNIT)
-        )
+        units = (path for name, path in harness.units.items() if name != LAYER_UNIT)
+        self.sides = start(Sides, units)
         self.checker = Checker(self.sides, suite.known)
         self._ports = PortChecker(start_port, suite.known)
         self._returns: dict[str, bool] = {}
@@ -125,7 +124,7 @@ class Execution:
         yield from load_cases(s for s in chosen.samples.get(api, []) if not s.skip)
 
     def variants_of(self, written: WrittenCase) -> list[Case]:
-        """Returns no variants unless the case returns on both sides: they would only repeat that."""
+        """Returns the variants of a case that returns on both sides, and none of any other."""
         if written.id not in self._returns and not written.model.raises:
             self.run_named(written.id)
         has_variants = self._returns.get(written.id) and not written.model.raises
@@ -141,7 +140,7 @@ class Execution:
 def execution_pool(
     suite: Suite, built: Built, workers: int, start: Callable[[Execution], Callable[[Job], Answer]]
 ) -> WorkerPool[Job, Answer]:
-    """Starts workers that each have servers of their own, which `start` makes a job's function of."""
+    """Starts workers with servers of their own. `start` returns the function that does a job."""
 
     def start_worker() -> Callable[[Job], Answer]:
         torch.set_num_threads(1)  # A fork would wait for OpenMP threads that it does not have.
@@ -155,7 +154,7 @@ def _batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
     size = 0
     for case in cases:
         batch.append(case)
-        size += sum(o.tensor.untyped_storage().nbytes() for o in case.operands if o.is_strided)
+        size += sum(operand.tensor.untyped_storage().nbytes() for operand in case.strided)
         if len(batch) == _BATCH_CASES or size > _BATCH_BYTES:
             yield batch
             batch, size = [], 0

@@ -34,9 +34,8 @@ def preflight(cases: Iterable[WrittenCase], timeout: float) -> None:
         if code:
             hangs = f"does not return within {timeout:g} s"
             ending = hangs if code == -signal.SIGALRM else describe_ending(code)
-            raise ParityError(
-                f"the call in a `from` here {ending}", jobs[int.from_bytes(position[:])][0]
-            )
+            place, _ = jobs[int.from_bytes(position[:])]
+            raise ParityError(f"the call in a `from` here {ending}", place)
 
 
 def _jobs(cases: Iterable[WrittenCase]) -> Iterator[_Job]:

@@ -48,56 +48,39 @@ def choose(
     samples: dict[str, StoredSample] | None = None,
     apis: Collection[str] = (),
 ) -> Chosen:
-    """Applies the selectors and the shard. A selector may match one of `apis` in place of a case."""
+    """Applies the selectors and the shard. A selector may also match one of `apis`."""
     samples = samples or {}
     if not cases and not samples:
         raise ParityError("nothing selected: the specs have no cases")
-    written: set[str] = set()
-    varied: set[str] = set()
-    singles = {}
-    sampled: set[str] = set()
-    named: set[str] = set()
+    chosen, as_written, varied, singles = Chosen(), set[str](), set[str](), {}
+    everything: dict[str, WrittenCase | StoredSample] = {**cases, **samples}
     for selector in selectors or ["*"]:
-        base = CaseId(selector).base
-        if selector in cases:
-            written.add(selector)
-        elif selector in samples:
-            sampled.add(selector)
-        elif base in cases and selector.endswith("]"):
+        if selector in everything:
+            as_written.add(selector)
+        elif (base := CaseId(selector).base) in cases and selector.endswith("]"):
             singles[selector] = cases[base]
         else:
-            matched = [name for name, case in cases.items() if matches(selector, case.api, name)]
-            matched_samples = [
-                name for name, one in samples.items() if matches(selector, one.api, name)
-            ]
-            matched_apis = [api for api in apis if matches(selector, api)]
-            if not matched and not matched_samples and not matched_apis:
-                suggestion = _suggestion(selector, {**cases, **samples})
-                raise ParityError(f"nothing selected by '{selector}'{suggestion}")
-            named.update(matched_apis)
-            sampled.update(matched_samples)
-            written.update(matched)
+            matched = [name for name, one in everything.items() if matches(selector, one.api, name)]
+            named = [api for api in apis if matches(selector, api)]
+            if not matched and not named:
+                hint = _suggestion(selector, everything)
+                raise ParityError(f"nothing selected by '{selector}'{hint}")
+            chosen.named.update(named)
+            as_written.update(matched)
             varied.update(matched if variants else ())
-    in_this_shard = {name: case for name, case in cases.items() if in_shard(case.api, shard)}
-    by_api: dict[str, list[StoredSample]] = {}
+    in_part = {name: case for name, case in cases.items() if in_shard(case.api, shard)}
+    chosen.written = {name: case for name, case in in_part.items() if name in as_written}
+    chosen.varied = {name: case for name, case in in_part.items() if name in varied}
+    unvaried = in_part.keys() - varied
+    chosen.single_variants = {name: case for name, case in singles.items() if case.id in unvaried}
     for sample in samples.values():
-        if sample.id in sampled and in_shard(sample.api, shard):
-            by_api.setdefault(sample.api, []).append(sample)
-    return Chosen(
-        {name: case for name, case in in_this_shard.items() if name in written},
-        {name: case for name, case in in_this_shard.items() if name in varied},
-        {
-            name: case
-            for name, case in singles.items()
-            if case.id in in_this_shard and case.id not in varied
-        },
-        by_api,
-        named,
-    )
+        if sample.id in as_written and in_shard(sample.api, shard):
+            chosen.samples.setdefault(sample.api, []).append(sample)
+    return chosen
 
 
 def matches(selector: str, api: str, case_id: str = "") -> bool:
-    """A full name, samples last parts (`Tanh`, `nn.Tanh`, `F.relu`), or a glob of those or of an id."""
+    """Whether a selector matches: a full name, its last parts (`Tanh`, `F.relu`) or a glob."""
     pattern = f"functional.{selector[2:]}" if selector.startswith("F.") else selector
     subject = case_id if "/" in pattern else api
     return fnmatchcase(subject, pattern) or fnmatchcase(subject, f"*.{pattern}")
@@ -113,9 +96,9 @@ def _suggestion(selector: str, cases: dict[str, WrittenCase | StoredSample]) -> 
     if CaseId(selector).is_sample() and not has_samples:
         return "; PyTorch's samples need --samples"
     if CaseId(selector).is_found and not any(CaseId(name).is_found for name in cases):
-        return "; for a case that `explore` found, give samples output as --specs"
+        return "; for a case that `explore` found, give its output as --specs"
     if selector.endswith((".yaml", ".yml")) or os.access(selector, os.F_OK):
-        return "; give each spec file or folder after a --specs of samples own"
+        return "; give each spec file or folder after a --specs of its own"
     if caseless := [api for api in supported_apis() if matches(selector, api)]:
         hint = "" if has_samples else ", and `run --samples` adds PyTorch's"
         return f"; {caseless[0]} has no case here: `torch-parity new` writes one{hint}"

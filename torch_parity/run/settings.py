@@ -38,6 +38,7 @@ def _shard(value: object) -> object:
 
 
 _Path = Annotated[Path, BeforeValidator(_anchored)]
+_Seconds = Annotated[float, Field(gt=0, le=1e6, strict=True)]
 _Text = Annotated[str, Field(min_length=1)]
 _ONE_OR_MANY = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
@@ -58,13 +59,7 @@ class Settings(BaseModel):
     )
     baseline: _Path | None = Field(default=None, description="a path")
     results_file: _Path | None = Field(default=None, description="a path")
-    timeout: float = Field(
-        default=DEFAULT_TIMEOUT,
-        gt=0,
-        le=1e6,
-        strict=True,
-        description="a positive number, up to a million",
-    )
+    timeout: _Seconds = Field(default=DEFAULT_TIMEOUT, description="a positive number up to 1e6")
     whole_surface: bool = False
     """Check every API's surface despite the selectors: a new API has no case to be selected by."""
 
@@ -76,10 +71,9 @@ class Settings(BaseModel):
     ) -> "Settings":
         """Validates what a user has stated. Paths are taken from `folder`, if there is one."""
         keys = {_FIELD_OF_KEY.get(key, key): key for key in stated}
+        fields = {name: stated[key] for name, key in keys.items()}
         try:
-            return Settings.model_validate(
-                {f: stated[key] for f, key in keys.items()}, context=folder
-            )
+            return Settings.model_validate(fields, context=folder)
         except ValidationError as error:
             name = str(error.errors()[0]["loc"][0])
             key, expected = keys[name], Settings.model_fields[name].description

@@ -5,7 +5,6 @@ A project's own tests may have patched torch, changed its settings or started CU
 
 import os
 import socket
-import subprocess
 import sys
 
 from torch_parity.harness import wire
@@ -22,25 +21,16 @@ class SpawnedPythonServer(PythonServer):
         """Does nothing, since the server would not inherit the import."""
 
     def _start(self, server_end: socket.socket) -> None:
-        ready, signal = socket.socketpair()
-        descriptors = [server_end.fileno(), signal.fileno()]
-        arguments = map(str, (*descriptors, self._timeout))
-        with ready:
-            with signal:
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__, *arguments],
-                    pass_fds=descriptors,
-                    stdin=subprocess.DEVNULL,
-                    stdout=self._log,
-                    stderr=self._log,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                    start_new_session=True,
-                )
-            try:
-                wire.receive(ready, STARTUP_SECONDS)  # Importing torch is on no case's clock.
-            except (wire.BrokenFrame, OSError):
-                self._end()
-                raise ParityError(f"Python does not start: {self.log_tail()}") from None
+        command = [sys.executable, "-P", "-m", __name__, server_end.fileno(), self._timeout]
+        search_path = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        self._process = self._spawn(command, server_end, search_path)
+
+    def _await_start(self, connection: socket.socket) -> None:
+        try:
+            wire.receive(connection, STARTUP_SECONDS)  # Importing torch is on no case's clock.
+        except (wire.BrokenFrame, OSError):
+            self.restart()
+            raise ParityError(f"Python does not start: {self.log_tail()}") from None
 
     def _end(self) -> int:
         self._process.kill()
@@ -50,10 +40,9 @@ class SpawnedPythonServer(PythonServer):
         os.dup2(2, self._log.fileno())  # What it prints goes on to the parent's log.
         die_with_parent(os.getppid())()
         allow_quiet_crashes()
+        wire.send(connection, "ready")
         self._serve(connection)
 
 
 if __name__ == "__main__":
-    with socket.socket(fileno=int(sys.argv[2])) as announcing:
-        wire.send(announcing, "ready")
-    SpawnedPythonServer(DRIVERS, float(sys.argv[3])).serve(socket.socket(fileno=int(sys.argv[1])))
+    SpawnedPythonServer(DRIVERS, float(sys.argv[2])).serve(socket.socket(fileno=int(sys.argv[1])))

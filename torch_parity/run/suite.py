@@ -34,6 +34,7 @@ from torch_parity.spec.port import Port
 from torch_parity.spec.values import FunctionValue
 from torch_parity.support import files
 from torch_parity.support.errors import ParityError
+from torch_parity.support.files import refuse_to_overwrite
 from torch_parity.support.text import Progress
 
 
@@ -52,22 +53,17 @@ class Suite(Workspace):
         self, settings: Settings, progress: Progress = lambda _: None, apis: Collection[str] = ()
     ) -> None:
         """`apis` can be selected even if they have no case."""
+        refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
         super().__init__(settings)
         samples = list_samples(settings.sampled_dtypes, progress)
-        self.chosen = choose(
-            self.library.cases,
-            settings.selectors,
-            settings.derives_variants,
-            settings.shard,
-            samples,
-            apis,
-        )
+        cases, variants = self.library.cases, settings.derives_variants
+        self.chosen = choose(cases, settings.selectors, variants, settings.shard, samples, apis)
         _require_device(settings.device, self.libtorch)
         for entry in self.merged.entries.values():
             check_entry(entry, self.merged)
         self.known = KnownList(self.merged, self.versions, settings.device)
-        cases = self.checked(self.chosen.sources(), self.chosen.varied)
-        self.summaries = {case.id: summarise(case, self.catalog) for case in cases}
+        made = self.checked(self.chosen.sources(), self.chosen.varied)
+        self.summaries = {case.id: summarise(case, self.catalog) for case in made}
         """Of each selected case that can run, by its id."""
 
     @cached_property
@@ -96,9 +92,8 @@ class Suite(Workspace):
         by_calls = sorted(self.bundled.specs, key=lambda s: sum(not c.model.cpp for c in s.cases))
         for spec in (*self.library.specs, *by_calls):
             file = Path(spec.raw.start.file).resolve().with_suffix("")
-            found[spec.api] = (
-                file.relative_to(files.SPECS).as_posix() if spec.is_bundled else file.name
-            )
+            family = file.relative_to(files.SPECS).as_posix() if spec.is_bundled else file.name
+            found[spec.api] = family
         return found
 
     def refuse_ports(self, who: str) -> None:
@@ -137,25 +132,17 @@ class Suite(Workspace):
 
     def unit_names(self, cases: list[WrittenCase], apis: Container[str] | None = None) -> set[str]:
         """Returns the units that these cases need, and the selected samples of `apis`."""
-        called: set[str] = set()
+        called, is_swept = set[str](), self.settings.derives_variants
         for case in cases:
-            specs = (
-                (*self.catalog.specs_of(case.api), case.spec)
-                if self.settings.derives_variants
-                else ()
-            )
-            for holder in (case.raw, *(spec.raw for spec in specs if spec.model.domains)):
-                called.update(
-                    f.function for f, _ in values_in(holder) if isinstance(f, FunctionValue)
-                )
+            specs = (*self.catalog.specs_of(case.api), case.spec)
+            holders = [case.raw, *(spec.raw for spec in specs if is_swept and spec.model.domains)]
+            forms = (form for holder in holders for form, _ in values_in(holder))
+            called.update(form.function for form in forms if isinstance(form, FunctionValue))
         for api, samples in self.chosen.samples.items():
             if apis is None or api in apis:
-                called.update(
-                    name for s in samples if not s.skip for name in (api, *s.functions.split())
-                )
-        names = {
-            s.unit for api in called for s in self.catalog.signatures_of(self.catalog.api(api))
-        }
+                called.update(*([api, *s.functions.split()] for s in samples if not s.skip))
+        catalog = self.catalog
+        names = {s.unit for api in called for s in catalog.signatures_of(catalog.api(api))}
         return names.union(*(kind_of(case).units(case, self.catalog) for case in cases))
 
     def unit(self, parts: Iterable[str]) -> Unit:
@@ -165,13 +152,8 @@ class Suite(Workspace):
     @cached_property
     def _adapters(self) -> list[Adapter]:
         cases = (*self.bundled.cases.values(), *self.library.cases.values())
-        made = ((case, list(kind_of(case).adapters(case, self.catalog))) for case in cases)
-        needed = (
-            a
-            for case, adapters in made
-            if adapters and not self.skip_reason(case)
-            for a in adapters
-        )
+        runnable = (case for case in cases if not self.skip_reason(case))
+        needed = (a for case in runnable for a in kind_of(case).adapters(case, self.catalog))
         return list({(adapter.unit, adapter.key): adapter for adapter in needed}.values())
 
 

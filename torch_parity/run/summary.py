@@ -24,9 +24,8 @@ def summarise(case: Case, catalog: Catalog) -> CaseSummary:
     """Describes the Python call, and finds the C++ that it reaches or says what C++ lacks."""
     if case.port:
         model = case.port.model
-        return CaseSummary(
-            describe(case), [f"{model.type or model.function} in {model.header}"], []
-        )
+        in_cpp = f"{model.type or model.function} in {model.header}"
+        return CaseSummary(describe(case), [in_cpp], [])
     bound = bound_in_cpp(case, catalog)
     lines = [signature.declaration for signature in bound.signatures]
     lines += [f"missing: {absence.message}" for absence in bound.absences]
@@ -38,14 +37,9 @@ def summarise(case: Case, catalog: Catalog) -> CaseSummary:
 def expectation(keys: CaseKeys) -> str:
     """Says what a case must show to pass."""
     if keys.raises:
-        return "both sides raise" + (
-            f", Python with '{keys.raises}'" if keys.raises is not True else ""
-        )
-    limit = (
-        f" within rtol {keys.tolerance.rtol:g}, atol {keys.tolerance.atol:g}"
-        if keys.tolerance
-        else ""
-    )
-    return f"both sides agree{limit}" + (
-        "" if keys.expect is None else f", on {flow_yaml(keys.expect)}"
-    )
+        message = "" if keys.raises is True else f", Python with '{keys.raises}'"
+        return f"both sides raise{message}"
+    own = keys.tolerance
+    limit = f" within rtol {own.rtol:g}, atol {own.atol:g}" if own else ""
+    result = "" if keys.expect is None else f", on {flow_yaml(keys.expect)}"
+    return f"both sides agree{limit}{result}"

@@ -22,7 +22,7 @@ from torch_parity.support.errors import Location, ParityError, did_you_mean
 
 
 def check_case(case: WrittenCase, catalog: Catalog) -> None:
-    """Raises if a case names something that torch lacks, or has a key that its kind does not take."""
+    """Raises if a case names something that torch lacks, or has a key of another kind."""
     kind = kind_of(case)
     if kind.calls_api or (not case.spec.port and resolve(case.api) is None):
         require_supported(case.api, case.spec.raw.at("api"))

@@ -36,8 +36,7 @@ class Facts:
 
 
 class TooCostly(Exception):
-    def __init__(self) -> None:
-        super().__init__(f"it takes more than the limit of {MAX_STEPS:,} steps")
+    """A condition has used up its steps."""
 
 
 class _Meter:
@@ -49,7 +48,7 @@ class _Meter:
     def spend(self, steps: int) -> None:
         self._spent += steps
         if self._spent > self.allowed:
-            raise TooCostly
+            raise TooCostly(f"it takes more than the limit of {MAX_STEPS:,} steps")
 
     def apply(self, function: Callable[..., object], *operands: object) -> Any:
         weights = [self._read(operand) for operand in operands]
@@ -130,9 +129,8 @@ def parse_condition(text: str) -> ast.expr:
         if isinstance(node, ast.Attribute) and node.attr not in TENSOR_FACTS:
             owner = ast.unparse(node.value)
             if owner != "args" and not owner.endswith(".options"):
-                raise ValueError(
-                    f"unknown fact '{node.attr}'{did_you_mean(node.attr, TENSOR_FACTS)}"
-                )
+                suggestion = did_you_mean(node.attr, TENSOR_FACTS)
+                raise ValueError(f"unknown fact '{node.attr}'{suggestion}")
     _try_constant_parts(nodes)
     return tree
 
@@ -232,10 +230,7 @@ def _scopes(
         return
     target = loops[0].target
     is_tuple = isinstance(target, ast.Tuple)
-    bound = [
-        name.id if isinstance(name, ast.Name) else ast.unparse(name)
-        for name in (target.elts if isinstance(target, ast.Tuple) else [target])
-    ]
+    bound = [getattr(name, "id", "") for name in getattr(target, "elts", [target])]
     for item in meter.apply(list, _evaluate(loops[0].iter, names, meter)):
         scope = {**names, **dict(zip(bound, item if is_tuple else [item], strict=True))}
         if all(_evaluate(test, scope, meter) for test in loops[0].ifs):

@@ -1,7 +1,6 @@
 """Expands `for`, which writes a family of specs or cases once."""
 
 import itertools
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,86 +19,61 @@ _IN_TEXT = re.compile(r"\$\{(\w+)\}")
 
 
 def members(template: Map) -> Iterator[Map]:
-    """`template` once for each row of its `for`, or as it is."""
+    """Yields `template` once for each row of its `for`, or as it is."""
     if "for" not in template:
-        yield template
-        return
-    body = _body(template)
-    for row in _rows(template):
-        yield _substituted_mapping(body, row)
+        return iter([template])
+    return (_substituted_mapping(template, row, without="for") for row in _rows(template))
 
 
 def within_limits(documents: Iterable[Map]) -> list[Map]:
-    """Measures what a file's families would expand to, so that a refusal is quick."""
-    listed, values, cases = list(documents), 0, 0
+    """Measures what a file's families would expand to, without expanding them."""
+    listed, spent = list(documents), Counter[str]()
 
-    def require(count: int, limit: int, what: str, template: Map) -> None:
-        if count > limit:
+    def spend(amount: int, what: str, limit: int, template: Map) -> None:
+        spent[what] += amount
+        if spent[what] > limit:
             message = f"the file expands to more than the limit of {limit:,} {what}"
             raise ParityError(message, template.at("for"))
 
+    def measure(template: Map) -> int:
+        if "for" not in template:
+            return 1
+        uses, rows = Counter[str](), _rows(template)
+        body = sum(_size(item, uses) for item in template.items() if item[0] != "for")
+        spend(body * len(rows), "values", MAX_VALUES, template)
+        for name, value in (item for row in rows for item in row.items() if item[0] in uses):
+            spend(uses[name] * _size(value, Counter()), "values", MAX_VALUES, template)
+        return len(rows)
+
     for document in listed:
-        if "for" in document:
-            values += _expansion(document)[1]
-            require(values, MAX_VALUES, "values", document)
-        for spec in members(document):
-            written = spec.get("cases")
-            for case in written if isinstance(written, Seq) else ():
-                if isinstance(case, Map):
-                    count, size = _expansion(case) if "for" in case else (1, 0)
-                    values, cases = values + size, cases + count
-                    require(cases, MAX_CASES, "cases", case)
-                    require(values, MAX_VALUES, "values", case)
+        measure(document)
+        for written in (spec.get("cases") for spec in members(document)):
+            if isinstance(written, Seq):
+                for case in (case for case in written if isinstance(case, Map)):
+                    spend(measure(case), "cases", MAX_CASES, case)
     return listed
-
-
-def _expansion(template: Map) -> tuple[int, int]:
-    """How many members it has, and how many values are in them all."""
-    uses: Counter[str] = Counter()
-    rows, size = _rows(template), _size(_body(template), uses)
-    sizes: dict[int, int] = {}
-    total = size * len(rows)
-    for row in rows:
-        for name in row.keys() & uses.keys():
-            if id(row[name]) not in sizes:
-                sizes[id(row[name])] = _size(row[name], Counter())
-            total += uses[name] * sizes[id(row[name])]
-    return len(rows), total
 
 
 def _size(value: object, uses: Counter[str]) -> int:
     """Also counts how often each variable is used."""
     if isinstance(value, str):
-        if "$" in value:
-            uses.update(re.findall(r"\$\{?(\w+)", value))
+        uses.update(re.findall(r"\$\{?(\w+)", value) if "$" in value else ())
         return size_of_text(value)
     if isinstance(value, Map):
         return 1 + sum(_size(part, uses) for item in value.items() for part in item)
-    return 1 + sum(_size(item, uses) for item in value) if isinstance(value, Seq) else 1
-
-
-def _body(template: Map) -> Map:
-    body = Map(template.start)
-    for key, value in template.items():
-        if key != "for":
-            body.put(key, value, template.at(key))
-    return body
+    return 1 + sum(_size(item, uses) for item in value) if isinstance(value, list | tuple) else 1
 
 
 def _rows(template: Map) -> list[Mapping[str, object]]:
     table, place = template["for"], template.at("for")
-    if isinstance(table, Seq) and table and all(isinstance(row, Map) for row in table):
-        _limit_members(len(table), place)
-        return list(table)
     if isinstance(table, Map) and table and all(isinstance(v, Seq) and v for v in table.values()):
-        _limit_members(math.prod(map(len, table.values())), place)
-        return [dict(zip(table, row, strict=True)) for row in itertools.product(*table.values())]
-    raise ParityError("`for` takes a list of mappings, or a mapping of names to lists", place)
-
-
-def _limit_members(count: int, place: Location) -> None:
-    if count > MAX_MEMBERS:
+        rows = itertools.islice(itertools.product(*table.values()), MAX_MEMBERS + 1)
+        table = [dict(zip(table, row, strict=True)) for row in rows]
+    if not (isinstance(table, list) and table and all(isinstance(row, dict) for row in table)):
+        raise ParityError("`for` takes a list of mappings, or a mapping of names to lists", place)
+    if len(table) > MAX_MEMBERS:
         raise ParityError(f"`for` has more members than the limit of {MAX_MEMBERS:,}", place)
+    return table
 
 
 def _refuse_numbers_as_versions(text: object, row: Mapping[str, object], place: Location) -> None:
@@ -127,9 +101,11 @@ def _substituted(value: object, row: Mapping[str, object]) -> object:
     return _IN_TEXT.sub(lambda match: str(row.get(match[1], match[0])), value)
 
 
-def _substituted_mapping(template: Map, row: Mapping[str, object]) -> Map:
+def _substituted_mapping(
+    template: Map, row: Mapping[str, object], without: str | None = None
+) -> Map:
     mapping = Map(template.start)
-    for key, item in template.items():
+    for key, item in (pair for pair in template.items() if pair[0] != without):
         if key in _VERSION_KEYS:
             _refuse_numbers_as_versions(item, row, template.at(key))
         if (name := str(_substituted(key, row))) in mapping:

@@ -3,7 +3,7 @@
 import ast
 import functools
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -108,12 +108,8 @@ def spec_files(path: Path) -> list[Path]:
         raise ParityError(f"no such file or folder: {path}{hint}")
     if not path.is_dir():
         return [path]
-    below = sorted(
-        file
-        for file in path.rglob("*")
-        if file.suffix.lower() in _SUFFIXES
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    )
+    found = (file for file in path.rglob("[!.]*") if file.suffix.lower() in _SUFFIXES)
+    below = sorted(f for f in found if not any(p[0] == "." for p in f.relative_to(path).parts))
     if not below:
         raise ParityError(f"no .yaml or .yml file below {path}")
     return below
@@ -143,9 +139,8 @@ def _add_spec(library: Library, raw: Map, file: Path) -> Spec:
             if isinstance(only, list) and not any(fnmatchcase(spec.api, str(p)) for p in only):
                 continue
             model = validate(CaseModel, member, place)
-            case = WrittenCase(
-                CaseId(f"{spec.api}/{model.name}"), model, member, spec, not spec.cases
-            )
+            case_id = CaseId(f"{spec.api}/{model.name}")
+            case = WrittenCase(case_id, model, member, spec, is_first=not spec.cases)
             library.add_case(case)
             _check_values(member)
             _check_expectation(member.get("expect"))
@@ -164,8 +159,8 @@ def _require_every_case_used(family: list[Spec]) -> None:
             raise ParityError(f"`only` names no API of this spec{suggestion}", template.at("only"))
 
 
-def _items(listed: Seq | None) -> Iterator[tuple[Map, Location]]:
-    return zip(listed, listed.places, strict=True) if listed else iter(())
+def _items(listed: Seq | None) -> Iterable[tuple[Map, Location]]:
+    return zip(listed, listed.places, strict=True) if listed else ()
 
 
 def _check_values(case: Map) -> None:

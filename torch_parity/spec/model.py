@@ -1,4 +1,4 @@
-"""The keys of a spec, and the specs and cases that a file holds. docs/specs.md explains each key."""
+"""The keys of a spec, and the specs and cases of a file. docs/specs.md explains each key."""
 
 import re
 from dataclasses import dataclass

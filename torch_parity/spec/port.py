@@ -1,4 +1,4 @@
-"""The `port` of a spec: a user's own Python and its C++ version. docs/ports.md explains each key."""
+"""The `port` of a spec: a user's Python and its C++ version. docs/ports.md explains each key."""
 
 import re
 from dataclasses import dataclass

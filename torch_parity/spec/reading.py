@@ -1,6 +1,5 @@
 """YAML as plain values that remember their file and line."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -46,9 +45,6 @@ class Seq(list[Any]):
     def put(self, value: object, place: Location) -> None:
         self.append(value)
         self.places.append(place)
-
-    def at(self, index: int) -> Location:
-        return self.places[index]
 
 
 def read_bytes(path: Path, shown_as: str) -> bytes:
@@ -128,8 +124,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: str) -> Par
     message = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark:
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    lines = content.decode("utf-16" if is_utf16 else "utf-8", "replace").splitlines()
+    lines = content.decode(errors="replace").splitlines()
     here, above = "".join(lines[line : line + 1]), "".join(lines[max(line - 1, 0) : line])
     if "\t" in here:
         message += "; this line has a tab, and YAML is indented with spaces"
@@ -224,8 +219,7 @@ class _Reader:
         while not text.endswith(")"):
             following = next(rest, None)
             if not isinstance(following, yaml.ScalarNode):
-                raise ParityError(
-                    f"'{text}' is never closed; write a list: [2, 2]", self.place(first)
-                )
+                message = f"'{text}' is never closed; write a list: [2, 2]"
+                raise ParityError(message, self.place(first))
             text += f", {following.value}"
         return yaml.ScalarNode(first.tag, text, first.start_mark, first.end_mark)

@@ -1,5 +1,6 @@
 """Validates located YAML against a model, with errors that name file, line and value."""
 
+from contextlib import suppress
 from typing import Annotated, TypeVar, get_args
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
@@ -15,11 +16,9 @@ class Strict(BaseModel):
 
 
 def _version_range(value: object) -> str:
-    try:
-        if isinstance(value, str):
+    if isinstance(value, str):
+        with suppress(InvalidSpecifier):
             return str(SpecifierSet(value))
-    except InvalidSpecifier:
-        pass
     raise ValueError('expected a quoted version range, such as ">=2.10,<2.14"')
 
 
@@ -32,10 +31,7 @@ class Versioned(Strict):
 
     def holds_for(self, python_torch: str, libtorch: str) -> bool:
         pairs = ((self.python_torch, python_torch), (self.libtorch, libtorch))
-        return all(
-            not wanted or SpecifierSet(wanted).contains(release_of(found))
-            for wanted, found in pairs
-        )
+        return all(not limit or release_of(found) in SpecifierSet(limit) for limit, found in pairs)
 
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -75,7 +71,7 @@ def _follow(raw: Map, steps: tuple[int | str, ...]) -> tuple[Location, str, obje
         if isinstance(value, Map) and isinstance(step, str) and step in value:
             place, path, value = value.at(step), f"{path}.{step}", value[step]
         elif isinstance(value, Seq) and isinstance(step, int):
-            place, path, value = value.at(step), f"{path}[{step}]", value[step]
+            place, path, value = value.places[step], f"{path}[{step}]", value[step]
     return place, path.removeprefix("."), value
 
 

@@ -123,23 +123,10 @@ class GeneratorValue(Strict):
     generator: NonNegativeInt
 
 
-ValueForm = (
-    TensorValue
-    | SameTensor
-    | ModuleValue
-    | FunctionValue
-    | SliceValue
-    | TupleValue
-    | GeneratorValue
-)
-_FORMS: dict[str, type[ValueForm]] = {
-    "same": SameTensor,
-    "module": ModuleValue,
-    "function": FunctionValue,
-    "slice": SliceValue,
-    "tuple": TupleValue,
-    "generator": GeneratorValue,
-}
+_KeyedForm = SameTensor | ModuleValue | FunctionValue | SliceValue | TupleValue | GeneratorValue
+ValueForm = TensorValue | _KeyedForm
+# Each of those is recognised by its first key.
+_FORMS: dict[str, type[ValueForm]] = {next(iter(f.model_fields)): f for f in get_args(_KeyedForm)}
 
 
 def form_of(raw: Map) -> ValueForm:

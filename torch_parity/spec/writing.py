@@ -58,9 +58,8 @@ def _needs_no_quotes(text: str, pattern: re.Pattern[str]) -> bool:
 
 def _block_value(value: object) -> str:
     """What follows the colon."""
-    line = (
-        value if isinstance(value, str) and _needs_no_quotes(value, _PHRASE) else flow_yaml(value)
-    )
+    is_phrase = isinstance(value, str) and _needs_no_quotes(value, _PHRASE)
+    line = str(value) if is_phrase else flow_yaml(value)
     is_long = len(line) > _WIDTH - 16
     match value:
         case str() if value == f"{value.strip()}\n" and value.replace("\n", "").isprintable():

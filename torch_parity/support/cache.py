@@ -72,9 +72,8 @@ def prune(max_bytes: int = MAX_BYTES, in_use_seconds: float = _IN_USE_SECONDS) -
     for item in items():
         total, memos = total + item.size, memos + (item.kind == "memos")
         is_one_too_many = item.kind == "memos" and memos > _MAX_MEMOS
-        if is_one_too_many or (
-            total > max_bytes and time.time() - item.last_used >= in_use_seconds
-        ):
+        is_idle = time.time() - item.last_used >= in_use_seconds
+        if is_one_too_many or (total > max_bytes and is_idle):
             with suppress(ParityError):
                 item.remove()
 

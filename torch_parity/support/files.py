@@ -60,11 +60,13 @@ def write_if_changed(path: Path, text: str) -> None:
 
 
 def refuse_to_overwrite(
-    inputs: Iterable[Path], outputs: Iterable[Path], replacing: Content | None = "results"
+    inputs: Iterable[Path | None],
+    outputs: Iterable[Path | None],
+    replacing: Content | None = "results",
 ) -> None:
-    """Also spares what was meant as an input, as in `report --html old.json new.json`."""
-    taken = {path.resolve() for path in inputs}
-    for path in outputs:
+    """Raises if an output is an input, or looks like one: `report --html old.json new.json`."""
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
         if path.resolve() in taken:
             raise ParityError(f"{path} is given twice and would be overwritten; name another file")
         taken.add(path.resolve())

@@ -21,14 +21,11 @@ T = TypeVar("T")
 _SETTLING_NS = 2 * 10**9
 
 
-def memo_folder() -> Path:
-    return cache_folder() / "memos"
-
-
 @functools.cache
-def _code_digest() -> bytes:
+def code_digest() -> bytes:
     """Identifies the code and templates that make memos, so that a change outdates them all."""
-    sources = sorted([*files.PACKAGE.rglob("*.py"), *files.GENERATORS.rglob("*.*")])
+    code = (path for path in files.PACKAGE.rglob("*.py") if path.parent != files.PARITY_TESTS)
+    sources = [*sorted(code), *sorted(files.GENERATORS.rglob("[!.]*.*"))]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
 
 
@@ -61,8 +58,8 @@ def memoised(key: Iterable[bytes], make: Callable[[], T]) -> T:
 
     The cache is optional: if an entry cannot be read or written, the value is computed again.
     """
-    name = hashlib.sha256(b"\0".join([_code_digest(), *key])).hexdigest()[:24]
-    path = memo_folder() / f"{name}.pickle"
+    name = hashlib.sha256(b"\0".join([code_digest(), *key])).hexdigest()[:24]
+    path = cache_folder() / "memos" / f"{name}.pickle"
     with suppress(OSError):
         stored = path.read_bytes()
         if stored[:32] == _seal(name, stored[32:]):

@@ -52,9 +52,9 @@ def collect_garbage_seldom() -> None:
     gc.enable()
 
 
-def exhaustion(message: str) -> str | None:
-    """What to say, if `message` is that of an allocation that failed."""
-    found = _EXHAUSTION.search(message)
+def exhaustion(error: Exception | str) -> str | None:
+    """Says that memory ran out, if an error or a side's message is of an allocation that failed."""
+    found = _EXHAUSTION.search(f"{type(error).__name__}: {error}")
     if not found or int(found[1] or 0) >= _ADDRESS_SPACE:
         return None
     return f"ran out of memory (the limit is {share() / 2**30:.1f} GiB, half of the machine's)"

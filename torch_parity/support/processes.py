@@ -64,9 +64,8 @@ def allow_quiet_crashes() -> None:
 def describe_ending(exit_code: int) -> str:
     """Says how a process ended. A negative code is a signal, as in `subprocess`."""
     names = {-number: number.name for number in signal.Signals}
-    if exit_code < 0:
-        return f"died of {names.get(exit_code, -exit_code)}"
-    return f"exited with status {exit_code}"
+    name = names.get(exit_code, -exit_code)
+    return f"died of {name}" if exit_code < 0 else f"exited with status {exit_code}"
 
 
 class WorkerPool(Generic[Job, Answer]):

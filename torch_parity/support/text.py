@@ -2,6 +2,7 @@
 
 import re
 import sys
+import textwrap
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 Progress = Callable[[str], None]
@@ -35,6 +36,12 @@ def table(rows: Iterable[Sequence[object]], right: Container[int] = ()) -> Itera
     for row in texts:
         cells = (f"{row[n]:{'>' if n in right else '<'}{width}}" for n, width in enumerate(widths))
         yield "  ".join(cells).rstrip()
+
+
+def wrapped(text: str, first: int, rest: int, width: int = 100) -> list[str]:
+    """Breaks text into lines, and indents the first and the others by these many spaces."""
+    wrapper = textwrap.TextWrapper(width, " " * first, " " * rest, break_on_hyphens=False)
+    return wrapper.wrap(text)
 
 
 def show_progress(message: str) -> None:

@@ -10,17 +10,12 @@ from torch_parity.results.model import read_results
 from torch_parity.support.files import SPECS, refuse_to_overwrite
 from torch_parity.support.text import count, one_line
 
+_DEFAULT_LIST = Path("parity-known.yaml")
+
 
 @click.command()
 @click.argument("results", type=_options.PATH)
-@click.option(
-    "--into",
-    type=_options.PATH,
-    default="parity-known.yaml",
-    show_default=True,
-    metavar="FILE",
-    help="The list that gets the drafts. It is created if need be.",
-)
+@_options.path("--into", help=f"Add the drafts to this list. Default: {_DEFAULT_LIST}.")
 @click.option(
     "--stale",
     type=click.Choice(get_args(StalePolicy)),
@@ -28,12 +23,13 @@ from torch_parity.support.text import count, one_line
     show_default=True,
     help="Keep a stale entry for versions older or newer than this run's, or remove it.",
 )
-def command(results: Path, into: Path, stale: StalePolicy) -> None:
+def command(results: Path, into: Path | None, stale: StalePolicy) -> None:
     """Draft known entries for a run's new findings, and retire its stale ones.
 
     Each draft needs a reason before it loads. Exits 1 if a failure is left that no entry can
     record.
     """
+    into = into or _DEFAULT_LIST
     refuse_to_overwrite([results], [into], replacing="specs")
     acceptance = Acceptance(read_results(results), into, stale)
     written = acceptance.write()

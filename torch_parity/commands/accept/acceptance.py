@@ -31,20 +31,14 @@ class Acceptance:
         stale = {p.subject: p for p in results.problems if p.kind == "stale"}
         for problem in stale.values():
             self._retire(problem)
-        for section, drafts in (
-            ("known", draft_divergences(results)),
-            ("gaps", draft_gaps(results)),
-        ):
-            fresh = [draft for draft in drafts if draft["id"] not in self._into.entries]
+        for section, make in (("known", draft_divergences), ("gaps", draft_gaps)):
+            fresh = [draft for draft in make(results) if draft["id"] not in self._into.entries]
             self._into.add(section, fresh)
             self.drafted += len(fresh)
             self.done += [f"drafted {draft['id']}: {draft['title']}" for draft in fresh]
         self.left += [p.message for p in results.problems if p.kind == "unspecified"]
-        self.left += [
-            f"{case.id} is an `error`, which is never known: {case.reason}"
-            for case in results.cases
-            if case.status == "error"
-        ]
+        errors = (case for case in results.cases if case.status == "error")
+        self.left += [f"{c.id} is an `error`, which is never known: {c.reason}" for c in errors]
 
     def write(self) -> list[Path]:
         changed = [file for file in self._files.values() if file.is_changed]
@@ -112,19 +106,12 @@ class Acceptance:
 
 def _names_several(raw: RawEntry) -> bool:
     gap = Gap.model_validate(raw)
-    return (
-        len(gap.apis) > 1
-        or len(gap.options + gap.defaults) > 1
-        or bool(set("*?[") & set(gap.apis[0]))
-    )
+    has_glob = bool(set("*?[") & set(gap.apis[0]))
+    return len(gap.apis) > 1 or len(gap.options + gap.defaults) > 1 or has_glob
 
 
 def _is_empty(limited: str) -> bool:
     """Whether it started at the version at which it now ends."""
     *others, last = limited.split(",")
-    return any(
-        clause[:2] in (">=", "<=", "==")
-        and "*" not in clause
-        and Version(clause[2:]) == Version(last.lstrip("<>=!~"))
-        for clause in others
-    )
+    bounds = (c[2:] for c in others if c[:2] in (">=", "<=", "==") and "*" not in c)
+    return Version(last.lstrip("<>=!~")) in map(Version, bounds)

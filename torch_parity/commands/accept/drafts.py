@@ -99,10 +99,8 @@ def _symptom(finding: Finding) -> dict[str, str]:
         # What follows the semicolon is whatever the process printed last.
         return {"aspect": finding.kind, finding.side: _opening(finding.message.partition(";")[0])}
     if finding.aspect == "raises":
-        return {
-            "aspect": "raises",
-            finding.failed_side: _opening(finding.text_of(finding.failed_side)),
-        }
+        side = finding.failed_side
+        return {"aspect": "raises", side: _opening(finding.text_of(side))}
     return {"aspect": finding.aspect, "what": finding.what or label(finding)}
 
 

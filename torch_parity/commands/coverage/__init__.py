@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import click
@@ -7,32 +8,16 @@ from torch_parity.run.settings import Settings
 from torch_parity.support.files import refuse_to_overwrite, write_atomically
 from torch_parity.support.text import show_progress
 
+_output = partial(click.option, type=_options.PATH, is_flag=False, metavar="[FILE]")
+
 
 @click.command()
 @_options.selectors
-@_options.specs
+@_options.workspace
 @_options.samples
-@_options.sample_dtypes
-@_options.known
-@_options.libtorch
 @_options.workers
-@click.option(
-    "--json",
-    "json_file",
-    type=_options.PATH,
-    is_flag=False,
-    flag_value="-",
-    metavar="[FILE]",
-    help="Write everything as JSON; to standard output without a file.",
-)
-@click.option(
-    "--tracker",
-    type=_options.PATH,
-    is_flag=False,
-    flag_value="parity-tracker.md",
-    metavar="[FILE]",
-    help="Write PyTorch's parity-tracker.md table.",
-)
+@_output("--json", "json_file", flag_value="-", help="Write JSON. Default: standard output.")
+@_output("--tracker", flag_value="parity-tracker.md", help="Write PyTorch's parity tracker table.")
 def command(
     workers: str | None, json_file: Path | None, tracker: Path | None, **given: object
 ) -> None:
@@ -42,7 +27,7 @@ def command(
     """
     settings = Settings.read(given | {"variants": True})
     to_stdout = [path for path in (json_file, tracker) if str(path) == "-"]
-    outputs = [path for path in (json_file, tracker) if path and path not in to_stdout]
+    outputs = [path for path in (json_file, tracker) if path not in to_stdout]
     refuse_to_overwrite([*settings.specs, *settings.known], outputs, replacing=None)
     from torch_parity.commands.coverage import text
     from torch_parity.commands.coverage.measure import measure
@@ -54,10 +39,8 @@ def command(
     coverage = measure(suite, _options.processes(workers), show_progress)
     if not to_stdout:
         click.echo("\n".join(text.coverage_lines(coverage)))
-    for path, content in (
-        (json_file, coverage.model_dump_json(indent=1) + "\n"),
-        (tracker, text.tracker(coverage)),
-    ):
+    as_json = coverage.model_dump_json(indent=1) + "\n"
+    for path, content in ((json_file, as_json), (tracker, text.tracker(coverage))):
         if path in to_stdout:
             click.echo(content, nl=False)
         elif path:

@@ -16,11 +16,8 @@ def measure(suite: Suite, workers: int, progress: Progress) -> Coverage:
     """Runs the selected APIs' cases in `workers` processes."""
     built, with_cases = suite.build(progress), suite.chosen.apis()
     measured = {}
-    with closing(
-        execution_pool(
-            suite, built, workers, lambda execution: partial(measure_api, execution=execution)
-        )
-    ) as pool:
+    pool = execution_pool(suite, built, workers, lambda execution: partial(measure_api, execution))
+    with closing(pool):
         for future in [pool.submit(name) for name in with_cases]:
             measured[future.result().api] = future.result()
             if len(measured) % 50 == 0:
@@ -28,17 +25,13 @@ def measure(suite: Suite, workers: int, progress: Progress) -> Coverage:
     names = sorted({*with_cases, *suite.chosen.named})
     apis = [measured.get(name) or surface_of(name, suite.catalog) for name in names]
     groups: list[ApiGroup] = ["nn", "training", "tensor"]
-    return Coverage(
-        environment=suite.environment,
-        totals={
-            g: _totals(members) for g in groups if (members := [a for a in apis if a.group == g])
-        },
-        apis=apis,
-        unbindable=suite.catalog.frontend.unbindable | built.harness.broken,
-    )
+    members = {group: [api for api in apis if api.group == group] for group in groups}
+    totals = {group: _totals(of_group) for group, of_group in members.items() if of_group}
+    unbindable = suite.catalog.frontend.unbindable | built.harness.broken
+    return Coverage(environment=suite.environment, totals=totals, apis=apis, unbindable=unbindable)
 
 
-def measure_api(name: str, execution: Execution) -> ApiCoverage:
+def measure_api(execution: Execution, name: str) -> ApiCoverage:
     suite = execution.suite
     coverage = surface_of(name, suite.catalog)
     shared = [option for option in coverage.options if option.status != "missing"]

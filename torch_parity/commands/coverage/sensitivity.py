@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from torch_parity.cases.arguments import Argument, ModuleArgument
-from torch_parity.cases.case import Case, Holder
+from torch_parity.cases.case import Argument, Case, Holder, ModuleArgument
 from torch_parity.commands.coverage.model import OptionCoverage
 from torch_parity.run.execution import Execution
 
@@ -46,9 +45,8 @@ def _held(case: Case, option: OptionCoverage) -> tuple[Case, Holder] | None:
         return None
     position = names.index(option.name)
     moved = dict(zip(names[position:], case.inputs[position:], strict=False))
-    return case.changed(
-        inputs=case.inputs[:position], **{member.holder: moved | named}
-    ), member.holder
+    changes = {"inputs": case.inputs[:position], member.holder: {**moved, **named}}
+    return case.changed(**changes), member.holder
 
 
 def _others(value: Argument) -> Iterator[Argument]:

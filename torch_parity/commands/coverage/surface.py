@@ -10,8 +10,7 @@ from torch_parity.commands.coverage.documentation import (
 )
 from torch_parity.commands.coverage.model import ApiCoverage, ApiGroup, OptionCoverage
 from torch_parity.frontends.catalog import Api, Catalog
-from torch_parity.frontends.defaults import letters
-from torch_parity.frontends.options import PairedOption, paired_options
+from torch_parity.frontends.options import PairedOption, letters, paired_options
 from torch_parity.frontends.python import PythonParameter, parameters_of
 from torch_parity.kinds import supported_apis
 
@@ -21,11 +20,8 @@ _GROUPS: dict[str, ApiGroup] = {"modules": "nn", "functionals": "nn", "training"
 def surface_of(name: str, catalog: Catalog) -> ApiCoverage:
     api = catalog.api(name)
     exists = api.exists_in_cpp or name not in supported_apis()
-    obstacles = [
-        why
-        for key, why in catalog.frontend.unbindable.items()
-        if key.startswith(f"{api.cpp_name}(")
-    ]
+    unbindable = catalog.frontend.unbindable.items()
+    obstacles = [why for key, why in unbindable if key.startswith(f"{api.cpp_name}(")]
     return ApiCoverage(
         api=name,
         group=_GROUPS.get(api.unit, "tensor") if name in supported_apis() else "training",

@@ -1,20 +1,13 @@
 """Coverage for the terminal, and as PyTorch's parity-tracker.md."""
 
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
 from torch_parity.commands.coverage.model import ApiCoverage, Coverage, Documented, OptionCoverage
-from torch_parity.support.text import table
+from torch_parity.support.text import table, wrapped
 
-OPTION_HEADER = [
-    "option",
-    "in C++",
-    "Python default",
-    "C++ default",
-    "documented in",
-    "sensitivity",
-]
+OPTION_HEADER = ("option", "in C++", "Python default", "C++ default")
+_TITLES = {"missing": "Missing in C++", "no spec": "Without a spec", "not covered": "Not covered"}
 _MAX_APIS_IN_DETAIL = 12
 # `module->to(device, dtype)` does their work, and counting them would make nearly every row "No".
 _PLACEMENT_OPTIONS = ("device", "dtype")
@@ -27,9 +20,8 @@ def coverage_lines(coverage: Coverage) -> Iterator[str]:
     yield from _shortfalls(coverage)
     rows = [["", "APIs", "in C++", "covered", "shared options", "sensitive", "inert"]]
     for group, totals in coverage.totals.items():
-        share = (
-            f" ({totals.sensitive / totals.shared_options:.1%})" if totals.shared_options else ""
-        )
+        options = totals.shared_options
+        share = f" ({totals.sensitive / options:.1%})" if options else ""
         counts = [totals.apis, totals.shared, totals.covered, totals.shared_options]
         rows.append([group, *map(str, counts), f"{totals.sensitive}{share}", str(totals.inert)])
     yield from table(rows)
@@ -42,7 +34,8 @@ def api_lines(api: ApiCoverage) -> Iterator[str]:
         yield f"  reason: {api.reason}"
     yield f"  documented in: {_sides(api.documented)}"
     if api.options:
-        yield from (f"  {line}" for line in table([OPTION_HEADER, *map(option_row, api.options)]))
+        header = (*OPTION_HEADER, "documented in", "sensitivity")
+        yield from (f"  {line}" for line in table([header, *map(option_row, api.options)]))
     if api.known:
         yield f"  known: {', '.join(api.known)}"
     yield ""
@@ -64,33 +57,24 @@ def option_row(option: OptionCoverage) -> list[str]:
 
 def _shortfalls(coverage: Coverage) -> Iterator[str]:
     lists: dict[str, list[str]] = defaultdict(list)
-    titles = {
-        "missing": "Missing in C++",
-        "no spec": "Without a spec",
-        "not covered": "Not covered",
-    }
     for api in coverage.apis:
         name = api.api.removeprefix("torch.")
         if api.status != "covered":
-            lists[f"{titles[api.status]}, {api.group}"].append(name)
+            lists[f"{_TITLES[api.status]}, {api.group}"].append(name)
         for option in api.options if api.cases else ():
             place = f"{name}({_qualified(option)})"
             if option.sensitivity == "inert":
                 lists["Options that can affect no result"].append(f"{place}: {option.evidence}")
             elif option.sensitivity in ("insensitive", "unset") and api.group != "tensor":
                 lists["Options that no case is sensitive to"].append(place)
-    lists["C++ signatures without an adapter"] = (
-        [f"{key}: {why}" for key, why in coverage.unbindable.items()]
-        if len(coverage.apis) > _MAX_APIS_IN_DETAIL
-        else []
-    )
+    if len(coverage.apis) > _MAX_APIS_IN_DETAIL:
+        unbindable = [f"{key}: {why}" for key, why in coverage.unbindable.items()]
+        lists["C++ signatures without an adapter"] = unbindable
     for title, items in sorted(lists.items()):
         if items:
             yield f"{title} ({len(items)})"
             for paragraph in items if ": " in items[0] else [", ".join(items)]:
-                yield from textwrap.wrap(
-                    paragraph, 100, initial_indent="  ", subsequent_indent="    "
-                )
+                yield from wrapped(paragraph, 2, 4)
             yield ""
 
 
@@ -102,23 +86,18 @@ def tracker(coverage: Coverage) -> str:
         for api in coverage.apis:
             if api.group == "nn" and api.cpp_name.rpartition("::")[0] == namespace:
                 name = api.cpp_name.replace("torch::nn::functional::", "F::")
-                answers = (
-                    "Yes" if holds else "No" for holds in (_is_equal(api), _has_equal_docs(api))
-                )
+                answers = ("Yes" if test(api) else "No" for test in (_is_equal, _has_equal_docs))
                 lines.append("|".join([name, *answers]))
     return "\n".join(lines) + "\n"
 
 
 def _is_equal(api: ApiCoverage) -> bool:
     differs = api.cases.keys() & {"diverge", "crash", "timeout", "error"}
-    return (
-        api.status == "covered"
-        and not differs
-        and not any(
-            o.status == "missing" or o.default_differs or "missing" in o.values.values()
-            for o in _tracked(api)
-        )
+    unequal = (
+        o.status == "missing" or o.default_differs or "missing" in o.values.values()
+        for o in _tracked(api)
     )
+    return api.status == "covered" and not differs and not any(unequal)
 
 
 def _has_equal_docs(api: ApiCoverage) -> bool:

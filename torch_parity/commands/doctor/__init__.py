@@ -16,8 +16,8 @@ def command(libtorch: Path | None) -> None:
     from torch_parity.commands.doctor.diagnosis import diagnose
 
     failed = []
-    for found in diagnose(libtorch):
-        click.echo(f"{found.state:<5} {found.subject:<9} {found.text}")
-        failed += [found.subject] if found.state == "FAIL" else []
+    for subject, state, text in diagnose(libtorch):
+        click.echo(f"{state:<5} {subject:<9} {text}")
+        failed += [subject] if state == "FAIL" else []
     click.echo(f"Not ready: {', '.join(failed)}." if failed else "Ready to run.")
     sys.exit(2 if failed else 0)

@@ -9,9 +9,8 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
-from torch_parity.commands.doctor.probe import cpp20_fault, linking_fault
+from torch_parity.commands.doctor.probe import CPP20, LINKS, fault_of
 from torch_parity.frontends.libtorch import Libtorch, find_libtorch
 from torch_parity.harness.build import ninja_program
 from torch_parity.harness.toolchain import REMEDY, Toolchain, find_compiler
@@ -22,14 +21,8 @@ from torch_parity.support.versions import TESTED, release_of
 _MIN_FREE_BYTES = 2**29
 
 
-@dataclass(frozen=True)
-class Diagnosis:
-    subject: str
-    state: Literal["ok", "note", "FAIL"]
-    text: str
-
-
-def diagnose(libtorch_folder: Path | None) -> Iterator[Diagnosis]:
+def diagnose(libtorch_folder: Path | None) -> Iterator[tuple[str, str, str]]:
+    """Yields each subject, its state (`ok`, `note` or `FAIL`), and what was found."""
     doctor = _Doctor(libtorch_folder)
     checks: dict[str, Callable[[], str]] = {
         "Python": lambda: f"{platform.python_version()} at {sys.executable}",
@@ -44,24 +37,24 @@ def diagnose(libtorch_folder: Path | None) -> Iterator[Diagnosis]:
     }
     for subject, check in checks.items():
         try:
-            yield Diagnosis(subject, "ok", check())
+            yield subject, "ok", check()
         except _Note as note:
-            yield Diagnosis(subject, "note", str(note))
+            yield subject, "note", str(note)
         except ParityError as error:
-            yield Diagnosis(subject, "FAIL", str(error))
+            yield subject, "FAIL", str(error)
 
 
 class _Note(Exception):
     """Worth knowing, and in itself no obstacle to a run."""
 
 
+@dataclass
 class _Doctor:
-    def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
-        self._libtorch: Libtorch | None = None
-        self._compiler: tuple[tuple[str, ...], str] | None = None
-        self._toolchain: Toolchain | None = None
-        self._has_torch = False
+    _folder: Path | None
+    _libtorch: Libtorch | None = None
+    _compiler: tuple[tuple[str, ...], str] | None = None
+    _toolchain: Toolchain | None = None
+    _has_torch: bool = False
 
     def torch(self) -> str:
         try:
@@ -83,7 +76,7 @@ class _Doctor:
         if not (self._compiler and self._libtorch):
             raise _Note("not tried without a compiler and a libtorch")
         toolchain = Toolchain(*self._compiler, self._libtorch)
-        if fault := cpp20_fault(toolchain):
+        if fault := fault_of(CPP20, toolchain, []):
             raise ParityError(f"a C++20 program does not build: {fault}; {REMEDY}")
         self._toolchain = toolchain
         return "a program with concepts builds and runs"
@@ -91,7 +84,7 @@ class _Doctor:
     def linking(self) -> str:
         if self._toolchain is None:
             raise _Note("not tried without C++20")
-        if fault := linking_fault(self._toolchain):
+        if fault := fault_of(LINKS, self._toolchain, self._toolchain.link_flags(is_program=True)):
             raise ParityError(
                 f"a program that uses this libtorch does not build or start: {fault}; it needs "
                 "the libraries that it was built with, and a compiler with the same C++ library"

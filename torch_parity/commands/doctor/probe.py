@@ -7,7 +7,7 @@ from pathlib import Path
 from torch_parity.harness.toolchain import Toolchain
 
 # Some compilers take -std=c++20 and lack what the adapters need of it.
-_CPP20 = """
+CPP20 = """
 #include <concepts>
 #include <string>
 template <class T> constexpr bool has_size = requires(T value) { value.size(); };
@@ -15,22 +15,14 @@ static_assert(has_size<std::string> && !has_size<int> && std::integral<int>);
 int main() { return std::string("c++20").starts_with("c++") ? 0 : 1; }
 """
 # A std::string crosses into the library, so the wrong ABI does not link.
-_LINKS = """
+LINKS = """
 #include <c10/core/Device.h>
 int main() { return c10::Device(std::string("cpu")).is_cpu() ? 0 : 1; }
 """
 _MAX_SECONDS = 300
 
 
-def cpp20_fault(toolchain: Toolchain) -> str | None:
-    return _fault(_CPP20, toolchain, [])
-
-
-def linking_fault(toolchain: Toolchain) -> str | None:
-    return _fault(_LINKS, toolchain, toolchain.link_flags(is_program=True))
-
-
-def _fault(source: str, toolchain: Toolchain, link_flags: list[str]) -> str | None:
+def fault_of(source: str, toolchain: Toolchain, link_flags: list[str]) -> str | None:
     """What the compiler or the loader says, unless the program builds and runs."""
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "probe.cpp").write_text(source)

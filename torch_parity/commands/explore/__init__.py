@@ -6,7 +6,6 @@ import click
 from torch_parity.commands import _options
 from torch_parity.run.settings import Settings
 from torch_parity.support.errors import ParityError
-from torch_parity.support.files import refuse_to_overwrite
 from torch_parity.support.text import show_progress
 
 
@@ -28,9 +27,7 @@ from torch_parity.support.text import show_progress
     metavar="N",
     help="Random seed for the search.",
 )
-@_options.specs
-@_options.known
-@_options.libtorch
+@_options.workspace
 @_options.workers
 @_options.results_file
 def command(seconds: float, seed: int, workers: str | None, **given: object) -> None:
@@ -41,17 +38,14 @@ def command(seconds: float, seed: int, workers: str | None, **given: object) -> 
     if not math.isfinite(seconds):
         raise ParityError(f"--seconds is {seconds}; expected a finite number")
     settings = Settings.read(given | {"variants": True})
-    if settings.results_file:
-        refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
     from torch_parity.commands.explore.search import explore
     from torch_parity.commands.explore.text import search_text
     from torch_parity.run.suite import Suite
 
     suite = Suite(settings)
     suite.refuse_ports("`explore`")
-    search, results = explore(
-        suite, seconds, seed, _options.processes(workers or "auto"), show_progress
-    )
+    processes = _options.processes(workers or "auto")
+    search, results = explore(suite, seconds, seed, processes, show_progress)
     click.echo(search_text(search, results), nl=False)
     if settings.results_file:
         results.write(settings.results_file)

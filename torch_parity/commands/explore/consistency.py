@@ -82,9 +82,7 @@ def _groups(moved: Slot, peers: list[Slot]) -> Iterator[tuple[Slot, ...]]:
     """Equal numbers are often one quantity, as `in_channels` and a size of the input are."""
     dims = tuple(slot for slot in peers if slot.holder == DIM)
     others = [slot for slot in peers if slot.holder != DIM]
-    axes = (
-        [moved.position] if moved.holder == DIM else sorted({slot.position or 0 for slot in dims})
-    )
+    axes = [moved.position] if moved.holder == DIM else sorted({dim.position or 0 for dim in dims})
     aligned = [tuple(slot for slot in dims if slot.position == axis) for axis in axes]
     guesses = (
         *aligned,
@@ -111,12 +109,7 @@ def _excesses(before: Case, after: Case, oracle: Oracle) -> dict[Slot, list[int]
 
 
 def _with_indices_below(case: Case, limit: int) -> Iterator[Case]:
-    beyond = [
-        operand
-        for operand in free_operands(case)
-        if operand.tensor.dtype in (torch.int32, torch.int64)
-        and operand.tensor.numel()
-        and int(operand.tensor.max()) >= limit
-    ]
+    indices = (o for o in free_operands(case) if o.tensor.dtype in (torch.int32, torch.int64))
+    beyond = [operand for operand in indices if (operand.tensor >= limit).any()]
     if beyond:
         yield with_tensors(case, beyond, lambda t: torch.where(t < limit, t, t % limit))

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import torch
 
-from torch_parity.cases.arguments import name_of
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Case, name_of
 from torch_parity.commands.explore.sizes import arguments
 from torch_parity.results.findings import Finding, unrecorded
 from torch_parity.results.model import CaseResult, Incident
@@ -50,14 +49,12 @@ def symptom_of(result: CaseResult) -> FailureKey | None:
 
 def _symptom(finding: Finding) -> FailureKey:
     if isinstance(finding, Incident):
-        return FailureKey(
-            finding.kind, f"{finding.side} {finding.option or finding.message.split(';')[0]}"
-        )
+        cause = finding.option or finding.message.split(";")[0]
+        return FailureKey(finding.kind, f"{finding.side} {cause}")
     if finding.aspect != "raises":
         return FailureKey(finding.aspect, finding.what)
-    return FailureKey(
-        "raises", f"{finding.failed_side} {_wording(finding.text_of(finding.failed_side))}"
-    )
+    side = finding.failed_side
+    return FailureKey("raises", f"{side} {_wording(finding.text_of(side))}")
 
 
 def _wording(message: str) -> str:

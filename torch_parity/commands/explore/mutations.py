@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from random import Random
 from typing import Any, TypeVar
 
 import torch
 
-from torch_parity.cases.arguments import Argument
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Argument, Case
 from torch_parity.cases.input_variants import converter, input_variants
 from torch_parity.cases.option_variants import PER_DIMENSION, Option, dimensions_of
 from torch_parity.commands.explore.consistency import OUTPUT_SIZE, Oracle
@@ -37,14 +37,14 @@ _SPECIAL_ELEMENTS = (math.nan, math.inf, -math.inf, 0.0, -0.0, 1.0, -1.0, 0.5, 2
 _SPECIAL_FLOATS = (0.0, 1.0, -1.0, 0.5, 2.0, 1e-12, math.inf, -math.inf, math.nan)
 
 
+@dataclass
 class Mutator:
-    def __init__(
-        self, options: list[Option], batch_dim: int, oracle: Oracle, random: Random
-    ) -> None:
-        self._options = options
-        self._batch_dim = batch_dim
-        self._oracle = oracle
-        self._random = random
+    """Changes the cases of one API, whose options it is given."""
+
+    _options: list[Option]
+    _batch_dim: int
+    _oracle: Oracle
+    _random: Random
 
     def mutated(self, case: Case) -> Case:
         """The very same case if the change that was drawn does not apply to it."""
@@ -74,9 +74,8 @@ class Mutator:
         return self._random.choice(listed)
 
     def _from_domain(self, case: Case) -> Case:
-        option = self._one_of(
-            o for o in self._options if o.domain or type(o.value_in(case)) is bool
-        )
+        choices = (o for o in self._options if o.domain or type(o.value_in(case)) is bool)
+        option = self._one_of(choices)
         value = self._one_of(option.domain or [not option.value_in(case)])
         return with_argument(case, _slot(option), value)
 
@@ -116,15 +115,9 @@ class Mutator:
         return float(f"{real:.2g}") if abs(real) <= LARGEST_STEP else value
 
     def _unset(self, case: Case) -> Case:
-        return without_argument(
-            case,
-            self._one_of(
-                _slot(option)
-                for option in self._options
-                if option.name in case.named(option.holder)
-                and not (option.parameter and option.parameter.required)
-            ),
-        )
+        given = (option for option in self._options if option.name in case.named(option.holder))
+        optional = (o for o in given if not (o.parameter and o.parameter.required))
+        return without_argument(case, _slot(self._one_of(optional)))
 
     def _learnt_output_size(self, case: Case) -> Case:
         """Some last sizes of what Python returns unasked, or a little more or less."""
@@ -144,11 +137,8 @@ class Mutator:
     def _derived_variant(self, case: Case) -> Case:
         variants = input_variants(case, self._batch_dim, self._random.random() < 0.3)
         # Given gradients and groups would not fit the tensors after a further change.
-        plain = (
-            v
-            for v in variants
-            if (len(v.gradients), len(v.groups)) == (len(case.gradients), len(case.groups))
-        )
+        counts = len(case.gradients), len(case.groups)
+        plain = (v for v in variants if (len(v.gradients), len(v.groups)) == counts)
         return self._one_of(v for v in plain if not v.meta).changed(id=case.id)
 
     def _other_dtype(self, case: Case) -> Case:
@@ -204,9 +194,8 @@ class Mutator:
 
     def _other_circumstances(self, case: Case) -> Case:
         seed: dict[str, object] = {"seed": self._random.randrange(1000)}
-        return case.changed(
-            **self._one_of([seed, *case.kind.mutations(case, self._random, self._near)])
-        )
+        of_kind = case.kind.mutations(case, self._random, self._near)
+        return case.changed(**self._one_of([seed, *of_kind]))
 
 
 class _NothingToChange(Exception):

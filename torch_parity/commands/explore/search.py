@@ -56,13 +56,12 @@ def explore(
 ) -> tuple[Search, Results]:
     started = datetime.now(UTC)
     if (path := suite.settings.results_file) and (path.is_dir() or not is_stream(path)):
-        # A search that is killed must not leave the last one's pass behind as earlier own.
+        # A search that is killed must not leave the last one's pass behind as its own.
         conclude(suite, [], [], False, started, None).write(path)
     built = suite.build(progress)
     search = Search(suite.chosen.apis(), seed)
-    with closing(
-        execution_pool(suite, built, workers, lambda execution: Walker(execution).walk)
-    ) as pool:
+    pool = execution_pool(suite, built, workers, lambda execution: Walker(execution).walk)
+    with closing(pool):
         try:
             _share_out(search, pool, workers, seconds, progress)
         except (KeyboardInterrupt, BrokenProcessPool):

@@ -25,13 +25,13 @@ from torch_parity.commands.explore.sizes import (
 from torch_parity.spec.keys import CALL_KEYS, CaseKeys
 
 _MAX_RUNS = 1500
-# Not `steps` and `metrics`, which their kinds shorten, nor the keys that choose what is called.
+# Every key but those that their kinds shorten, and those that choose what is called.
 _RESETTABLE = [key for key in CALL_KEYS if key not in ("steps", "metrics", "constructor", "method")]
 _PLAINER_VALUES: tuple[TensorChange, ...] = (
-    lambda t: torch.ones_like(t),
-    lambda t: torch.zeros_like(t),
+    torch.ones_like,
+    torch.zeros_like,
     lambda t: t.nan_to_num(0, 0, 0),
-    lambda t: t.round(),
+    torch.round,
     lambda t: t.round(decimals=1),
 )
 
@@ -86,19 +86,14 @@ def _resets(case: Case) -> dict[str, object]:
 def _fewer_arguments(case: Case) -> Iterator[Case]:
     yield from (case.changed(**{key: value}) for key, value in _resets(case).items())
     for slot, value in arguments(case):
-        # A snippet needs all label options, and would fail for want of one in a way of label own.
+        # A snippet needs all its options: without one it would fail for another reason.
         if slot.holder != "inputs" and case.kind.calls_api:
             yield without_argument(case, slot)
         if type(value) is float:
             yield from (with_argument(case, slot, n) for n in (1.0, 0.5) if n != value)
-        is_option = slot.holder == "options"
-        if (
-            is_option
-            and isinstance(value, list)
-            and set(map(type, value)) == {int}
-            and len(set(value)) == 1
-        ):
-            yield with_argument(case, slot, value[0])
+        items = value if slot.holder == "options" and isinstance(value, list) else []
+        if set(map(type, items)) == {int} and len(set(items)) == 1:
+            yield with_argument(case, slot, items[0])
     yield from case.kind.shortened(case)
 
 

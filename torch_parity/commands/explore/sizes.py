@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import torch
 
-from torch_parity.cases.arguments import Argument, Operand, Packed
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Argument, Case, Operand, Packed
 from torch_parity.cases.input_variants import TensorChange, tensor_variant
 
 DIM = "dim"
@@ -54,7 +53,7 @@ def packed_parts(case: Case) -> set[Operand | None]:
 def free_operands(case: Case) -> list[Operand]:
     """Those whose shape and strides may change. The parts of a PackedSequence belong together."""
     packed = packed_parts(case)
-    return [operand for operand in case.operands if operand.is_strided and operand not in packed]
+    return [operand for operand in case.strided if operand not in packed]
 
 
 def sizes(case: Case) -> dict[Slot, int]:

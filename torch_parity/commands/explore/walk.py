@@ -1,5 +1,6 @@
 """A walk: some tries of one API, each a few changes away from an earlier one that returned."""
 
+import functools
 import itertools
 import math
 import time
@@ -71,7 +72,7 @@ class Walker:
         self._execution = execution
         self._sides = execution.sides
         self._oracle = Oracle(self._sides)
-        self._starts: dict[str, list[tuple[WrittenCase, Case]]] = {}
+        self._starts_of = functools.cache(self._starts)
 
     def walk(self, walk: Walk) -> Walked:
         """Its tries depend on the seed, the API and its number alone."""
@@ -120,20 +121,15 @@ class Walker:
             walked.passing.append(result)
             reached += [case] if result.covers_api else []
 
-    def _starts_of(self, api: str) -> list[tuple[WrittenCase, Case]]:
-        if api not in self._starts:
-            suite, self._starts[api] = self._execution.suite, []
-            for written in suite.chosen.sources():
-                if written.api != api or written.model.raises or suite.skip_reason(written):
-                    continue
+    def _starts(self, api: str) -> list[tuple[WrittenCase, Case]]:
+        suite, starts = self._execution.suite, []
+        for written in suite.runnable:
+            if written.api == api and not written.model.raises:
                 case = make_case(written).changed(is_written=False, expect=None)
                 with suppress(TimeoutError):
-                    if (
-                        self._execution.suite.cpp_can_express(case)
-                        and self._oracle.shapes(case) is not None
-                    ):
-                        self._starts[api].append((written, case))
-        return self._starts[api]
+                    if suite.cpp_can_express(case) and self._oracle.shapes(case) is not None:
+                        starts.append((written, case))
+        return starts
 
     def _next_try(self, case: Case, mutator: Mutator, random: Random) -> Case:
         wanted = random.choice([1, 2, 2, 3, 4])

@@ -12,11 +12,8 @@ from torch_parity.support.files import write_atomically
 
 @click.command()
 @click.argument("api")
-@click.option(
-    "--output",
-    type=_options.PATH,
-    metavar="FILE",
-    help="File to write. Default: the last part of the API's name, with .yaml.",
+@_options.path(
+    "--output", help="File to write. Default: the last part of the API's name, with .yaml."
 )
 @_options.libtorch
 def command(api: str, output: Path | None, libtorch: Path | None) -> None:

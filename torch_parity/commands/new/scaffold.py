@@ -214,9 +214,7 @@ def _add_domain(draft: SpecDraft, slot: GuessedParameter, rank: int, python: Pyt
 
 def _merit(api: str, written: _Keys, python: PythonServer) -> int:
     """0 if Python refuses the call, 1 if it gives NaN, which would hide differences, else 2."""
-    case = load_case(
-        one_case_spec(api, {"name": "guess", **{k: v for k, v in written.items() if v}})
-    )
+    case = load_case(one_case_spec(api, {"name": "guess", **written}))
     # A step needs gradients. Any other call is better tried without: it may not be differentiable.
     seen = python.observe(PythonWriter(case).whole_request("cpu", "steps" in case.kind.keys))
     if seen.outcome != "returned":

@@ -15,21 +15,10 @@ from torch_parity.support.text import printable, show_progress
 
 @click.command()
 @click.argument("case")
-@click.option(
-    "--output", type=_options.PATH, metavar="DIR", help="Folder to write. Default: repro-CASE."
-)
-@click.option(
-    "--from",
-    "search",
-    type=_options.PATH,
-    metavar="FILE",
-    help="Take CASE from the results of `explore --json FILE`.",
-)
-@_options.specs
+@_options.path("--output", metavar="DIR", help="Folder to write. Default: repro-CASE.")
+@_options.path("--from", "search", help="Take CASE from the results of `explore --json FILE`.")
+@_options.workspace
 @_options.samples
-@_options.sample_dtypes
-@_options.known
-@_options.libtorch
 @_options.device
 def command(case: str, output: Path | None, search: Path | None, **given: object) -> None:
     """Write a standalone repro.py and repro.cpp for one case, and a bug report.

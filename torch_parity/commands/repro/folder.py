@@ -3,8 +3,8 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
+from torch_parity.cases.case import name_of
 from torch_parity.cases.describe import describe
 from torch_parity.check.aspects import outcome_text
 from torch_parity.commands.repro.observed import ObservedCase
@@ -19,18 +19,6 @@ from torch_parity.repro.python import PythonLanguage
 from torch_parity.run.suite import Suite
 from torch_parity.support.templates import render
 from torch_parity.support.text import one_line, printable
-
-
-@dataclass(frozen=True)
-class _Needs:
-    """The parts of a program's `show` that this case has a use for."""
-
-    structures: bool
-    collects: bool
-    sparse: bool
-    complex: bool
-    quantized: bool
-    meta: bool
 
 
 def reproducer_files(observed: ObservedCase, suite: Suite) -> dict[str, str | bytes]:
@@ -104,19 +92,20 @@ def _cpp_program(observed: ObservedCase, data: DataFiles, suite: Suite) -> str:
     )
 
 
-def _needs(observed: ObservedCase, programs: Iterable[Program], body: str) -> _Needs:
+def _needs(observed: ObservedCase, programs: Iterable[Program], body: str) -> dict[str, bool]:
+    """The parts of a program's `show` that this case has a use for."""
     sides = [side for call in observed.calls for side in (call.pair.python, call.pair.cpp)]
     tensors = [tensor for side in sides for tensor, _ in snapshots_in(list(vars(side).values()))]
     given = [operand.tensor for operand in observed.case.operands]
-    return _Needs(
-        structures=any(program.shows_structures for program in programs),
-        collects="shown[" in body,
-        sparse=any(tensor.layout != "strided" for tensor in tensors),
-        complex=any(t.dtype.startswith("complex") for t in tensors)
-        or any(tensor.is_complex() for tensor in given),
-        quantized=any(tensor.dtype.startswith("q") for tensor in tensors),
-        meta=any(tensor.device == "meta" for tensor in tensors),
-    )
+    dtypes = {*(tensor.dtype for tensor in tensors), *(name_of(tensor.dtype) for tensor in given)}
+    return {
+        "structures": any(program.shows_structures for program in programs),
+        "collects": "shown[" in body,
+        "sparse": any(tensor.layout != "strided" for tensor in tensors),
+        "complex": any(dtype.startswith("complex") for dtype in dtypes),
+        "quantized": any(dtype.startswith("q") for dtype in dtypes),
+        "meta": any(tensor.device == "meta" for tensor in tensors),
+    }
 
 
 def _outcomes(observed: ObservedCase) -> Iterator[str]:
@@ -129,6 +118,5 @@ def _outcome(seen: Observation) -> str:
     if seen.outcome in ("returned", "raised"):
         return outcome_text(seen)
     messages = [absence.message for absence in seen.absences] or [seen.message]
-    return (
-        f"{seen.outcome}{seen.stage and f' in {seen.stage}'}: {one_line('; '.join(messages), 600)}"
-    )
+    stage = seen.stage and f" in {seen.stage}"
+    return f"{seen.outcome}{stage}: {one_line('; '.join(messages), 600)}"

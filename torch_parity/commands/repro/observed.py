@@ -30,9 +30,7 @@ class ObservedCase:
 def found_spec(results_file: Path, case_id: str) -> str:
     """`explore` keeps each finding's spec as its last note."""
     cases = read_results(results_file).cases
-    found: dict[str, str] = {
-        case.id: case.notes[-1] for case in cases if case.id.is_found and case.notes
-    }
+    found = {str(case.id): case.notes[-1] for case in cases if case.id.is_found and case.notes}
     if not found.get(case_id, "").startswith("api: "):
         suggestion = did_you_mean(case_id, found.keys() - {case_id})
         raise ParityError(f"{results_file} has no finding of `explore` named {case_id}{suggestion}")

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import torch
 
-from torch_parity.cases.arguments import FunctionArgument
+from torch_parity.cases.case import FunctionArgument
 from torch_parity.run.samples.calls import Unpassable
 from torch_parity.run.samples.conversion import Namer, case_of
 from torch_parity.run.samples.databases import all_samples
@@ -39,12 +39,9 @@ def main() -> int:
     torch._C._set_deterministic_algorithms(True, warn_only=True)
     try:
         with closing(sqlite3.connect(file)) as store, store:
-            store.execute(
-                "CREATE TABLE samples (id TEXT PRIMARY KEY, api, functions, skip, packed)"
-            )
-            store.executemany(
-                "INSERT INTO samples VALUES (?, ?, ?, ?, ?)", _rows(getattr(torch, dtype))
-            )
+            rows = _rows(getattr(torch, dtype))
+            store.execute("CREATE TABLE samples (id PRIMARY KEY, api, functions, skip, packed)")
+            store.executemany("INSERT INTO samples VALUES (?, ?, ?, ?, ?)", rows)
     except ParityError as error:
         print(error, file=sys.stderr)
         return 2

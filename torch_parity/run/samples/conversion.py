@@ -8,8 +8,7 @@ from typing import Literal, cast
 import torch
 from torch.nn.utils.rnn import PackedSequence
 
-from torch_parity.cases.arguments import Argument, FunctionArgument, Operand, Packed
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Argument, Case, FunctionArgument, Operand, Packed
 from torch_parity.frontends.python import function_apis
 from torch_parity.harness.tensors import raw_bytes, sparse_parts
 from torch_parity.kinds import kind_of_api

@@ -9,13 +9,12 @@ from typing import Any
 import torch
 
 from torch_parity.frontends.python import resolve
-from torch_parity.frontends.signature import TENSOR_OPTIONS
+from torch_parity.frontends.signature import TENSOR_FIELDS
 from torch_parity.run.samples.calls import SampleCall, Unpassable, call_of
 from torch_parity.run.samples.conversion import Sample
 
 _MAX_PER_FORM = 4
 _MAX_TRIES = 3
-_TENSOR_OPTIONS = {field.name for field in TENSOR_OPTIONS.fields}
 
 
 def form_samples(entry: Any, given: list[Any]) -> Iterator[Sample]:
@@ -67,7 +66,7 @@ def _with_out(call: SampleCall) -> SampleCall:
     out = _mapped(_result_of(call), torch.zeros_like)
     inputs, options = _mapped([call.inputs, call.options], torch.Tensor.detach)
     if "device" in options or "requires_grad" in options:  # A factory takes them from `out`.
-        options = {name: value for name, value in options.items() if name not in _TENSOR_OPTIONS}
+        options = {name: value for name, value in options.items() if name not in TENSOR_FIELDS}
     return replace(call, inputs=inputs, options=options | {"out": out})
 
 

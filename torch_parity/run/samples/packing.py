@@ -6,8 +6,7 @@ from typing import cast
 
 import torch
 
-from torch_parity.cases.arguments import name_of
-from torch_parity.cases.case import Case
+from torch_parity.cases.case import Case, name_of
 from torch_parity.harness.protocol import TensorDescriptor
 from torch_parity.harness.tensors import TensorWriter, build_tensor, byte_tensor
 

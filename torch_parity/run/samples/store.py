@@ -24,7 +24,7 @@ from torch_parity.support.processes import die_with_parent
 
 # Our code that makes the stored cases, or defines their classes.
 _SOURCES = (
-    "run/samples/*.py", "cases/case.py", "cases/arguments.py", "spec/keys.py", "kinds/*.py",
+    "run/samples/*.py", "cases/case.py", "spec/keys.py", "kinds/*.py",
     "harness/tensors.py", "frontends/python.py",
 )  # fmt: skip
 # These make PyTorch's test package drop or change samples.
@@ -96,10 +96,7 @@ def _read(file: Path) -> list[StoredSample] | None:
             store = _open_stores[file] = sqlite3.connect(uri, uri=True, check_same_thread=False)
             rows = store.execute("SELECT id, api, functions, skip FROM samples").fetchall()
             cache.mark_used(file.parent)
-            return [
-                StoredSample(CaseId(name), api, passed, skip, file)
-                for name, api, passed, skip in rows
-            ]
+            return [StoredSample(CaseId(row[0]), row[1], row[2], row[3], file) for row in rows]
     return None
 
 
@@ -131,11 +128,8 @@ def _make(dtype: str, file: Path) -> None:
 def _generate(dtype: str, file: Path) -> None:
     environment = {k: v for k, v in os.environ.items() if not k.startswith(_TEST_SETTINGS)}
     search_path = [*filter(None, [environment.get("PYTHONPATH")]), str(files.PACKAGE.parent)]
-    environment |= {
-        "PYTHONPATH": os.pathsep.join(search_path),
-        "PYTHONHASHSEED": "0",
-        "CUDA_VISIBLE_DEVICES": "",
-    }
+    environment |= {"PYTHONHASHSEED": "0", "CUDA_VISIBLE_DEVICES": ""}
+    environment["PYTHONPATH"] = os.pathsep.join(search_path)
     done = subprocess.run(
         [sys.executable, "-P", "-m", "torch_parity.run.samples", dtype, str(file)],
         env=environment,

@@ -30,12 +30,10 @@ _STOPPED = "the run cannot go on"
 class EmittedRun:
     """The plugin of `torch-parity run`, and of pytest in a checkout of torch-parity."""
 
-    def __init__(self, settings: Settings, folder: Path, builds_first: bool) -> None:
-        """`builds_first` is for a run in which pytest deselects nothing."""
+    def __init__(self, settings: Settings, folder: Path) -> None:
         self._session = session = Session(settings, _is_emitted, show_progress)
         self.plugins = [self, session, session.checks]
-        self._folder, self._is_built = folder, False
-        self._builds_first = builds_first
+        self._folder = folder
         self._texts, self._apis = render_tests(plan_tests(session.suite))
         self._lock = ExitStack()
         self._collecting: set[object] = set()
@@ -51,17 +49,12 @@ class EmittedRun:
         session.config.add_cleanup(self._lock.close)
         places = getattr(option, "tx", []) if getattr(option, "dist", "no") != "no" else []
         remote = [_is_remote(execnet.XSpec(place.split("*")[-1])) for place in places]
-        self._has_workers, self._is_built = (
-            bool(places),
-            option.collectonly or all(remote or [False]),
-        )
+        self._skips_build = option.collectonly or all(remote or [False])
         with refusing():
             if any(remote):
                 self._session.suite.refuse_ports("a worker on another machine")
             if not option.collectonly:
                 self._session.write_incomplete_results()
-            if self._builds_first:
-                self._build()
             self._emit()
         try:
             return (yield)
@@ -91,8 +84,7 @@ class EmittedRun:
 
     def pytest_collection_finish(self) -> None:
         self._lock.close()
-        with refusing():
-            self._build()
+        self._build()
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(
@@ -102,8 +94,7 @@ class EmittedRun:
         classes = {name.rpartition("::")[0].rpartition("/")[2] for name in ids}
         self._session.checks.apis = {api for name, api in self._apis.items() if name in classes}
         if not self._collecting:
-            with refusing():
-                self._build()
+            self._build()
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self) -> None:
@@ -126,12 +117,9 @@ class EmittedRun:
 
     def _build(self) -> None:
         checks = self._session.checks
-        if not self._is_built and checks.apis != set():
-            self._is_built = True
-            if self._has_workers:
+        if not self._skips_build and checks.apis != set():
+            with refusing():
                 checks.build()
-            else:
-                checks.execution()  # libtorch then loads while pytest goes on.
 
 
 def _is_emitted(nodeid: str) -> bool:

@@ -2,19 +2,18 @@
 
 import itertools
 import re
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from torch_parity.ports.source import port_source
+from torch_parity.ports.build import port_source
 from torch_parity.run.registry import kind_of
 from torch_parity.run.session.planning import PlannedTest
 from torch_parity.run.suite import Suite
 from torch_parity.support import files
 from torch_parity.support.errors import ParityError
 from torch_parity.support.templates import render
-from torch_parity.support.text import one_line
+from torch_parity.support.text import one_line, wrapped
 
 _PREFIX = "test_spec_"
 _LONGEST_NAME = 160
@@ -34,13 +33,8 @@ def render_tests(tests: Iterable[PlannedTest]) -> tuple[dict[str, str], dict[str
             named = dict(zip(_identifiers(test.title for test in members), members, strict=True))
             classes.append((f"Test_{name}", api, named))
         has_known = any(test.known for members in by_api.values() for test in members)
-        texts[file] = render(
-            "tests/test_spec.py.j2",
-            source=source,
-            classes=classes,
-            has_known=has_known,
-            lines=_docstring_lines,
-        )
+        values = {"source": source, "classes": classes, "has_known": has_known}
+        texts[file] = render("tests/test_spec.py.j2", lines=_docstring_lines, **values)
     return texts, apis
 
 
@@ -83,12 +77,8 @@ def _is_emitted(path: Path) -> bool:
 
 def _docstring_lines(test: PlannedTest) -> Iterator[str]:
     for label, texts in test.facts.items():
-        wrapped = (
-            part
-            for text in texts
-            for part in textwrap.wrap(one_line(text, 1000), 82, subsequent_indent="  ")
-        )
-        for number, line in enumerate(wrapped):
+        lines = (line for text in texts for line in wrapped(one_line(text, 1000), 0, 2, 82))
+        for number, line in enumerate(lines):
             yield f"{'' if number else f'{label}:':<9}{line}"
 
 

@@ -73,6 +73,7 @@ class Checks:
         self.apis: set[str] | None = None
         """Those whose tests pytest has selected, once it has."""
         self._load, self._progress, self._python_server = load, progress, python_server
+        self._built: Built | None = None
         self._execution: Execution | ParityError | None = None
 
     @cached_property
@@ -86,11 +87,12 @@ class Checks:
         return set(separate_examples(self.suite))
 
     def build(self) -> Built:
-        """Compiles what the selected tests need."""
-        return self.suite.build(self._progress, self.apis)
+        """Compiles what the selected tests need, unless that is done."""
+        self._built = self._built or self.suite.build(self._progress, self.apis)
+        return self._built
 
     def execution(self) -> Execution:
-        """Returns this process's servers. An error is kept, or every test would compile it again."""
+        """Returns this process's servers. An error is kept, so that it is compiled once."""
         if self._execution is None:
             try:
                 self._execution = Execution(self.suite, self.build(), self._python_server)
@@ -125,11 +127,12 @@ class Checks:
             self._execution.close()
 
 
+@dataclass
 class Parity:
     """What a test calls. Each method fails, skips or xfails the test as its results say."""
 
-    def __init__(self, checks: Checks, item: pytest.Item) -> None:
-        self._checks, self._item = checks, item
+    _checks: Checks
+    _item: pytest.Item
 
     def check(self, case_id: str) -> None:
         """Checks a written case, or one variant of it."""
@@ -202,9 +205,8 @@ class Parity:
         failures = [case for case in payload.cases if case.fails_gate]
         texts = [p.message for p in payload.problems if not checks.baseline.problem(p)]
         if new := [case for case in failures if not checks.baseline.case(case)]:
-            flags = (
-                checks.remote.rerun_flags if checks.remote else checks.suite.settings.rerun_flags()
-            )
+            remote, settings = checks.remote, checks.suite.settings
+            flags = remote.rerun_flags if remote else settings.rerun_flags()
             causes = {entry: checks.suite.known.cause(entry) for c in new for entry in c.causes}
             texts.insert(0, failure_text(new, flags, causes))
         if texts:

@@ -26,7 +26,7 @@ def run_with_pytest(settings: Settings, workers: str | None, places: Sequence[st
     for inherited in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(inherited, None)
     with _test_folder(settings) as folder:
-        run = EmittedRun(settings, folder, builds_first=True)
+        run = EmittedRun(settings, folder)
         collect_garbage_seldom()
         arguments = [f"--config-file={os.devnull}", "--noconftest", "--assert=plain", "-q", "-rN"]
         arguments += ["--import-mode=importlib", "-p", "torch_parity.plugin"]

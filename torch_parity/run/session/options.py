@@ -45,21 +45,18 @@ def given_options(config: pytest.Config) -> dict[str, object]:
 def read_table(file: Path) -> dict[str, object] | None:
     """Returns the table in a pyproject.toml as it is written, or None if there is none."""
     text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+    if "torch-parity" not in text:
+        return None
     try:
-        table = (
-            tomllib.loads(text).get("tool", {}).get("torch-parity")
-            if "torch-parity" in text
-            else None
-        )
+        table = tomllib.loads(text).get("tool", {}).get("torch-parity")
     except tomllib.TOMLDecodeError as error:
         raise ParityError(f"{file} is not valid TOML: {error}") from None
     if table is not None and not isinstance(table, dict):
         raise ParityError(f"in {file}, tool.torch-parity must be a table")
     for key in table or ():
         if key not in TABLE_KEYS:
-            raise ParityError(
-                f"unknown key '{key}'{did_you_mean(key, TABLE_KEYS)}", place_of(file, key)
-            )
+            message = f"unknown key '{key}'{did_you_mean(key, TABLE_KEYS)}"
+            raise ParityError(message, place_of(file, key))
     return table
 
 
@@ -71,12 +68,9 @@ def read_settings(config: pytest.Config, file: Path | None = None) -> "Settings"
     options = Settings.read(given_options(config), "--parity-{}".format, here)
     if file is None:
         return options
-    table = Settings.read(
-        read_table(file) or {}, lambda key: f"{place_of(file, key)}: {key}", file.parent
-    )
-    return table.model_copy(
-        update={name: getattr(options, name) for name in options.model_fields_set}
-    )
+    stated = read_table(file) or {}
+    table = Settings.read(stated, lambda key: f"{place_of(file, key)}: {key}", file.parent)
+    return table.model_copy(update={key: getattr(options, key) for key in options.model_fields_set})
 
 
 def place_of(file: Path, key: str) -> Location:

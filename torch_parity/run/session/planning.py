@@ -37,13 +37,11 @@ def plan_tests(suite: Suite) -> Iterator[PlannedTest]:
     for example in separate_examples(suite):
         yield _one_case(suite, "check_example", example, chosen.varied.get(example.base))
     for api, first in {case.api: case for case in reversed(chosen.varied.values())}.items():
-        facts = {"Runs": ["the variants that are derived from this API's written cases"]}
-        yield PlannedTest(
-            first.place, api, "check_variants", api, "derived variants", facts | _AGREE
-        )
+        facts = {"Runs": ["the variants that are derived from this API's written cases"]} | _AGREE
+        yield PlannedTest(first.place, api, "check_variants", api, "derived variants", facts)
     for api, samples in chosen.samples.items():
-        facts = {"Runs": [f"{count(len(samples), 'sample')} from PyTorch's own tests"]}
-        yield PlannedTest(None, api, "check_samples", api, "samples", facts | _AGREE)
+        facts = {"Runs": [f"{count(len(samples), 'sample')} from PyTorch's own tests"]} | _AGREE
+        yield PlannedTest(None, api, "check_samples", api, "samples", facts)
 
 
 _AGREE = {"Expects": ["both sides agree on each, or differ as a known entry says"]}
@@ -52,15 +50,9 @@ _AGREE = {"Expects": ["both sides agree on each, or differ as a known entry says
 def separate_examples(suite: Suite) -> list[CaseId]:
     """Returns the selected variants and samples that are a known entry's example."""
     chosen = suite.chosen
-    return [
-        example
-        for example in map(CaseId, suite.known.by_example)
-        if suite.entries_shown_by(example)
-        and (
-            (example.variant and example.base in chosen.varied)
-            or any(sample.id == example for sample in chosen.samples.get(example.api, ()))
-        )
-    ]
+    samples = {sample.id for of_api in chosen.samples.values() for sample in of_api}
+    examples = filter(suite.entries_shown_by, map(CaseId, suite.known.by_example))
+    return [e for e in examples if e in samples or (e.variant and e.base in chosen.varied)]
 
 
 def _one_case(
@@ -77,8 +69,7 @@ def _one_case(
     elif entries:
         facts["Expects"] = [f"the known divergence {entry.id}: {entry.title}" for entry in entries]
     else:
-        facts["Expects"] = [
-            expectation(written.model if written and not case_id.variant else CaseKeys())
-        ]
+        keys = written.model if written and not case_id.variant else CaseKeys()
+        facts["Expects"] = [expectation(keys)]
     place, known = written.place if written else None, [entry.id for entry in entries]
     return PlannedTest(place, case_id.api, check, case_id, case_id.within_api, facts, known)

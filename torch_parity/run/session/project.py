@@ -3,6 +3,7 @@
 Nothing heavy is imported until a spec is collected, so a run of its other tests stays as it was.
 """
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,23 +31,20 @@ class Project:
         options, here = given_options(config), config.invocation_params.dir
         if options.keys() & {"samples", "sample_dtype"}:
             raise ParityError("PyTorch's samples are for `torch-parity run --samples`")
-        self._specs = (
-            self._spec_paths(options.get("specs"), here, None)
-            if "specs" in options
-            else self._spec_paths(table.get("specs"), file.parent, "specs")
-        )
+        in_options = "specs" in options
+        stated, folder = (options, here) if in_options else (table, file.parent)
+        self._specs = self._spec_paths(stated.get("specs"), folder, in_options)
         asked = [(here / argument.partition("::")[0]).resolve() for argument in config.args]
         # A bare `pytest` runs the specs too, though `testpaths` does not lead to them.
         is_bare = config.args_source != pytest.Config.ArgsSource.ARGS and here == config.rootpath
-        if is_bare or "specs" in options:
+        if is_bare or in_options:
             config.args += [str(s) for s in self._specs if not any(map(s.is_relative_to, asked))]
-        reaches_specs = any(
-            s.is_relative_to(a) or a.is_relative_to(s) for s in self._specs for a in asked
-        )
+        pairs = itertools.product(self._specs, asked)
+        reaches_specs = any(s.is_relative_to(a) or a.is_relative_to(s) for s, a in pairs)
         if is_bare or options or reaches_specs:
             read_settings(config, file)  # A wrong setting stops the run before any test.
 
-    def _spec_paths(self, stated: object, folder: Path, key: str | None) -> list[Path]:
+    def _spec_paths(self, stated: object, folder: Path, in_options: bool) -> list[Path]:
         names = stated if isinstance(stated, list) else [stated]
         if not stated or not all(name and isinstance(name, str) for name in names):
             read_settings(self._config, self._file)  # It says what is wrong with a value.
@@ -54,11 +52,9 @@ class Project:
                 f"no specs: name them under [tool.torch-parity] in {self._file}, as `specs`"
             )
         paths = [(folder / Path(str(name)).expanduser()).resolve() for name in names]
-        for path in paths:
-            if not path.exists():
-                raise ParityError(
-                    f"no such file or folder: {path}", place_of(self._file, key) if key else None
-                )
+        if absent := [path for path in paths if not path.exists()]:
+            place = None if in_options else place_of(self._file, "specs")
+            raise ParityError(f"no such file or folder: {absent[0]}", place)
         return paths
 
     @cached_property
@@ -67,9 +63,8 @@ class Project:
         from torch_parity.run.session.session import Session
 
         config = self._config
-        session = Session(
-            read_settings(config, self._file), self._is_ours, self._progress, in_project=True
-        )
+        settings = read_settings(config, self._file)
+        session = Session(settings, self._is_ours, self._progress, in_project=True)
         config.pluginmanager.register(session.checks)
         if not hasattr(config, "workerinput"):
             config.pluginmanager.register(session)
@@ -146,9 +141,8 @@ class SpecTest(pytest.Item):
     def runtest(self) -> None:
         from torch_parity.run.session.fixture import Parity
 
-        getattr(Parity(self.project.session.checks, self), self.planned.check)(
-            self.planned.argument
-        )
+        parity = Parity(self.project.session.checks, self)
+        getattr(parity, self.planned.check)(self.planned.argument)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.planned.source.line - 1 if self.planned.source else 0, self.name

@@ -11,23 +11,20 @@ from torch_parity.run.settings import Settings
 from torch_parity.spec.loading import shown_path, spec_files
 from torch_parity.support import files
 from torch_parity.support.errors import ParityError
+from torch_parity.support.memo import code_digest
 
 _SURFACE = "test_surface.py"
 
 
-class ShippedFile(BaseModel):
-    name: str
-    """As the controller's reports name it."""
-    base64: str
-
-
 class RemoteBundle(BaseModel):
+    """The tests and files of a run, and what the worker's installation must match."""
+
     tests: dict[str, str]
     """The emitted tests, by file name."""
-    specs: list[ShippedFile]
-    known: list[ShippedFile]
+    given: dict[str, dict[str, str]]
+    """For `specs` and `known`, each file's content in base64 by the controller's name for it."""
     bundled_names: dict[str, str]
-    """How the controller names each bundled spec, by its path below specs/."""
+    """Each bundled spec's path below specs/, by the controller's name for it."""
     installation: str
     environment: Environment
 
@@ -35,35 +32,26 @@ class RemoteBundle(BaseModel):
     def of(settings: Settings, tests: dict[str, str], environment: Environment) -> "RemoteBundle":
         """Packs the emitted tests and the files that the settings name."""
         surface = {} if settings.specs else {_SURFACE: (files.PARITY_TESTS / _SURFACE).read_text()}
+        bundled = spec_files(files.SPECS)
         return RemoteBundle(
             tests=tests | surface,
-            specs=_packed(settings.specs),
-            known=_packed(settings.known),
-            bundled_names={
-                path.relative_to(files.SPECS).as_posix(): shown_path(path)
-                for path in spec_files(files.SPECS)
-            },
+            given={"specs": _packed(settings.specs), "known": _packed(settings.known)},
+            bundled_names={shown_path(p): p.relative_to(files.SPECS).as_posix() for p in bundled},
             installation=_installation_digest(),
             environment=environment,
         )
 
     def unpack(self, settings: Settings, folder: Path) -> tuple[Settings, dict[str, str]]:
-        """Settings that name the copies, and the controller's name for each file's name here."""
+        """Returns settings that name the copies, and the controller's name for each file here."""
         for name, text in self.tests.items():
             (folder / name).write_text(text)
-        names = {shown_path(files.SPECS / path): n for path, n in self.bundled_names.items()}
-        bundled = {name: files.SPECS / path for path, name in self.bundled_names.items()}
-        paths: dict[str, Path] = {}
-        for number, file in enumerate((*self.specs, *self.known)):
-            if file.name not in bundled:
-                paths[file.name] = folder / f"{number}.yaml"
-                paths[file.name].write_bytes(base64.b64decode(file.base64))
-                names[shown_path(paths[file.name].resolve())] = file.name
-        paths |= bundled
-        copies = {
-            "specs": [paths[file.name] for file in self.specs],
-            "known": [paths[file.name] for file in self.known],
-        }
+        paths = {name: files.SPECS / path for name, path in self.bundled_names.items()}
+        for name, content in (self.given["specs"] | self.given["known"]).items():
+            if name not in paths:
+                paths[name] = folder / f"{len(paths)}.yaml"
+                paths[name].write_bytes(base64.b64decode(content))
+        copies = {key: [paths[name] for name in named] for key, named in self.given.items()}
+        names = {shown_path(path.resolve()): name for name, path in paths.items()}
         return settings.model_copy(update=copies), names
 
     def require_same_installation(self) -> None:
@@ -79,20 +67,11 @@ class RemoteBundle(BaseModel):
                 raise ParityError(f"its {key} is {found}, and the controller's is {wanted}")
 
 
-def _packed(paths: list[Path]) -> list[ShippedFile]:
-    found = dict.fromkeys(file.resolve() for path in paths for file in spec_files(path))
-    return [
-        ShippedFile(name=shown_path(file), base64=base64.b64encode(file.read_bytes()).decode())
-        for file in found
-    ]
+def _packed(paths: list[Path]) -> dict[str, str]:
+    found = (file.resolve() for path in paths for file in spec_files(path))
+    return {shown_path(file): base64.b64encode(file.read_bytes()).decode() for file in found}
 
 
 def _installation_digest() -> str:
-    code = files.PACKAGE.rglob("*.py")
-    paths = [
-        *sorted(path for path in code if not path.is_relative_to(files.PARITY_TESTS)),
-        *spec_files(files.SPECS),
-        *sorted(files.CPP_HARNESS.glob("[!.]*")),
-        *sorted(files.GENERATORS.rglob("[!.]*.*")),
-    ]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+    paths = [*spec_files(files.SPECS), *sorted(files.CPP_HARNESS.glob("[!.]*"))]
+    return hashlib.sha256(code_digest() + b"".join(path.read_bytes() for path in paths)).hexdigest()

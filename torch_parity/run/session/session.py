@@ -1,4 +1,4 @@
-"""The one pytest session: it gathers what the tests found, writes the results and gives the verdict.
+"""The one pytest session: it gathers the results, writes them and gives the verdict.
 
 `torch-parity run`, pytest in a checkout and a project's own pytest run all register it.
 """
@@ -18,13 +18,13 @@ from torch_parity.reports.terminal import summary_lines
 from torch_parity.results.changes import compare_runs
 from torch_parity.results.model import Results, read_results
 from torch_parity.run.conclusion import conclude
-from torch_parity.run.entry_warnings import own_entries_warnings
+from torch_parity.run.entry_warnings import entry_warnings
 from torch_parity.run.session.fixture import PAYLOAD, Checks, TestPayload
 from torch_parity.run.settings import Settings
 from torch_parity.run.spawned import SpawnedPythonServer
 from torch_parity.run.suite import Suite
 from torch_parity.support.errors import ParityError
-from torch_parity.support.files import is_stream, refuse_to_overwrite
+from torch_parity.support.files import is_stream
 from torch_parity.support.text import Progress, printable
 from torch_parity.support.versions import untested_notice
 
@@ -44,14 +44,15 @@ class Session:
     ) -> None:
         """`is_ours` tells our tests from any others in the run, by their node ids."""
         self._started = datetime.now(UTC)
-        if settings.results_file:  # Before anything is loaded, so that a wrong name fails at once.
-            refuse_to_overwrite([*settings.specs, *settings.known], [settings.results_file])
         self.baseline = read_results(settings.baseline) if settings.baseline else None
         self.suite = Suite(settings, progress)
         environment = self.suite.environment
         if notice := untested_notice(environment.python_torch, environment.libtorch):
             progress(notice)
-        for warning in own_entries_warnings(self.suite):
+        # The user's entries alone: the bundled ones also name APIs of other releases.
+        places, bundled = self.suite.known.places, self.suite.bundled.entry_places
+        own = (name for name in self.suite.known.entries if places[name] != bundled.get(name))
+        for warning in entry_warnings(self.suite, own):
             progress(f"warning: {printable(warning)}")
         server = SpawnedPythonServer if in_project else PythonServer
         self.checks = Checks(lambda: self.suite, progress, self.baseline, python_server=server)
@@ -118,9 +119,8 @@ class Session:
 
     def _conclude(self, complete: bool) -> Results:
         cases = [*self._found.cases, *self.checks.interrupted]
-        return conclude(
-            self.suite, cases, self._found.problems, complete, self._started, self.baseline
-        )
+        problems = self._found.problems
+        return conclude(self.suite, cases, problems, complete, self._started, self.baseline)
 
     def _checkpoint(self) -> None:
         if time.monotonic() >= self._next_checkpoint:

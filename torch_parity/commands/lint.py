@@ -24,18 +24,25 @@ def command(paths: tuple[Path, ...], libtorch: Path | None, schema: bool) -> Non
 
         click.echo(SCHEMA_FILE.read_text("utf-8"), nl=False)
         return
-    from torch_parity.commands.lint.checks import lint
+    from torch_parity.run.entry_warnings import entry_warnings
+    from torch_parity.run.validation import check_entry
     from torch_parity.run.workspace import Workspace
 
     faults = FaultList()
     workspace = Workspace(Settings(specs=list(paths), libtorch=libtorch), faults)
-    for warning in lint(workspace, faults):
-        click.echo(f"warning: {printable(warning)}", err=True)
+    library, merged, has_unread_files = workspace.library, workspace.merged, bool(faults)
+    for case in library.cases.values():
+        with faults.collecting():
+            list(workspace.checked([case], varied=[case.id]))
+    if not has_unread_files:  # An entry's example may be in one of them.
+        for entry in library.entries.values():
+            with faults.collecting():
+                check_entry(entry, merged)
+        for warning in entry_warnings(workspace, library.entries):
+            click.echo(f"warning: {printable(warning)}", err=True)
     for fault in faults:
         click.echo(f"error: {printable(fault)}", err=True)
-    library, verdict = workspace.library, count(len(faults), "fault") if faults else "no faults"
-    click.echo(
-        f"{count(len(library.files), 'file')}, {count(len(library.cases), 'case')}, "
-        f"{len(library.entries):,} known: {verdict}"
-    )
+    read = f"{count(len(library.files), 'file')}, {count(len(library.cases), 'case')}"
+    verdict = count(len(faults), "fault") if faults else "no faults"
+    click.echo(f"{read}, {len(library.entries):,} known: {verdict}")
     sys.exit(2 if faults else 0)
