@@ -29,7 +29,7 @@ inline ModulePointer build_model(Trial& trial) {
   return model;
 }
 
-// Layers share one model, which a restarted server builds again. The whole gets a new one.
+// Layers share one model, which a restarted server builds again. The whole call gets a new model.
 inline ModulePointer model_for(Trial& trial) {
   static std::string kept_as;
   static ModulePointer kept;
@@ -118,7 +118,7 @@ inline void drive_layer(Trial& trial) {
   }
   trial.observation.set("buffers", snapshot(final_buffers));
   trial.observation.set("changed", changed_parameters(*model, request["paired"]));
-  // Whether a layer works in place is no concern of its gradients.
+  // Whether a layer works in place must not affect the gradients that are compared.
   for (Input& input : trial.inputs) input.is_written = false;
   trial.differentiate(result, parameters);
 }

@@ -169,7 +169,7 @@ Value call_function(const Signature& signature, const Call& call, const Argument
   }
 }
 
-// Whether it works in place is no concern of its gradients.
+// Whether it works in place must not affect the gradients that are compared.
 inline void drive_function(Trial& trial) {
   trial.begin("call");
   const Value result = trial.call([&] { return invoke(trial.request["call"]); });

@@ -1,4 +1,4 @@
-// What the drivers share that take steps.
+// Helpers for the drivers that take steps.
 #pragma once
 
 #include <torch/optim.h>

@@ -50,7 +50,7 @@ jobs:
         run: |
           python -m venv .parity/venv
           .parity/venv/bin/pip install "torch==$TORCH" "$TORCH_PARITY_SOURCE"
-      # Status 1 is left for the report job to judge, so that the build is cached all the same.
+      # Status 1 does not fail this job, so the build is still cached. The report job judges it.
       - name: Run
         run: |
           source .parity/venv/bin/activate

@@ -1,4 +1,4 @@
-// The C++ twin of resnet.py.
+// The C++ port of resnet.py.
 #pragma once
 
 #include <torch/nn/module.h>

@@ -1,4 +1,4 @@
-// The C++ twin of block.py.
+// The C++ port of block.py.
 #pragma once
 
 #include <torch/nn/module.h>

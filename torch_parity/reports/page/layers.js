@@ -1,4 +1,4 @@
-// A port's layers, each run alone on the input that its Python twin saw.
+// A port's layers, each run alone on the input that the Python layer got.
 
 const VERDICT_COLOURS = { match: "match", wrong: "failing", known: "known" };
 

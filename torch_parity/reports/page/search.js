@@ -72,7 +72,7 @@ function showSearch() {
 
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", (event) => {
-    // The map's choice has no control of its own, so a new search or family lets go of it.
+    // The API chosen on the map has no control of its own, so a new search or family clears it.
     if (["q", "family"].includes(event.target.name)) form.elements.api.value = "";
     listCases();
     rememberFilters();
