@@ -41,6 +41,7 @@ def commands() -> None:
 
 
 def main() -> None:
+    """Runs the command line. An error of the user's ends it with status 2 and no traceback."""
     atexit.register(gc.freeze)  # Else Python ends by searching all of torch's objects for garbage.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A case's name may be beyond the locale.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -77,69 +77,69 @@ cases:
     python: |
       model = nn.Sequential(nn.Linear(3, 2), nn.BatchNorm1d(2))
       model(torch.rand(4, 3))
-      twin = copy.deepcopy(model)
+      cloned = copy.deepcopy(model)
       torch.manual_seed(0)
       for tensor in (*model.parameters(), *model.buffers()):
           tensor.detach().zero_()
-      return dict(twin.named_parameters()), dict(twin.named_buffers())
+      return dict(cloned.named_parameters()), dict(cloned.named_buffers())
     cpp: |
       nn::Sequential model(nn::Linear(3, 2), nn::BatchNorm1d(2));
       model->forward(torch::rand({4, 3}));
-      const auto twin = model->clone();
+      const auto cloned = model->clone();
       torch::manual_seed(0);
       for (auto& tensor : model->parameters()) tensor.detach().zero_();
       for (auto& tensor : model->buffers()) tensor.zero_();
-      return std::tuple(twin->named_parameters(), twin->named_buffers());
+      return std::tuple(cloned->named_parameters(), cloned->named_buffers());
 
   - name: clone-with-a-named-child
     python: |
       model = nn.Sequential()
       model.add_module("enc", nn.Linear(3, 2))
-      twin = copy.deepcopy(model)
+      cloned = copy.deepcopy(model)
       torch.manual_seed(0)
-      return dict(twin.named_parameters())
+      return dict(cloned.named_parameters())
     cpp: |
       nn::Sequential model;
       model->push_back("enc", nn::Linear(3, 2));
-      const auto twin = model->clone();
+      const auto cloned = model->clone();
       torch::manual_seed(0);
-      return twin->named_parameters();
+      return cloned->named_parameters();
 
   - name: clone-of-a-frozen-layer
     python: |
       model = nn.Linear(3, 2)
       model.weight.requires_grad_(False)
-      twin = copy.deepcopy(model)
+      cloned = copy.deepcopy(model)
       torch.manual_seed(0)
-      return [parameter.requires_grad for parameter in twin.parameters()]
+      return [parameter.requires_grad for parameter in cloned.parameters()]
     cpp: |
       nn::Linear model(3, 2);
       model->weight.requires_grad_(false);
-      const auto twin = model->clone()->parameters();
+      const auto cloned = model->clone()->parameters();
       torch::manual_seed(0);
-      return std::tuple(twin[0].requires_grad(), twin[1].requires_grad());
+      return std::tuple(cloned[0].requires_grad(), cloned[1].requires_grad());
 
   - name: clone-in-eval-mode
     python: |
-      twin = copy.deepcopy(nn.Sequential(nn.Dropout()).eval())
-      return twin.training, twin[0].training
+      cloned = copy.deepcopy(nn.Sequential(nn.Dropout()).eval())
+      return cloned.training, cloned[0].training
     cpp: |
       nn::Sequential model(nn::Dropout(0.5));
       model->eval();
-      const auto twin = model->clone();
-      return std::tuple(twin->is_training(), twin->children()[0]->is_training());
+      const auto cloned = model->clone();
+      return std::tuple(cloned->is_training(), cloned->children()[0]->is_training());
 
   - name: clone-of-a-shared-layer
     python: |
       layer = nn.Linear(2, 2)
-      twin = copy.deepcopy(nn.Sequential(layer, layer))
+      cloned = copy.deepcopy(nn.Sequential(layer, layer))
       torch.manual_seed(0)
-      return twin[0].weight is twin[1].weight
+      return cloned[0].weight is cloned[1].weight
     cpp: |
       nn::Linear layer(2, 2);
-      const auto twin = nn::Sequential(layer, layer)->clone()->children();
+      const auto cloned = nn::Sequential(layer, layer)->clone()->children();
       torch::manual_seed(0);
-      return twin[0]->parameters()[0].is_same(twin[1]->parameters()[0]);
+      return cloned[0]->parameters()[0].is_same(cloned[1]->parameters()[0]);
 
   - name: clone-with-an-added-buffer
     python: |
@@ -153,15 +153,15 @@ cases:
 
   - name: clone-of-a-cast-lstm
     python: |
-      twin = copy.deepcopy(nn.LSTM(3, 2).to(torch.float64))
+      cloned = copy.deepcopy(nn.LSTM(3, 2).to(torch.float64))
       torch.manual_seed(0)
-      return twin(torch.ones(2, 1, 3, dtype=torch.float64))
+      return cloned(torch.ones(2, 1, 3, dtype=torch.float64))
     cpp: |
       nn::LSTM model(3, 2);
       model->to(kFloat64);
-      const auto twin = model->clone();
+      const auto cloned = model->clone();
       torch::manual_seed(0);
-      return twin->as<nn::LSTM>()->forward(torch::ones({2, 1, 3}, kFloat64));
+      return cloned->as<nn::LSTM>()->forward(torch::ones({2, 1, 3}, kFloat64));
 ---
 # Tied weights, names and traversal.
 api: torch.nn.Module

@@ -52,12 +52,16 @@ class Operand:
 
 @dataclass(frozen=True)
 class ModuleArgument:
+    """A module that each side builds, to pass it as an argument."""
+
     api: str
     options: Options
 
 
 @dataclass(frozen=True)
 class FunctionArgument:
+    """A function that is passed as an argument, and will be called with `takes` tensors."""
+
     api: str
     takes: int
     options: Options
@@ -65,6 +69,8 @@ class FunctionArgument:
 
 @dataclass(frozen=True, eq=False)
 class GeneratorArgument:
+    """A random generator. One object in two places is one generator passed twice."""
+
     seed: int
 
 
@@ -117,6 +123,7 @@ def map_operands(value: Held, change: Callable[[Operand], object]) -> Held:
 
 @functools.cache
 def name_of(value: torch.dtype | torch.layout | torch.memory_format) -> str:
+    """Returns the name of a dtype, layout or memory format, without `torch.`."""
     return str(value).removeprefix("torch.")
 
 

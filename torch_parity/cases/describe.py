@@ -31,6 +31,7 @@ def describe(case: Case) -> str:
 
 
 def describe_value(value: Argument) -> str:
+    """Writes an argument as short text. A tensor shows its dtype and shape."""
     match value:
         case Operand():
             return _tensor(value.tensor)

@@ -20,7 +20,7 @@ _FOR_ONE_OF_SEVERAL = (torch.float32, torch.float64, torch.int64, torch.int32, t
 
 
 def input_variants(case: Case, batch_dim: int, thorough: bool) -> Iterator[Case]:
-    """`thorough` also changes the tensors one at a time."""
+    """Yields every variant of a case's tensors. `thorough` also changes them one at a time."""
     yield from dtype_variants(case)
     yield from shape_variants(case, batch_dim)
     yield from _layouts(case)
@@ -34,7 +34,7 @@ def input_variants(case: Case, batch_dim: int, thorough: bool) -> Iterator[Case]
 def tensor_variant(
     case: Case, label: str, operands: Iterable[Operand], change: TensorChange
 ) -> Iterator[Case]:
-    """The variant, if there is anything to change."""
+    """Yields the case with some tensors changed, or nothing if `operands` is empty."""
     if swaps := {operand: _changed_operand(operand, change) for operand in operands}:
         yield case.with_operands(swaps).variant(label)
 
@@ -53,6 +53,8 @@ def _changed_grad(grad: torch.Tensor, change: TensorChange) -> torch.Tensor:
 
 
 def converter(dtype: torch.dtype) -> TensorChange:
+    """Returns a change that casts a tensor to `dtype` and keeps its values varied."""
+
     def convert(tensor: torch.Tensor) -> torch.Tensor:
         if tensor.layout != torch.strided or tensor.is_complex():
             return tensor.to(dtype)
@@ -69,13 +71,14 @@ def converter(dtype: torch.dtype) -> TensorChange:
 
 
 def in_float64(case: Case) -> Case:
-    """The same case with its float32 tensors widened, to tell rounding from a fault."""
+    """Returns the case with its float32 tensors widened, to tell rounding from a fault."""
     widen = converter(torch.float64)
     singles = (operand for operand in case.operands if operand.tensor.dtype == torch.float32)
     return case.with_operands({o: replace(o, tensor=widen(o.tensor)) for o in singles})
 
 
 def dtype_variants(case: Case, only: torch.dtype | None = None) -> Iterator[Case]:
+    """Yields the case in each other dtype, or in `only` that one."""
     floats = [operand for operand in case.operands if operand.tensor.is_floating_point()]
     integers = [operand for operand in case.operands if not operand.is_differentiable]
     chosen, dtypes = (floats, _FOR_FLOATS) if floats else (integers, _FOR_INTEGERS)
@@ -99,6 +102,7 @@ def _batched(data: list[Operand], batch_dim: int) -> list[Operand]:
 
 
 def unbatched_variant(case: Case, batch_dim: int) -> Iterator[Case]:
+    """Yields the case for the first item of its batch, without the batch dim."""
     batched = _batched(_data_operands(case), batch_dim)
     return tensor_variant(case, "unbatched", batched, lambda t: t.select(batch_dim, 0).clone())
 

@@ -4,7 +4,7 @@ import torch
 
 
 def shortest(tensor: torch.Tensor) -> torch.Tensor:
-    """A real tensor as float64, each number with the fewest digits that give it back."""
+    """Returns a real tensor as float64, each number with the fewest digits that give it back."""
     if not tensor.is_floating_point():
         return tensor
     exact = best = tensor.double()
@@ -18,5 +18,5 @@ def shortest(tensor: torch.Tensor) -> torch.Tensor:
 
 
 def storage_key(tensor: torch.Tensor) -> int:
-    """Equal for strided tensors that share their storage."""
+    """Returns a number that is equal for strided tensors that share their storage."""
     return int(tensor.untyped_storage()._cdata)

@@ -51,6 +51,8 @@ def materialise(written: WrittenCase, kind: "Kind") -> Case:
 
 
 class Materialiser:
+    """Makes the values of one case, drawing random tensors from one seed."""
+
     def __init__(self, seed: int) -> None:
         self._seed = seed
         self._named: dict[str, Operand] = {}

@@ -25,6 +25,8 @@ PER_DIMENSION = ("kernel_size", "stride", "padding", "dilation", "output_padding
 
 @dataclass(frozen=True)
 class Option:
+    """An option that a sweep can set, with the values to try."""
+
     name: str
     holder: Holder
     parameter: PythonParameter | None
@@ -38,11 +40,14 @@ class Option:
 
 @dataclass(frozen=True)
 class Setting:
+    """One value of one option, with its label in a variant's id."""
+
     option: Option
     value: Argument
     label: str
 
     def applied(self, case: Case) -> Case:
+        """Returns the case with this value set, under the same id."""
         holder = self.option.holder
         return case.changed(**{holder: case.named(holder) | {self.option.name: self.value}})
 
@@ -59,13 +64,14 @@ class Sweep(NamedTuple):
 
 
 def with_settings(case: Case, *settings: Setting) -> Case:
+    """Returns the variant of a case that has these settings."""
     for setting in settings:
         case = setting.applied(case)
     return case.variant(",".join(setting.label for setting in settings))
 
 
 def usual_settings(case: Case, options: list[Option]) -> list[Setting]:
-    """Each value of each domain that the case does not have already."""
+    """Returns each value of each domain that the case does not have, and flips each flag."""
     settings = []
     for option in options:
         current = option.value_in(case)
@@ -77,7 +83,7 @@ def usual_settings(case: Case, options: list[Option]) -> list[Setting]:
 
 
 def default_settings(options: list[Option]) -> Iterator[Setting]:
-    """Python's defaults, spelled out."""
+    """Yields settings that spell out Python's defaults."""
     for option in options:
         if option.parameter and _text(option.parameter.default) is not None:
             yield _setting(option, cast("Argument", option.parameter.default))
@@ -86,6 +92,7 @@ def default_settings(options: list[Option]) -> Iterator[Setting]:
 def unset_variants(
     case: Case, options: list[Option], cpp_can_express: Callable[[Case], bool]
 ) -> Iterator[Case]:
+    """Yields the case without each optional option that it sets."""
     for option in options:
         held = case.named(option.holder)
         rest = {name: value for name, value in held.items() if name != option.name}
@@ -97,6 +104,7 @@ def unset_variants(
 
 
 def boundary_variants(case: Case, options: list[Option]) -> Iterator[Case]:
+    """Yields the case with each number at the edge of its range, or beyond it."""
     for option in options:
         yield from (with_settings(case, setting) for setting in default_settings([option]))
         for value in _boundaries(case, option):
@@ -109,6 +117,7 @@ def boundary_variants(case: Case, options: list[Option]) -> Iterator[Case]:
 
 
 def pair_variants(case: Case, settings: list[Setting]) -> Iterator[Case]:
+    """Yields the case with two settings at once, up to `MAX_PAIRS` evenly spaced pairs."""
     alike = Counter(id(setting.option) for setting in settings).values()
     count = math.comb(len(settings), 2) - sum(math.comb(size, 2) for size in alike)
     pairs = ((a, b) for a, b in itertools.combinations(settings, 2) if a.option is not b.option)
@@ -132,7 +141,7 @@ def _text(value: object) -> str | None:
 
 
 def dimensions_of(api: str) -> int:
-    """2 for Conv2d, and 0 if the name does not say."""
+    """Returns the number of dims in an API's name: 2 for Conv2d, and 0 if it has none."""
     found = re.search(r"(\d)d(_|$)", api)
     return int(found[1]) if found else 0
 

@@ -32,6 +32,7 @@ _MIN_PER_TENSOR = 4  # Each alone in another dtype.
 def derive(
     written: WrittenCase, case: Case, traits: Traits, cpp_can_express: Callable[[Case], bool]
 ) -> list[Case]:
+    """Returns every variant of a written case. Raises if there are too many."""
     refuse_too_many_variants(written, case, traits)
     made = _variants(written, case, traits, cpp_can_express)
     try:
@@ -56,7 +57,7 @@ def variant_named(case_id: str, variants: list[Case]) -> Case:
 
 
 def refuse_too_many_variants(written: WrittenCase, case: Case, traits: Traits) -> None:
-    """What can be told without deriving any."""
+    """Raises if the case will clearly have too many variants, without deriving any."""
     if _is_swept(written):
         domains = _stated_domains(written, case, traits).values()
         tensors = len(case.operands) * _MIN_PER_TENSOR

@@ -19,6 +19,8 @@ _MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
 
 
 class KnownList:
+    """The known entries that hold for one run."""
+
     def __init__(self, library: Library, versions: tuple[str, str], device: str) -> None:
         """Keeps the entries that hold for these versions of torch and libtorch, here."""
         self.entries = {
@@ -93,11 +95,13 @@ class KnownList:
                 yield self.stale_problem(entry, why)
 
     def stale_problem(self, entry: Entry, why: str) -> Problem:
+        """Returns the problem that reports an entry as stale."""
         message = f"the known entry {entry.id} is stale: {why}; remove it or limit its versions"
         place = self.places[entry.id]
         return Problem(kind="stale", subject=entry.id, message=message, source=place)
 
     def cause(self, entry_id: str) -> Cause:
+        """Returns what the results file records of an entry."""
         entry = self.entries[entry_id]
         return Cause(title=entry.title, reason=entry.reason, workaround=entry.workaround)
 

@@ -30,6 +30,8 @@ _MAX_SHOWN_ELEMENTS = 12
 
 @dataclass(frozen=True)
 class ArrayComparison:
+    """How far two arrays are apart, and where."""
+
     largest: float
     """The largest error, as a share of its tolerance."""
     largest_within: float
@@ -39,6 +41,7 @@ class ArrayComparison:
 
 
 def array_of(snapshot: TensorSnapshot) -> Array:
+    """Returns a strided snapshot's values. Floats are widened to 64 bits."""
     if not snapshot.data:
         return np.zeros(snapshot.shape)
     if snapshot.dtype in ("float32", "float64"):  # The usual ones, and NumPy is quicker.
@@ -52,11 +55,13 @@ def array_of(snapshot: TensorSnapshot) -> Array:
 
 
 def tolerance_for(*dtypes: str) -> tuple[float, float]:
+    """Returns the widest rtol and atol of these dtypes."""
     rtols, atols = zip(*(TOLERANCES.get(dtype, (0.0, 0.0)) for dtype in dtypes), strict=True)
     return max(rtols), max(atols)
 
 
 def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> ArrayComparison:
+    """Compares two arrays of one shape. NaN equals NaN, and an infinity equals itself."""
     shape, python, cpp = python.shape, python.reshape(-1), cpp.reshape(-1)
     common = np.result_type(python, cpp, np.float64)
     with np.errstate(all="ignore"):
@@ -94,10 +99,13 @@ def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Array
 
 
 def number_text(number: complex, digits: int = 6) -> str:
+    """Writes an integer in full, and any other number to `digits` significant digits."""
     return str(number) if isinstance(number, int) else f"{number:.{digits}g}"
 
 
 def values_text(array: Array) -> str:
+    """Writes a small array in full, and a large one's first elements."""
+
     def nested(value: complex | list[complex]) -> str:
         return (
             f"[{', '.join(map(nested, value))}]" if isinstance(value, list) else number_text(value)

@@ -8,7 +8,9 @@ from torch_parity.harness.snapshot import snapshots_in
 
 
 def blank_uninitialised(observation: Observation, case: Case, which: str | None) -> None:
-    """`which` is the API's `uninitialised`: all of the `result`, or storage that has `grown`.
+    """Zeroes the values that an API leaves unwritten.
+
+    `which` is the API's `uninitialised`: all of the `result`, or storage that has `grown`.
 
     `if_empty` is `result` for a kernel that returns early when its first input has no elements,
     and `if_repeated` for one that takes its first input for a permutation.
@@ -34,7 +36,7 @@ def blank_uninitialised(observation: Observation, case: Case, which: str | None)
 
 
 def blank_outputs(observation: Observation) -> None:
-    """For a call whose kernel reads beyond its inputs, or never writes its outputs."""
+    """Zeroes the result and gradients of a call that reads or returns unwritten memory."""
     for snapshot, _ in snapshots_in([observation.result, observation.gradients]):
         _blank_from(snapshot, 0)
 

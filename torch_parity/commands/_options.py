@@ -21,6 +21,7 @@ def _workers(_context: click.Context, _option: click.Parameter, text: str | None
 
 
 def processes(workers: str | None) -> int:
+    """Returns the number of processes that `-n` asks for."""
     if workers is None or workers.isdecimal():
         return max(int(workers or 1), 1)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -15,6 +15,7 @@ from torch_parity.support.text import count, table, wrapped
 
 
 def api_table(workspace: Workspace, samples: dict[str, StoredSample]) -> Iterator[str]:
+    """Yields the table of APIs, with their numbers of cases and divergences."""
     written = Counter(case.api for case in workspace.library.cases.values())
     sampled = Counter(sample.api for sample in samples.values())
     places = {spec.api: str(spec.raw.start) for spec in reversed(workspace.library.specs)}
@@ -27,6 +28,7 @@ def api_table(workspace: Workspace, samples: dict[str, StoredSample]) -> Iterato
 
 
 def case_ids(workspace: Workspace, samples: dict[str, StoredSample]) -> Iterator[str]:
+    """Yields the ids of the selected cases."""
     settings = workspace.settings
     chosen = choose(workspace.library.cases, settings.selectors, settings.variants, None, samples)
     for written in chosen.sources():
@@ -43,6 +45,7 @@ def case_ids(workspace: Workspace, samples: dict[str, StoredSample]) -> Iterator
 
 
 def api_page(name: str, workspace: Workspace) -> Iterator[str]:
+    """Yields what `show` says of one API."""
     catalog = workspace.catalog
     surface, api = surface_of(name, catalog), catalog.api(name)
     cases = [case for case in workspace.library.cases.values() if case.api == name]

@@ -20,6 +20,8 @@ USER_UNIT = "user-snippets"
 
 @dataclass(frozen=True)
 class Api:
+    """A Python API, with what its specs say of it and what C++ has for it."""
+
     name: str
     kind: "Kind"
     traits: Traits
@@ -40,6 +42,8 @@ class Api:
 
 
 class Catalog:
+    """Every API of one torch and one libtorch. `api(name)` returns one."""
+
     def __init__(
         self, frontend: CppFrontend, specs: Iterable[Spec], kind_of: Callable[[str], "Kind"]
     ) -> None:
@@ -51,9 +55,11 @@ class Catalog:
         self.api = functools.cache(self._api)
 
     def specs_of(self, api: str) -> list[Spec]:
+        """Returns an API's specs, the bundled ones first."""
         return self._specs.get(api, [])
 
     def overloads(self, cpp_name: str) -> list[Signature]:
+        """Returns the signatures that have this C++ name."""
         return self.frontend.overloads.get(cpp_name, [])
 
     def signatures_of(self, api: Api) -> list[Signature]:
@@ -62,12 +68,13 @@ class Catalog:
         return [*api.signatures, *further]
 
     def all_signatures(self) -> Iterator[Signature]:
-        """Every adapter that there is to emit, whatever the selection."""
+        """Yields every signature that gets an adapter, whatever the selection."""
         for overloads in self.frontend.overloads.values():
             yield from overloads
         yield from self.written_signatures()
 
     def written_signatures(self) -> Iterator[Signature]:
+        """Yields the signatures of the C++ expressions in specs' `cpp.calls`."""
         for name in self._specs:
             yield from self._written_calls(name)
 

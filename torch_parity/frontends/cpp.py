@@ -21,6 +21,8 @@ _UNBINDABLE_TYPES = ("Dimname", "Storage", "Stream", "initializer_list")
 
 @dataclass(frozen=True)
 class CppFrontend:
+    """The signatures in one libtorch's headers."""
+
     overloads: dict[str, list[Signature]]
     modules: dict[str, str]
     """Each module's doc comment, the containers' included."""
@@ -30,6 +32,7 @@ class CppFrontend:
     """Identifies the headers that it was read from."""
 
     def has(self, name: str) -> bool:
+        """Whether C++ has a function or module of this name."""
         return name in self.overloads or name in self.modules
 
 

@@ -18,6 +18,8 @@ _CLASS = re.compile(r"\b(?:class|struct)\s+(?:TORCH_API\s+)?(\w+)\s*(?:final\s*)
 
 @dataclass(frozen=True)
 class Declaration:
+    """A function or a constructor."""
+
     name: str
     parameters: tuple[Parameter, ...]
     doc: str
@@ -32,9 +34,11 @@ class Scope:
 
     @staticmethod
     def of(text: str) -> "Scope":
+        """Makes the scope of a whole header."""
         return Scope(text, _NOT_CODE.sub(lambda m: m[0] if m[0][0] == '"' else _blank(m[0]), text))
 
     def without(self, namespace: str) -> "Scope":
+        """Returns the scope with a namespace's contents blanked."""
         code = self.code
         for match in re.finditer(rf"namespace {namespace} \{{", self.code):
             end = closing(code, match.end() - 1)
@@ -42,17 +46,18 @@ class Scope:
         return Scope(self.text, code)
 
     def doc_before(self, offset: int) -> str:
-        """The `///` comment above the declaration that `offset` is in."""
+        """Returns the `///` comment above the declaration that `offset` is in."""
         start = max(self.code.rfind(mark, 0, offset) for mark in ";{}")
         return "\n".join(re.findall(r"^\s*/// ?(.*)", self.text[start + 1 : offset], re.M))
 
     def functions(self, head: str) -> Iterator[Declaration]:
-        """Declarations whose text up to the parenthesis matches `head`; group 1 is the name."""
+        """Yields the declarations that match `head` up to the parenthesis; group 1 is the name."""
         for match in re.finditer(head + r"\(", self.code, re.M):
             inside = self.code[match.end() : closing(self.code, match.end() - 1)]
             yield Declaration(match[1], parse_parameters(inside), self.doc_before(match.start(1)))
 
     def classes(self) -> Iterator["Class"]:
+        """Yields the classes and structs."""
         for match in _CLASS.finditer(self.code):
             body = slice(match.end(), closing(self.code, match.end() - 1))
             bases = re.findall(r"public\s+(?:\w+::)*(\w+)", match[2] or "")
@@ -62,19 +67,23 @@ class Scope:
 
 @dataclass(frozen=True)
 class Class:
+    """A class or struct, with its public bases."""
+
     name: str
     bases: tuple[str, ...]
     members: Scope
     doc: str
 
     def constructors(self) -> list[Declaration]:
+        """Returns its constructors."""
         return list(self.members.functions(rf"^\s*(?:explicit\s+)?({self.name})"))
 
     def methods(self, name: str) -> list[Declaration]:
+        """Returns its methods whose names match a regular expression."""
         return list(self.members.functions(rf"[\w>&]\s+({name})"))
 
     def fields(self) -> list[Parameter]:
-        """The members declared with `TORCH_ARG`, which gives each a getter and a setter."""
+        """Returns the members that `TORCH_ARG` declares, each with a getter and a setter."""
         pattern = r"TORCH_ARG\(\s*([^;]*?),\s*(\w+)\s*\)\s*(?:=\s*([^;]*))?;"
         return [
             Parameter(m[2], cpp_type(_squeeze(m[1])), m[3] and _squeeze(m[3]), doc=doc)
@@ -84,6 +93,7 @@ class Class:
 
 
 def closing(code: str, opening: int) -> int:
+    """Returns the offset of the bracket that closes the one at `opening`."""
     depth = 0
     for match in _BRACKET.finditer(code, opening):
         depth += 1 if match[0] in "({" else -1
@@ -93,6 +103,7 @@ def closing(code: str, opening: int) -> int:
 
 
 def parse_parameters(text: str) -> tuple[Parameter, ...]:
+    """Parses the text between a declaration's parentheses."""
     parameters = []
     for part in split_at_commas(text):
         declared, _, default = _squeeze(part).partition("=")

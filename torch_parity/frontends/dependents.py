@@ -40,11 +40,15 @@ class _Piece:
 
 
 def is_traceable(path: str) -> bool:
+    """Whether a change to this file of PyTorch's can be followed to the APIs it affects."""
     return bool(_PYTHON.fullmatch(path) or _CPP.fullmatch(path))
 
 
 def affected_names(root: Path, changes: dict[str, tuple[str, str]]) -> set[str]:
-    """`changes` has each file's text before and after. The names have no namespace."""
+    """Returns the names, without namespaces, that a change can affect.
+
+    `changes` has each file's text before and after.
+    """
     in_python: set[str] = set()
     in_cpp: set[str] = set()
     for path, texts in changes.items():

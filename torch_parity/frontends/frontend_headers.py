@@ -17,6 +17,8 @@ _FREE_FUNCTION = r"^(?:inline|TORCH_API) [^;({]*?\b([a-z]\w*)"
 
 
 class FrontendHeaders:
+    """The parsed headers below <torch/>."""
+
     def __init__(self, libtorch: Libtorch, paths: Iterable[Path]) -> None:
         self.libtorch = libtorch
         self._scopes = {path: Scope.of(path.read_text("utf-8")) for path in paths}
@@ -25,7 +27,7 @@ class FrontendHeaders:
         self._aliases = dict(re.findall(r"using (\w+Options) =\s*(\w+)", self._code))
 
     def module_docs(self) -> dict[str, str]:
-        """Every module, with those that only a snippet can build: the containers."""
+        """Returns the doc comment of every module, containers too, by its C++ name."""
         named = {n.removesuffix("Impl"): c for n, c in self.classes.items() if n.endswith("Impl")}
         return {f"torch::nn::{name}": c.doc for name, c in named.items() if self._has_holder(name)}
 

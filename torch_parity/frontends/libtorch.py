@@ -12,6 +12,8 @@ _FRONTEND = "torch/csrc/api/include"
 
 @dataclass(frozen=True)
 class Libtorch:
+    """One build of libtorch on disk."""
+
     include: Path
     lib: Path
     version: str
@@ -26,12 +28,13 @@ class Libtorch:
         return sorted((self.frontend / "torch").glob(pattern))
 
     def library(self, name: str) -> Path | None:
+        """Returns the path of a shared library such as `c10`, or None if it is absent."""
         candidates = (self.lib / f"lib{name}{suffix}" for suffix in (".so", ".dylib"))
         return next((path for path in candidates if path.exists()), None)
 
 
 def find_libtorch(folder: Path | None = None) -> Libtorch:
-    """The libtorch in `folder`, or the one inside the installed torch package."""
+    """Returns the libtorch in `folder`, or else the one in the installed torch package."""
     given = folder.resolve() if folder else _installed_torch()
     # A source checkout and a site-packages folder both keep it in `torch/`.
     roots = [given, given / "torch", given / "libtorch"]

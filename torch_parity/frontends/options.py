@@ -21,7 +21,7 @@ _NOTHING = re.compile(r"(::)?(std::)?nullopt|nullptr|\{\}|Tensor\(\)|std::vector
 
 
 def contradicts(python: PythonParameter, cpp: Parameter) -> bool:
-    """None on either side is settled inside the call; the `unset` variants compare those."""
+    """Whether two defaults differ. None is settled in the call: `unset` variants check it."""
     cpp_value = None if cpp.default is None else _value_of(cpp.default)
     if python.required or python.default is None or cpp_value is None:
         return False
@@ -29,7 +29,7 @@ def contradicts(python: PythonParameter, cpp: Parameter) -> bool:
 
 
 def letters(name: str) -> str:
-    """`leaky_relu` and `LeakyReLU` are one name."""
+    """Reduces a name to lower-case letters and digits, so `leaky_relu` equals `LeakyReLU`."""
     return re.sub(r"[^a-z0-9]", "", name.lower())
 
 
@@ -71,6 +71,8 @@ SYNONYMS = {
 
 @dataclass(frozen=True)
 class PairedOption:
+    """A Python parameter, with the C++ parameter that stands for it if there is one."""
+
     python: PythonParameter
     member: str
     """Empty for a function or a constructor, else `forward` or `from_pretrained`."""
@@ -127,7 +129,7 @@ def _cpp_parameter(
 def cpp_names(
     signature: Signature, parameters: PythonSignature, mapping: CppMapping
 ) -> dict[str, str]:
-    """Each Python parameter's C++ name, for those that C++ has."""
+    """Returns the C++ name of each Python parameter that C++ has."""
     names = tuple([p.name for p in parameters or ()])
     return _cpp_names(*signature.names, names, tuple(mapping.rename.items()))
 
@@ -166,6 +168,6 @@ def option_names(api: str, members: Iterable[str], catalog: Catalog) -> set[str]
 
 def require_options(given: Map | None, owner: str, names: Collection[str]) -> None:
     """Refuses the first key of `given` that is not among the `names` of `owner`'s options."""
-    for name, place in given.places.items() if given else ():
-        if name not in names:
-            raise ParityError(f"{owner} has no option '{name}'{did_you_mean(name, names)}", place)
+    if given and (name := next((key for key in given if key not in names), None)) is not None:
+        message = f"{owner} has no option '{name}'{did_you_mean(name, names)}"
+        raise ParityError(message, given.at(name))

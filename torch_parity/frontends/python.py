@@ -27,6 +27,8 @@ _NOT_FUNCTIONALS = re.compile(r"assert_int_or_pair|has_torch_function.*")
 
 @dataclass(frozen=True)
 class PythonParameter:
+    """One parameter of a Python function."""
+
     name: str
     default: object = inspect.Parameter.empty
     positional: bool = True
@@ -54,7 +56,7 @@ def module_apis() -> Collection[str]:
 
 
 def resolve(api: str) -> Any:
-    """The object of that name below `torch`, or None."""
+    """Returns the object of this dotted name below `torch`, or None."""
     root, *parts = api.split(".")
     target = torch if root == "torch" else None
     for part in parts:
@@ -65,6 +67,7 @@ def resolve(api: str) -> Any:
 
 
 def is_built_with(library: str) -> bool:
+    """Whether the installed torch has `mkldnn` or `fbgemm`."""
     if library == "mkldnn":
         return bool(torch._C._has_mkldnn)
     return library in torch.backends.quantized.supported_engines

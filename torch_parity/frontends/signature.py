@@ -13,6 +13,8 @@ CallForm = Literal["function", "method", "constructor", "member", "expression"]
 
 @dataclass(frozen=True)
 class Parameter:
+    """A C++ parameter, or a field of an options struct."""
+
     name: str
     type: CppType
     default: str | None = None
@@ -24,6 +26,8 @@ class Parameter:
 
 @dataclass(frozen=True)
 class OptionsStruct:
+    """A struct such as `LinearOptions`."""
+
     name: str
     fields: tuple[Parameter, ...]
     required: tuple[str, ...] = ()
@@ -44,6 +48,8 @@ TENSOR_OPTIONS = OptionsStruct(
 
 @dataclass(frozen=True)
 class Signature:
+    """One overload of a C++ function, method or constructor."""
+
     name: str
     """What overloads share: `torch::sum`, `Tensor::sum`, `torch::nn::Linear::forward`."""
     form: CallForm

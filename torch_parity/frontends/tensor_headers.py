@@ -25,12 +25,14 @@ _Overload = tuple[str, tuple[str, ...]]
 
 
 def tensor_headers(libtorch: Libtorch) -> list[Path]:
+    """Returns the headers that `tensor_signatures` reads."""
     wrappers = (libtorch.frontend / f"torch/{name}.h" for name in _WRAPPERS)
     generated = (libtorch.include / name for name in (_FACTORIES, _METHODS))
     return [*_operator_headers(libtorch), *generated, *wrappers]
 
 
 def tensor_signatures(libtorch: Libtorch) -> Iterator[Signature]:
+    """Yields the signatures of the tensor functions and methods."""
     # `torch::zeros` hides `at::zeros`, and has defaults of its own.
     factories = _declared(libtorch.include / _FACTORIES, r"^inline at::Tensor (\w+)\((.*)\) \{$")
     hidden = {name for name, _ in factories}

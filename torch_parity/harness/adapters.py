@@ -43,7 +43,7 @@ def signature_adapter(signature: Signature) -> Adapter:
 
 
 def adapter_at(source: str, line: int) -> str | None:
-    """The key of the adapter that a line of an emitted unit belongs to."""
+    """Returns the key of the adapter that a line of an emitted unit belongs to."""
     above = "\n".join(source.split("\n")[:line])
     keys: list[str] = re.findall(r"^// adapter: (.*)$", above, re.M)
     return keys[-1] if keys and keys[-1] != "none" else None

@@ -65,6 +65,8 @@ def conversion_cost(wanted: CppType, value: Argument) -> int | None:
 
 @dataclass
 class Binding:
+    """A call's arguments under one overload's names, and those that it cannot take."""
+
     signature: Signature
     values: Options = field(default_factory=dict)
     """By C++ name, the fields of the options among them."""
@@ -92,6 +94,8 @@ class Binding:
 
 @dataclass(frozen=True)
 class PythonCall:
+    """A call as Python makes it, with the spec's rules for mapping it to C++."""
+
     inputs: Sequence[Argument]
     options: Options
     parameters: PythonSignature

@@ -40,6 +40,8 @@ _EXHAUSTION = re.compile(
 
 @dataclass(frozen=True)
 class Harness:
+    """The built program, and the shared library of each unit."""
+
     program: Path
     units: dict[str, Path]
     broken: dict[str, str]
@@ -89,6 +91,7 @@ def _unit_targets(
 
 
 def build_targets(targets: list[BuildTarget], toolchain: Toolchain, progress: Progress) -> None:
+    """Builds the targets that are not up to date."""
     distinct = {target.folder: target for target in targets}.values()  # Ports may share a file.
     if stale := [target for target in distinct if not target.is_current()]:
         try:
@@ -147,6 +150,7 @@ def _compile(
 
 
 def ninja_program() -> str:
+    """Returns the path of ninja."""
     return shutil.which("ninja", path=ninja.BIN_DIR or None) or "ninja"
 
 

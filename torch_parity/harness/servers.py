@@ -36,6 +36,8 @@ def _observations(answers: list[dict[str, Any]]) -> list[Observation]:
 
 
 class Server(ABC):
+    """One side's process, which is started on demand and replaced when it dies."""
+
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
         self._connection: socket.socket | None = None
@@ -76,7 +78,7 @@ class Server(ABC):
         return list(takewhile(is_sound, self._exchange(requests))) if requests else []
 
     def restart(self) -> int:
-        """The next request gets a fresh process."""
+        """Ends the process and returns its exit code. The next request starts another."""
         if self._connection is None:
             return 0
         connection, self._connection = self._connection, None
@@ -84,6 +86,7 @@ class Server(ABC):
             return self._end()
 
     def close(self) -> None:
+        """Ends the server for good."""
         self.restart()
         self._log.close()
 
@@ -128,6 +131,7 @@ class Server(ABC):
             raise ParityError(f"cannot start {command[0]}: {error.strerror}") from None
 
     def log_tail(self) -> str:
+        """Returns the end of what the process has printed since the last request."""
         self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 600))
         return self._log.read().decode(errors="replace").strip()
 
@@ -205,6 +209,7 @@ class CppServer(Server):
             self._harness = self._spawn(command, harness_end, single_threaded)
 
     def wait_until_ready(self) -> None:
+        """Waits until the harness has loaded its units, and raises if it cannot."""
         if self._is_ready:
             return
         try:

@@ -24,6 +24,8 @@ SCRATCH_PREFIX = "ninja-"
 
 
 class BuildTarget:
+    """A program, shared library or object file, and its folder in the cache."""
+
     def __init__(
         self,
         name: str,
@@ -53,6 +55,7 @@ class BuildTarget:
         self._stamp = self.folder / "seal.json"
 
     def is_current(self) -> bool:
+        """Whether the output is intact, and nothing that went into it has changed."""
         try:
             stamp = json.loads(self._stamp.read_bytes())
             if stamp["seal"] != self._seal(stamp["headers"], stamp["broken"]):
@@ -65,6 +68,7 @@ class BuildTarget:
         return True
 
     def write_sources(self) -> None:
+        """Puts the source and its headers into the folder, ready to compile."""
         # The output stays until it is replaced: another run may be about to load it.
         for outdated in (self._stamp, self.log):
             outdated.unlink(missing_ok=True)
@@ -88,9 +92,11 @@ class BuildTarget:
             files.write_atomically(self._stamp, json.dumps(stamp))
 
     def log_text(self) -> str:
+        """Returns what the compiler printed."""
         return self.log.read_text("utf-8", "replace") if self.log.exists() else ""
 
     def failure(self) -> ParityError:
+        """Returns the error that reports a failed build."""
         lines, toolchain = self.log_text().splitlines(), self._toolchain
         errors = [line for line in lines if "error" in line] or lines
         return ParityError(
@@ -124,6 +130,7 @@ def _prerequisites(depfile: Path) -> list[str]:
 
 
 def builds_folder() -> Path:
+    """Returns the folder of all builds in the cache."""
     return files.cache_folder() / "builds"
 
 

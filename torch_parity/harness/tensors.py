@@ -12,10 +12,12 @@ from torch_parity.harness.protocol import Setup, Storage, TensorDescriptor
 
 
 def raw_bytes(address: int, size: int) -> bytes:
+    """Copies memory."""
     return (ctypes.c_char * size).from_address(address).raw if size else b""
 
 
 def sparse_parts(tensor: torch.Tensor) -> dict[str, torch.Tensor]:
+    """Returns a sparse tensor's indices and values by name, the values last."""
     if tensor.layout == torch.sparse_coo:
         return {"indices": tensor._indices(), "values": tensor._values()}
     by_row = tensor.layout in (torch.sparse_csr, torch.sparse_bsr)
@@ -38,11 +40,14 @@ def sparse_tensor(
 
 
 class TensorWriter:
+    """Describes tensors, and collects each distinct storage once."""
+
     def __init__(self) -> None:
         self.storages: list[Storage] = []
         self._positions: dict[tuple[int, str], int] = {}
 
     def describe(self, tensor: torch.Tensor, device: str) -> TensorDescriptor:
+        """Describes a tensor that is to be built on `device`."""
         if tensor.layout != torch.strided:
             return {
                 "shape": tensor.shape,
@@ -68,6 +73,8 @@ class TensorWriter:
 
 @dataclass
 class Input:
+    """An input tensor in the Python server."""
+
     tensor: torch.Tensor
     leaf: torch.Tensor | None = None
     """What gradients are taken for. It is not `tensor` where the call writes to that."""
@@ -93,13 +100,14 @@ def build_inputs(request: Setup) -> list[Input]:
 
 
 def byte_tensor(content: bytes) -> torch.Tensor:
-    """From the allocator and not from the frame, so that `resize_` can grow it."""
+    """Copies bytes into a tensor that owns its memory, so that `resize_` can grow it."""
     tensor = torch.empty(len(content), dtype=torch.uint8)
     ctypes.memmove(tensor.data_ptr(), content, len(content))
     return tensor
 
 
 def build_tensor(described: TensorDescriptor, storages: list[torch.Tensor]) -> torch.Tensor:
+    """Makes the tensor that `TensorWriter.describe` described."""
     shape = list(described["shape"])
     if "parts" in described:
         parts = [build_tensor(part, storages) for part in described["parts"]]

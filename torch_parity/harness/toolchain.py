@@ -19,6 +19,8 @@ _LINK = "libtorch-lib"
 
 @dataclass(frozen=True)
 class Toolchain:
+    """A compiler and the libtorch to build against."""
+
     command: tuple[str, ...]
     version: str
     libtorch: Libtorch
@@ -31,6 +33,7 @@ class Toolchain:
         return [*flags, *(f"-I{folder}" for folder in includes)]
 
     def link_flags(self, is_program: bool) -> list[str]:
+        """Returns the flags that link a program, or else a unit that the program loads."""
         on_mac = sys.platform == "darwin"
         names = ["torch_cpu", "c10"]
         # Units find the runtime's symbols in the program that loads them.
@@ -74,7 +77,7 @@ def run_path_flags(folder: str) -> list[str]:
 
 
 def find_compiler() -> tuple[tuple[str, ...], str]:
-    """Its command and its version."""
+    """Returns the C++ compiler's command and version. $CXX comes first."""
     try:
         chosen = shlex.split(os.environ.get("CXX", ""))
     except ValueError as error:

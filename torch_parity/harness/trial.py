@@ -16,6 +16,8 @@ _MAX_KEPT_ELEMENTS = 4096
 
 
 class Trial:
+    """A request's live inputs and its observation so far. A driver works on it."""
+
     def __init__(self, request: Request) -> None:
         # A snippet may have left these changed.
         torch.set_grad_enabled(True)
@@ -34,6 +36,7 @@ class Trial:
             generator.manual_seed(self.request["seed"])
 
     def build_nested_modules(self) -> None:
+        """Builds the modules that are passed as arguments."""
         self.begin("construction")
         for call in self.request["modules"]:
             self._nested_modules.append(self.invoke(call))
@@ -190,6 +193,7 @@ def _weighted_sum(output: torch.Tensor, weights: bytes, position: int) -> torch.
 def cotangent_for(
     weights: bytes, position: int, shape: torch.Size, dtype: torch.dtype, device: torch.device
 ) -> torch.Tensor:
+    """Tiles the request's random weights to the shape of the output at `position`."""
     period = byte_tensor(weights).view(torch.float64)
     start = position * 37 % period.numel()
     tiled = period.repeat((start + shape.numel()) // period.numel() + 1)

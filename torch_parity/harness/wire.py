@@ -18,11 +18,12 @@ class BrokenFrame(Exception):
 
 
 def send(connection: socket.socket, message: object) -> None:
+    """Sends one message as a frame."""
     _send(connection, msgpack.packb(message, default=to_wire))
 
 
 def send_some(connection: socket.socket, messages: Iterable[object]) -> None:
-    """As one list, which ends early once it is large. The rest are not even made."""
+    """Sends messages as one list, which ends once it is large. The rest are not even made."""
     parts, size = [], 0
     for message in messages:
         parts.append(msgpack.packb(message, default=to_wire))

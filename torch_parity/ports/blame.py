@@ -40,7 +40,10 @@ Explains = Callable[[LayerRow, list[LayerRow]], bool]
 
 
 def assign_verdicts(rows: list[LayerRow], explains: Explains) -> None:
-    """A known divergence is the fault only if it reaches the whole, since a block can undo it."""
+    """Gives each row its verdict, from the deepest layers up.
+
+    A known divergence is the fault only if it reaches the whole, since a block can undo it.
+    """
     for row in sorted(rows, key=lambda row: -_depth(row.name)):
         row.verdict = _verdict(row, _nearest_judged(row, rows), explains)
     whole = next(row for row in rows if row.name == WHOLE)
@@ -81,11 +84,12 @@ def _nearest_judged(block: LayerRow, rows: list[LayerRow]) -> list[LayerRow]:
 
 
 def below(block: LayerRow, rows: list[LayerRow]) -> list[LayerRow]:
+    """Returns the rows of the layers inside a block."""
     return [row for row in rows if is_below(row.name, block.name)]
 
 
 def unchecked_in(block: LayerRow, rows: list[LayerRow]) -> list[LayerRow]:
-    """The layers whose fault would pass for the block's own."""
+    """Returns the unchecked layers in a block, whose fault would look like the block's own."""
     inside = below(block, rows)
     compared = {row.name for row in inside if row.calls}
     unchecked = (row for row in inside if row.is_called and not row.calls)

@@ -16,6 +16,7 @@ _TAKES_A_FOLDER = re.compile(r"(-I|-L|-isystem|-iquote)(.*)", re.S)
 
 
 def port_source(port: Port) -> str:
+    """Writes the C++ file that calls a port."""
     model = port.model
     folders = [Path(flag[2:]) for flag in port_flags(port) if flag.startswith("-I")]
     return render(
@@ -31,12 +32,12 @@ def port_source(port: Port) -> str:
 
 
 def source_stubs(port: Port) -> list[str]:
-    """A file in the cache for each of the user's, which is then tracked as a header is."""
+    """Writes a file that includes each of the user's, so that it is tracked as a header is."""
     return [f'#include "{_includable(path, port, "sources")}"\n' for path in port.sources]
 
 
 def port_flags(port: Port) -> list[str]:
-    """With the paths among them taken from the spec's folder, since the compiler runs elsewhere."""
+    """Returns the port's flags with absolute paths, since the compiler runs elsewhere."""
     return [f"-I{port.header.parent}", *_anchored(port)]
 
 
@@ -102,13 +103,14 @@ class PortTarget(BuildTarget):
 
 
 def port_objects(port: Port, toolchain: Toolchain) -> list[BuildTarget]:
-    """Apart, so that they compile side by side, and an edit recompiles only what it touches."""
+    """Returns an object file for each source, so that an edit recompiles only its own."""
     sources = [("port", port_source(port)), *(("source", stub) for stub in source_stubs(port))]
     flags = ["-c", *port_flags(port)]
     return [PortTarget(port, name, text, toolchain, flags) for name, text in sources]
 
 
 def port_library(port: Port, objects: list[BuildTarget], toolchain: Toolchain) -> BuildTarget:
+    """Returns the target that links a port's objects into a shared library."""
     outputs, flags = [target.output for target in objects], port_flags(port)
     folders = [flag[2:] for flag in flags if flag.startswith("-L")]
     link = [*map(str, outputs), *flags, *toolchain.link_flags(is_program=False)]

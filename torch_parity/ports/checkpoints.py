@@ -16,6 +16,7 @@ _USUAL_KEYS = ("state_dict", "model_state_dict", "model")
 
 
 def read_state_dict(path: Path) -> dict[str, torch.Tensor]:
+    """Reads the tensors of a `torch.save` or safetensors file, by name."""
     saved = _loaded(path)
     if isinstance(saved, Mapping):
         inner = [saved[key] for key in _USUAL_KEYS if isinstance(saved.get(key), Mapping)]

@@ -38,6 +38,7 @@ def export(checkpoint: Path, output: Path, spec: Path | None) -> int:
 
 
 def write_loader(path: Path) -> None:
+    """Copies load_weights.h to `path`, unless some other file is there."""
     loader = (files.CPP_HARNESS / "load_weights.h").read_bytes()
     if path.is_file() and path.read_bytes().splitlines()[:1] != loader.splitlines()[:1]:
         raise ParityError(f"{path} is some other file, and would be overwritten; name a new one")

@@ -8,27 +8,32 @@ WHOLE = ""
 
 
 def joined(*parts: str) -> str:
+    """Joins names with dots, and leaves out the empty name of the whole model."""
     return ".".join(filter(None, parts))
 
 
 def owner_of(name: str) -> str:
+    """Returns a name without its last part."""
     return name.rpartition(".")[0]
 
 
 def is_below(name: str, block: str) -> bool:
+    """Whether a layer is inside a block, at any depth."""
     return name != block and (block == WHOLE or name.startswith(f"{block}."))
 
 
 def relative(name: str, block: str) -> str:
+    """Returns a layer's name as seen from a block that holds it."""
     return name.removeprefix(f"{block}.") if block else name
 
 
 def shown(layer: str) -> str:
+    """Returns a layer's name for a report."""
     return layer or "(model)"
 
 
 def renamed(name: str, renames: Mapping[str, str]) -> str:
-    """By the longest rule that fits the start of the name, and the most exact of those."""
+    """Applies the longest rule that fits the start of a name, and the most exact of those."""
     parts = name.split(".")
     fitting = [rule for rule in renames if name and fits(rule, name)]
     if not fitting:
@@ -40,6 +45,7 @@ def renamed(name: str, renames: Mapping[str, str]) -> str:
 
 
 def fits(rule: str, name: str) -> bool:
+    """Whether a rule matches the start of a name. `*` matches any one part."""
     wanted, parts = rule.split("."), name.split(".")
     return len(wanted) <= len(parts) and all(
         w in ("*", part) for w, part in zip(wanted, parts, strict=False)
@@ -47,7 +53,7 @@ def fits(rule: str, name: str) -> bool:
 
 
 def shortenings(python: str, cpp: str) -> Iterator[tuple[str, str]]:
-    """The rule that renames most, by leaving out a shared end, down to the names themselves."""
+    """Yields rules that turn one name into the other, from the widest to the narrowest."""
     in_python, in_cpp = python.split("."), cpp.split(".")
     shared = shared_parts(reversed(in_python[1:]), reversed(in_cpp[1:]))
     for cut in range(shared, -1, -1):

@@ -18,6 +18,8 @@ _Forms = dict[str, dict[str, list[object]]]
 
 @dataclass(frozen=True)
 class StructureFault:
+    """A difference between the two models that shows before they are called."""
+
     layer: str
     """By its Python name."""
     difference: Difference
@@ -26,6 +28,8 @@ class StructureFault:
 
 @dataclass
 class Pairing:
+    """Which C++ tensor stands for each Python tensor, and what does not pair."""
+
     renames: dict[str, str] = field(default_factory=dict)
     """Those stated, and those suggested: with them, what follows can still be checked."""
     suggested: dict[str, str] = field(default_factory=dict)
@@ -44,6 +48,7 @@ class Pairing:
 def fault(
     layer: str, where: str, what: str, python: object, cpp: object, summary: str
 ) -> StructureFault:
+    """Makes a fault in the property `what` of the tensor or layer `where`."""
     found = Difference(aspect="state", where=where, what=what, python=str(python), cpp=str(cpp))
     return StructureFault(layer, found, summary)
 

@@ -23,6 +23,8 @@ _PLAIN = (bool, int, float, complex, str, torch.dtype, torch.device, type(None))
 
 @dataclass
 class LayerCall:
+    """The arguments of one call of one layer."""
+
     layer: str
     """Below the module that was traced."""
     number: int
@@ -34,7 +36,7 @@ class LayerCall:
 
 @contextmanager
 def tracing(model: torch.nn.Module, device: str) -> Iterator[list[LayerCall]]:
-    """The calls of its layers in the order in which they return, so a block follows its layers."""
+    """Records the layers' calls in the order in which they return: a block after its layers."""
     finished: list[LayerCall] = []
     entered: list[LayerCall | None] = []
     counts: Counter[str] = Counter()
@@ -90,7 +92,7 @@ def _kept(value: object, seen: dict[int, Operand], device: torch.device) -> Any:
 
 @contextmanager
 def substituting(model: torch.nn.Module, results: dict[str, list[Snapshot]]) -> Iterator[None]:
-    """Each named layer returns these snapshots, one per call, and then its own results again."""
+    """Makes each named layer return these results, one per call, and then its own again."""
 
     def after(remaining: Iterator[Snapshot], device: torch.device, *_: object) -> object:
         return _revived(next(remaining, None), device)

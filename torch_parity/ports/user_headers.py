@@ -17,6 +17,8 @@ _DERIVED_CLASS = re.compile(r"\b(struct|class)\s+(?:\w+\s+)*?(\w+)\s*(?:final\s*
 
 @dataclass(frozen=True)
 class FoundClass:
+    """A class with a base, which may be a module."""
+
     keyword: str
     qualified: str
     declaration: str
@@ -24,7 +26,7 @@ class FoundClass:
 
 
 def classes_in(header: Path, include_folders: Sequence[Path]) -> list[FoundClass]:
-    """In `header` and what it includes by quotes, outside libtorch."""
+    """Finds the classes in `header` and in what it includes by quotes, outside libtorch."""
     texts: dict[Path, str] = {}
     unread = [header]
     while unread:

@@ -13,6 +13,7 @@ GROUPS_SHOWN = 20  # of a harmless kind; every API that regressed is named
 
 
 def describe_changes(changes: Changes, *, everything: bool = False) -> str:
+    """Writes the changes by kind and API. Long lists are cut short unless `everything`."""
     runs = {"old": changes.old, "new": changes.new}
     compilers_differ = changes.old.environment.compiler != changes.new.environment.compiler
     lines = [_describe_run(name, run, compilers_differ) for name, run in runs.items()]

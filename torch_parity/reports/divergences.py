@@ -11,6 +11,7 @@ from torch_parity.support.templates import render
 
 
 def reference_page() -> str:
+    """Writes the page."""
     library = load_library([files.SPECS / "known"])
     by_family: dict[str, list[Divergence]] = defaultdict(list)
     for name, entry in library.entries.items():
@@ -29,6 +30,7 @@ def reference_page() -> str:
 
 
 def effect(entry: Divergence) -> str:
+    """Says how a user would meet a divergence: silently, or as an error or a crash."""
     aspects = {symptom.aspect for symptom in entry.shows}
     effects = {
         "silent": aspects - {"raises", "missing", "crash", "timeout"},

@@ -19,6 +19,7 @@ MESSAGE_LENGTH = 4000
 
 
 def publish_to_github(results: Results, baseline: Results | None = None) -> None:
+    """Prints annotations and appends the step summary, if this is GitHub Actions."""
     if os.environ.get("GITHUB_ACTIONS") != "true":
         return
     verdict = judge_run(results, baseline)

@@ -22,6 +22,7 @@ Json = dict[str, object]
 
 
 def render_html(verdict: Verdict) -> str:
+    """Writes the page."""
     script = "\n".join(_read(name) for name in SCRIPTS)
     style = _read("page.css")
     environment = jinja2.Environment(

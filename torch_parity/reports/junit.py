@@ -16,6 +16,7 @@ GATE_SUITE = "torch-parity"
 
 
 def render_junit(verdict: Verdict) -> str:
+    """Writes the XML."""
     results = verdict.results
     regressions = verdict.gate.regressions
     by_case = {change.case_id: change for change in regressions}

@@ -12,6 +12,7 @@ _HEADINGS = ("layer", "type", "forward", "backward", "verdict")
 
 
 def table_lines(layers: list[Layer]) -> Iterator[str]:
+    """Yields the table of layers, with its legend."""
     rows = [
         (layer.name, types(layer), share(layer.forward), share(layer.backward), _verdict(layer))
         for layer in layers
@@ -21,6 +22,7 @@ def table_lines(layers: list[Layer]) -> Iterator[str]:
 
 
 def share(of_tolerance: float | None) -> str:
+    """Writes an error that is given as a share of its tolerance."""
     if of_tolerance is None:
         return "-"
     if of_tolerance >= 1e9:
@@ -29,12 +31,14 @@ def share(of_tolerance: float | None) -> str:
 
 
 def tally(layers: list[Layer]) -> str:
+    """Counts the layers by verdict, in one line."""
     verdicts = Counter(layer.verdict for layer in layers)
     parts = (f"{verdicts[name]} {name}" for name in get_args(LayerVerdict) if verdicts[name])
     return f"{count(len(layers), 'layer')}: {', '.join(parts)}"
 
 
 def pointer_lines(case: CaseResult, causes: Mapping[str, Cause]) -> Iterator[str]:
+    """Names the first wrong layer, and the known divergences that it hits."""
     if layer := case.first_wrong_layer:
         yield pointer(case)
         for entry in filter(causes.__contains__, layer.known):
@@ -44,6 +48,7 @@ def pointer_lines(case: CaseResult, causes: Mapping[str, Cause]) -> Iterator[str
 
 
 def types(layer: Layer) -> str:
+    """Names a layer's type, or both types if the sides differ."""
     return layer.python if layer.cpp in ("", layer.python) else f"{layer.python}/{layer.cpp}"
 
 

@@ -22,7 +22,7 @@ _CUT = "\n\nCut short to fit. `torch-parity report` makes a page with everything
 
 
 def render_markdown(verdict: Verdict, limit: int = COMMENT_BYTES) -> str:
-    """At most `limit` bytes, cut between blocks and with the most urgent first."""
+    """Writes at most `limit` bytes, with the most urgent first, and cuts between blocks."""
     kept: list[str] = []
     room = limit - len(_CUT)
     for block in _blocks(verdict):

@@ -20,7 +20,7 @@ _MAX_ROWS = 40
 def failure_text(
     cases: list[CaseResult], rerun_flags: list[str], causes: Mapping[str, Cause] | None = None
 ) -> str:
-    """One case in full for each way of failing, and the names of the others."""
+    """Writes one case in full for each way of failing, and the names of the others."""
     groups: dict[object, list[CaseResult]] = defaultdict(list)
     for case in cases:
         groups[_way_of_failing(case)].append(case)
@@ -71,6 +71,7 @@ def _case_lines(
 
 
 def summary_lines(results: Results, with_tables: bool = True) -> Iterator[str]:
+    """Yields the end of a run's output: tables, problems, totals and the verdict."""
     yield from map(printable, _port_lines(results, with_tables))
     yield from _table(results)
     for problem in results.problems:

@@ -17,6 +17,8 @@ STANDINGS: tuple[Standing, ...] = get_args(Standing)
 
 @dataclass(frozen=True)
 class ReportSection:
+    """The changes of one kind, under a heading."""
+
     title: str
     kind: ChangeKind
     groups: list[ChangeGroup]
@@ -24,6 +26,8 @@ class ReportSection:
 
 @dataclass(frozen=True)
 class Verdict:
+    """One or more runs, with the gate's answer for the last."""
+
     runs: list[Results]  # oldest first; the last is the one judged
     passed: bool
     gate: Changes  # against the baseline; with none, against a run that excuses nothing
@@ -63,13 +67,14 @@ class Verdict:
         return " ".join(sentences) or "Every difference that was found is on record."
 
     def change_sections(self) -> list[ReportSection]:
+        """Returns what changed since the baseline, or else since the run before."""
         if (changes := self.changes) is None:
             return []
         sections = changes.sections().items()
         return [ReportSection(heading(kind, gs, changes), kind, gs) for kind, gs in sections]
 
     def failure_sections(self) -> list[ReportSection]:
-        """All that fails by itself, whether or not a baseline excuses it."""
+        """Returns all that fails by itself, even if a baseline excuses it."""
         alone = _against_nothing(self.results) if self.has_baseline else self.gate
         titles = {ChangeKind.NEW_FAILURE: "Failing cases", ChangeKind.NEW_PROBLEM: "Problems"}
         return [
@@ -82,6 +87,7 @@ class Verdict:
 def judge_run(
     results: Results, baseline: Results | None = None, earlier: Sequence[Results] = ()
 ) -> Verdict:
+    """Returns the verdict of a run. `earlier` runs are only shown beside it."""
     if baseline is not None:
         gate = compare_runs(baseline, results)
         return Verdict([baseline, *earlier, results], passes(results, baseline), gate, gate)
@@ -91,6 +97,7 @@ def judge_run(
 
 
 def outcome_of(case: CaseResult) -> Standing:
+    """Returns the column that a case is counted in."""
     if case.fails_gate:
         return "failing"
     if case.status == "match" or case.status == "refused" or case.status == "skip":
@@ -99,6 +106,7 @@ def outcome_of(case: CaseResult) -> Standing:
 
 
 def tally(results: Results) -> dict[Standing, int]:
+    """Counts a run's cases by column."""
     counts = Counter(map(outcome_of, results.cases))
     return {outcome: counts[outcome] for outcome in STANDINGS}
 

@@ -8,18 +8,21 @@ from torch_parity.support.text import count, one_line, printable
 
 
 def versions(results: Results) -> str:
+    """Names a run's torch and libtorch, and its device unless that is the CPU."""
     environment = results.environment
     device = "" if environment.device == "cpu" else f" on {environment.device}"
     return f"torch {environment.python_torch}, libtorch {environment.libtorch}{device}"
 
 
 def as_run(results: Results) -> str:
+    """Says how a run ended, by its own results file."""
     if not results.complete:
         return "incomplete"
     return "passed" if results.passed else "failed"
 
 
 def heading(kind: ChangeKind, groups: list[ChangeGroup], changes: Changes) -> str:
+    """Returns the heading of a kind of change, with its count."""
     title = kind.value
     if kind is ChangeKind.REMOVED and not changes.same_scope:
         title = "Removed, or not part of this run"
@@ -27,7 +30,7 @@ def heading(kind: ChangeKind, groups: list[ChangeGroup], changes: Changes) -> st
 
 
 def conclusion(changes: Changes) -> str:
-    """A comparison in a sentence or two."""
+    """Sums up a comparison in a sentence or two."""
     if regressions := changes.regressions:
         apis = {change.subject for change in regressions if change.new}
         text = count(len(regressions), "regression")
@@ -46,6 +49,7 @@ def conclusion(changes: Changes) -> str:
 
 
 def finding_lines(finding: Finding) -> list[str]:
+    """Writes a finding: its label, and what each side gave."""
     title = label(finding) + (f" (known: {finding.known})" if finding.known else "")
     if isinstance(finding, Incident):
         return [title, f"  {finding.message}"]
@@ -60,13 +64,13 @@ def finding_lines(finding: Finding) -> list[str]:
 
 
 def pointer(case: CaseResult) -> str:
-    """Where to look first in a port."""
+    """Says where to look first in a port, or returns ""."""
     layer = case.first_wrong_layer
     return f"first wrong: {layer.name}: {one_line(layer.detail, 400)}" if layer else ""
 
 
 def explanation(case: CaseResult, results: Results) -> str:
-    """All that is on file about a case, as plain text."""
+    """Writes all that the results say of a case, as plain text."""
     lines = [text for text in (case.call, case.reason, pointer(case)) if text]
     for finding in case.findings:
         lines += finding_lines(finding)

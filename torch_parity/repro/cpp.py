@@ -29,6 +29,8 @@ _LONGEST_CHAIN = 76
 
 
 class CppLanguage(CppValues):
+    """Spells a case's calls in C++."""
+
     def __init__(self, case: Case, files: DataFiles, libtorch: Libtorch, catalog: Catalog) -> None:
         super().__init__(case, files, libtorch)
         self._catalog = catalog

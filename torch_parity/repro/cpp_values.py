@@ -41,13 +41,15 @@ class Inexpressible(Exception):
 
 
 def qualified(plain: str) -> str:
-    """A plain type, with the namespaces that it needs outside libtorch."""
+    """Adds the namespaces that a plain type needs outside libtorch."""
     text = re.sub(rf"\b({_STANDARD})\b", r"std::\1", plain.replace(",", ", "))
     text = re.sub(r"\b(?=[A-Z])", "torch::", text)
     return text.replace("torch::List", "c10::List").replace("torch::SymInt", "c10::SymInt")
 
 
 class CppValues(Language):
+    """Spells values in C++. `CppLanguage` adds the calls."""
+
     side = "cpp"
     syntax = Syntax(
         namespace="torch::",
@@ -70,10 +72,12 @@ class CppValues(Language):
         self._tags = {letters(t): t for t in re.findall(r"^TORCH_ENUM_DECLARE\((\w+)", enums, re.M)}
 
     @abstractmethod
-    def nested_module(self, argument: ModuleArgument) -> str: ...
+    def nested_module(self, argument: ModuleArgument) -> str:
+        """Declares a module that is an argument, and returns its variable."""
 
     @abstractmethod
-    def callback(self, argument: FunctionArgument) -> str: ...
+    def callback(self, argument: FunctionArgument) -> str:
+        """Spells a function that is an argument."""
 
     def items(self, spelled: Iterable[str]) -> str:
         return f"{{{', '.join(spelled)}}}"

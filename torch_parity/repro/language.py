@@ -33,7 +33,8 @@ class DataFiles(dict[str, bytes]):
     """The tensors that are too large for a literal. Both programs read the same files."""
 
     def name_of(self, content: bytes) -> str:
-        name = next((n for n, its in self.items() if its == content), f"tensor{len(self)}.bin")
+        """Returns the name of the file with this content, and adds it if it is new."""
+        name = next((n for n, kept in self.items() if kept == content), f"tensor{len(self)}.bin")
         self[name] = content
         return name
 
@@ -74,18 +75,20 @@ class Language(ABC):
         self.leaves: dict[Operand, str] = {}
 
     @abstractmethod
-    def items(self, spelled: Iterable[str]) -> str: ...
+    def items(self, spelled: Iterable[str]) -> str:
+        """Spells a list of items that are spelled already."""
 
     @abstractmethod
     def number(self, value: bool | int | float, is_wide: bool = False) -> str:
-        """`is_wide`: it stands in a literal that has integers of more than 32 bits."""
+        """Spells a number. `is_wide` means that its literal has integers beyond 32 bits."""
 
     @abstractmethod
     def dtype(self, dtype: torch.dtype) -> str:
-        """As the last argument of a factory."""
+        """Spells a dtype as the last argument of a factory."""
 
     @abstractmethod
-    def sparse(self, tensor: torch.Tensor, parts: list[str]) -> str: ...
+    def sparse(self, tensor: torch.Tensor, parts: list[str]) -> str:
+        """Spells a sparse tensor, given its spelled parts."""
 
     @abstractmethod
     def argument(self, value: Argument, cpp_spelling: str) -> str:
@@ -112,6 +115,7 @@ class Language(ABC):
         return self.argument(list(values), "vector<Tensor>")
 
     def fresh(self, label: str) -> str:
+        """Returns an unused variable name that resembles `label`."""
         stem = "_".join(re.findall(r"[A-Za-z0-9]+", label.replace("input ", "input")))
         stem += "_" if _TAKEN.fullmatch(stem) or keyword.iskeyword(stem) else ""
         self._used[stem] += 1
@@ -132,7 +136,7 @@ class Language(ABC):
         return self._generators[argument]
 
     def declare_inputs(self, roles: Sequence[Role], device: str) -> list[str]:
-        """The tensors as the suite makes them: strides, shared storage, leaves and all."""
+        """Declares the tensors as the suite makes them: strides, shared storage and leaves."""
         lines, let = list[str](), self.syntax.let
         sharers = Counter(storage_key(o.tensor) for o in self.case.operands if o.is_strided)
         storages: dict[int, tuple[str, torch.dtype]] = {}
@@ -162,6 +166,7 @@ class Language(ABC):
         return lines
 
     def tensor(self, tensor: torch.Tensor, device: str = "cpu") -> str:
+        """Spells an expression that makes a tensor with these values and strides."""
         if tensor.layout != torch.strided:
             parts = sparse_parts(tensor).values()
             return self.sparse(tensor, [self.tensor(part, device) for part in parts])
@@ -175,6 +180,7 @@ class Language(ABC):
         return self._view(self._dense(_whole(tensor), device), tensor)
 
     def sizes(self, sizes: Iterable[int]) -> str:
+        """Spells a shape or strides."""
         return self.items(map(str, sizes))
 
     def _view(self, whole: str, tensor: torch.Tensor) -> str:

@@ -28,6 +28,8 @@ _SYMBOLS = {
 
 
 class PythonLanguage(Language):
+    """Spells a case's values and calls in Python."""
+
     side = "python"
     syntax = Syntax(
         namespace="torch.",
@@ -94,6 +96,7 @@ class PythonLanguage(Language):
         return self.value(value)
 
     def value(self, value: Argument) -> str:
+        """Spells a value."""
         match value:
             case Operand():
                 return self.names[value]

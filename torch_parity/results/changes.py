@@ -41,6 +41,8 @@ class ChangeKind(Enum):
 
 @dataclass(frozen=True)
 class Change:
+    """One case or problem that differs between two runs."""
+
     kind: ChangeKind
     subject: str  # an API, or a problem's subject
     cause: str  # shared by the cases that changed for one reason
@@ -62,6 +64,8 @@ class Change:
 
 @dataclass(frozen=True)
 class ChangeGroup:
+    """The changes of one API that have one cause."""
+
     subject: str
     cause: str
     changes: list[Change]
@@ -69,6 +73,8 @@ class ChangeGroup:
 
 @dataclass(frozen=True)
 class Changes:
+    """The comparison of two runs."""
+
     old: Results
     new: Results
     changes: list[Change]
@@ -101,16 +107,19 @@ class BaselineFilter:
         self._problems = set(map(_identity, baseline.problems if baseline else ()))
 
     def case(self, case: CaseResult) -> bool:
+        """Whether the baseline excuses this case's failure."""
         if case.id not in self._cases:
             return False
         found = _classify(self._cases[case.id], case)
         return not (found and found[0].regresses)
 
     def problem(self, problem: Problem) -> bool:
+        """Whether the baseline has this problem too."""
         return _identity(problem) in self._problems
 
 
 def compare_runs(old: Results, new: Results) -> Changes:
+    """Compares two runs case by case."""
     before = {case.id: case for case in old.cases}
     changes: list[Change] = []
     excused = 0
@@ -135,11 +144,12 @@ def compare_runs(old: Results, new: Results) -> Changes:
 
 
 def standing(case: CaseResult) -> str:
+    """Returns a case's status, with "known" before it if it is on record."""
     return f"known {case.status}" if case.known else case.status
 
 
 def cause_of(case: CaseResult) -> str:
-    """Why a case is not a plain match, in words that its like share."""
+    """Says why a case is not a plain match, in the same words for cases that are alike."""
     if case.status == "error":
         return case.reason.partition("\n")[0]
     if case.known:

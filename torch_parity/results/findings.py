@@ -13,7 +13,7 @@ _LACKED = {"value": "this value of", "default": "a default for"}
 
 
 def label(finding: Finding) -> str:
-    """What is wrong and where, without the values: the same for all cases of one cause."""
+    """Says what is wrong and where, without values, so that cases of one cause share it."""
     if isinstance(finding, Incident):
         side = SIDE_NAMES[finding.side]
         if finding.kind == "missing":
@@ -28,11 +28,12 @@ def label(finding: Finding) -> str:
 
 
 def labels(findings: list[Finding]) -> str:
+    """Joins the distinct labels of some findings."""
     return "; ".join(dict.fromkeys(map(label, findings)))
 
 
 def unrecorded(case: CaseResult) -> list[Finding]:
-    """The findings for which the case fails the gate."""
+    """Returns the findings for which the case fails the gate."""
     if not case.fails_gate:
         return []
     return [finding for finding in case.findings if not finding.known] or case.findings
@@ -44,7 +45,7 @@ def shows(case: CaseResult, finding: Finding) -> bool:
 
 
 def moved(old: CaseResult, new: CaseResult) -> list[Finding]:
-    """The differences in values that are still there, but visibly not of the same size."""
+    """Returns the differences in values that are still there, but clearly of another size."""
     before = {(d.aspect, d.where, d.what): d.worst for d in old.differences}
     pairs = ((d, before.get((d.aspect, d.where, d.what))) for d in new.differences)
     return [d for d, earlier in pairs if d.worst and earlier and not _same_size(earlier, d.worst)]

@@ -49,6 +49,8 @@ class WorstElement(_Record):
 
 
 class Difference(_Record):
+    """One way in which the two sides differ."""
+
     aspect: Aspect
     where: str = ""
     """The part that differs: `result[1]`, `input 0`, `weight`."""
@@ -127,6 +129,8 @@ class Layer(_Record):
 
 
 class CaseResult(_Record):
+    """The status of one case, and what was found in it."""
+
     id: CaseId
     api: str
     status: Status
@@ -196,6 +200,8 @@ class Cause(_Record):
 
 
 class Environment(_Record):
+    """The versions and the machine that a run used."""
+
     python_torch: str
     libtorch: str
     python: str = ""
@@ -206,6 +212,8 @@ class Environment(_Record):
 
 
 class Shard(_Record):
+    """One of the parts that a run is split into."""
+
     index: int
     """From 1 to `count`."""
     count: int
@@ -223,6 +231,8 @@ class Selection(_Record):
 
 
 class Results(_Record):
+    """One run."""
+
     format: int = FORMAT
     complete: bool
     passed: bool
@@ -255,13 +265,16 @@ class Results(_Record):
         return groups
 
     def failures(self) -> Iterator[CaseResult]:
+        """Yields the cases that fail the gate when there is no baseline."""
         return (case for case in self.cases if case.fails_gate)
 
     def write(self, path: Path) -> None:
+        """Writes the results file in one step."""
         write_atomically(path, self.model_dump_json() + "\n")
 
 
 def read_results(path: Path) -> Results:
+    """Reads a results file, and raises a clear error for any other file."""
     try:
         results = Results.model_validate_json(path.read_bytes())
     except OSError as error:

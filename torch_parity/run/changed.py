@@ -19,6 +19,8 @@ _WITHOUT_EFFECT = re.compile(r"(docs|tests?|examples|benchmarks|\.github)/.*|.*\
 
 
 class FileChange(NamedTuple):
+    """A file's text before and after a change."""
+
     path: str
     """From the root of the checkout."""
     before: str
@@ -26,7 +28,7 @@ class FileChange(NamedTuple):
 
 
 def narrowed_to_changes(settings: Settings, ref: str) -> tuple[Settings, str]:
-    """The settings of the run to make, and a sentence that says why."""
+    """Returns settings that select what changed since `ref`, and a sentence on why."""
     if settings.selectors:
         raise ParityError("--changed makes the selection; give no SELECTOR with it")
     root = Path(_git(Path.cwd(), "rev-parse", "--show-toplevel").strip())

@@ -87,7 +87,7 @@ def matches(selector: str, api: str, case_id: str = "") -> bool:
 
 
 def in_shard(api: str, shard: Shard | None) -> bool:
-    """By the name alone, so that adding an API moves no other."""
+    """Whether a shard runs this API. Only its name counts, so a new API moves no other."""
     return shard is None or zlib.crc32(api.encode()) % shard.count == shard.index - 1
 
 

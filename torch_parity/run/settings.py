@@ -96,7 +96,7 @@ class Settings(BaseModel):
         return named or (["float32"] if self.samples else [])
 
     def rerun_flags(self) -> list[str]:
-        """What a command needs, beside a case's id, to run that case as this run did."""
+        """Returns the flags that a command needs to run a case as this run did."""
         flags = [("--specs", path) for path in self.specs] + [("--known", p) for p in self.known]
         flags += [("--libtorch", self.libtorch)] if self.libtorch else []
         words = [str(word) for flag in flags for word in flag]

@@ -37,6 +37,7 @@ class SpawnedPythonServer(PythonServer):
         return self._process.wait()
 
     def serve(self, connection: socket.socket) -> None:
+        """Answers requests, in the new interpreter."""
         os.dup2(2, self._log.fileno())  # What it prints goes on to the parent's log.
         die_with_parent(os.getppid())()
         allow_quiet_crashes()

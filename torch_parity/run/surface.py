@@ -30,6 +30,7 @@ def shortfalls(name: str, catalog: Catalog) -> Iterator[tuple[Lacks, str | None,
 
 
 def surface_problems(suite: Suite) -> Iterator[Problem]:
+    """Yields each gap that is not on record, each closed gap and each API without a spec."""
     settings = suite.settings
     if settings.specs:
         return

@@ -32,6 +32,7 @@ class Facts:
     """The only objects whose attributes a condition can read."""
 
     def fact(self, name: str) -> object:
+        """Returns the value of one attribute."""
         raise NotImplementedError
 
 
@@ -104,6 +105,7 @@ _SENSELESS = (TypeError, ValueError, LookupError, ArithmeticError)
 
 @functools.cache
 def parse_condition(text: str) -> ast.expr:
+    """Parses a condition. Raises ValueError for what a condition may not contain."""
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"longer than the limit of {MAX_CHARACTERS:,} characters")
     try:
@@ -156,6 +158,7 @@ def _try_constant_parts(nodes: list[ast.AST]) -> None:
 
 
 def arguments_in(condition: str) -> Iterator[str]:
+    """Yields the names of the arguments that a condition asks about."""
     for node in ast.walk(parse_condition(condition)):
         match node:
             case ast.Attribute(ast.Name("args"), name):
@@ -165,7 +168,7 @@ def arguments_in(condition: str) -> Iterator[str]:
 
 
 def holds(text: str, facts: Mapping[str, object]) -> bool:
-    """False also where it makes no sense for this case, as `len(None)` does. Raises TooCostly."""
+    """Evaluates a condition, or raises TooCostly. Nonsense such as `len(None)` is false."""
     try:
         return bool(_evaluate(parse_condition(text), {**_BUILTINS, **facts}, _Meter()))
     except _SENSELESS:

@@ -26,6 +26,8 @@ def _usable_in_an_id(name: str) -> str:
 
 
 class Expectation(Strict):
+    """What a tensor of the result must be."""
+
     data: object = None
     shape: list[int] | None = None
     dtype: Dtype | None = None
@@ -47,12 +49,16 @@ class Expectation(Strict):
 
 
 class Tolerance(Strict):
+    """A case's own tolerance, and why it needs one."""
+
     rtol: Annotated[float, Field(ge=0, lt=1)]
     atol: Annotated[float, Field(ge=0, allow_inf_nan=False)]
     reason: Annotated[str, Field(min_length=1)]
 
 
 class Snippets(Strict):
+    """The same code for each side."""
+
     python: str
     cpp: str
 

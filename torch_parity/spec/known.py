@@ -49,6 +49,8 @@ Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str)
 
 
 class Symptom(Versioned):
+    """One way in which a divergence shows."""
+
     aspect: Aspect | Literal["missing", "crash", "timeout"]
     what: Names = []
     within: Annotated[float, Field(gt=0, lt=1)] | None = None
@@ -70,6 +72,8 @@ class Symptom(Versioned):
 
 
 class Entry(Versioned):
+    """What divergences and gaps have in common."""
+
     id: Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
     title: Prose
     reason: Prose
@@ -81,11 +85,14 @@ class Entry(Versioned):
         return False
 
     def names(self, api: str) -> bool:
+        """Whether the entry is for this API."""
         # Most are plain names, and compiling each as a glob takes longer than a short run.
         return api in self.apis or any(fnmatchcase(api, p) for p in self.apis if _is_glob(p))
 
 
 class Divergence(Entry):
+    """A known difference in behaviour."""
+
     when: Condition | None = None
     shows: Annotated[list[Symptom], Field(min_length=1)]
     example: CaseId
@@ -105,6 +112,8 @@ class Divergence(Entry):
 
 
 class Gap(Entry):
+    """An API, option or default that C++ lacks."""
+
     options: list[str] = []
     defaults: list[str] = []
 
@@ -121,5 +130,7 @@ class Gap(Entry):
 
 
 class KnownDocument(Strict):
+    """A list of known entries."""
+
     known: list[object] = []
     gaps: list[object] = []

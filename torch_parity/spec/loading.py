@@ -39,6 +39,7 @@ class Library:
     entry_places: dict[str, Location] = field(default_factory=dict)
 
     def add_case(self, case: WrittenCase) -> None:
+        """Adds a case, and raises if its id is taken."""
         if earlier := self.cases.get(case.id):
             message = f"the case {case.id} is already written at {earlier.place}"
             if earlier.place == case.place:
@@ -50,6 +51,7 @@ class Library:
         self.cases[case.id] = case
 
     def add_entry(self, entry: Entry, place: Location) -> None:
+        """Adds an entry, and raises if its id is taken."""
         if earlier := self.entry_places.get(entry.id):
             raise ParityError(f"the id '{entry.id}' is already used at {earlier}", place)
         self.entries[entry.id], self.entry_places[entry.id] = entry, place
@@ -101,6 +103,7 @@ def is_bundled(file: Path) -> bool:
 
 
 def spec_files(path: Path) -> list[Path]:
+    """Returns a file itself, or the YAML files below a folder that are not hidden."""
     if not path.exists():
         beside = [p.name for p in path.parent.iterdir()] if path.parent.is_dir() else []
         suggestion = did_you_mean(path.name, beside)
@@ -116,6 +119,7 @@ def spec_files(path: Path) -> list[Path]:
 
 
 def shown_path(file: Path) -> str:
+    """Returns a file's name for messages: relative, if it is below the current folder."""
     return str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
 
 

@@ -47,6 +47,8 @@ class Traits(Strict):
 
 
 class SpecModel(Traits, Versioned):
+    """The cases of one API."""
+
     api: str
     port: PortModel | None = None
     needs: Literal["fbgemm", "mkldnn"] | None = None
@@ -55,6 +57,8 @@ class SpecModel(Traits, Versioned):
 
 @dataclass(frozen=True)
 class WrittenCase:
+    """A case as it stands in a spec, with its lines."""
+
     id: CaseId
     model: CaseModel
     raw: Map
@@ -72,6 +76,8 @@ class WrittenCase:
 
 @dataclass(frozen=True, eq=False)
 class Spec:
+    """One API's document in a file, with its cases."""
+
     model: SpecModel
     raw: Map
     is_bundled: bool

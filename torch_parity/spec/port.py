@@ -35,6 +35,8 @@ Text = Annotated[str, Field(min_length=1)]
 
 
 class PortModel(Strict):
+    """Where the C++ version of the user's code is, and how it is built."""
+
     header: Text
     type: CppTypeName | None = None
     function: CppTypeName | None = None
@@ -57,6 +59,8 @@ class PortModel(Strict):
 
 @dataclass(frozen=True, eq=False)
 class Port:
+    """A spec's `port`, with its place."""
+
     api: str
     model: PortModel
     raw: Map
@@ -68,6 +72,7 @@ class Port:
         return self.model.type is not None
 
     def path(self, written: str) -> Path:
+        """Resolves a path that the spec gives."""
         return (self.folder / Path(written).expanduser()).resolve()
 
     @property
@@ -79,16 +84,19 @@ class Port:
         return list(dict.fromkeys(map(self.path, self.model.sources)))
 
     def require_files(self) -> None:
+        """Raises if the header or a source is absent."""
         self.require_file(self.model.header, self.raw.at("header"))
         for source in self.model.sources:
             self.require_file(source, self.raw.at("sources"))
 
     def require_file(self, written: str, place: Location) -> None:
+        """Raises if a file is absent."""
         if not self.path(written).is_file():
             raise ParityError(f"no such file: {self.path(written)}", place)
 
 
 def read_port(api: str, model: PortModel, spec: Map, file: Path) -> Port:
+    """Makes a spec's port, and refuses the keys that are for torch's own APIs."""
     if not _DOTTED.fullmatch(api) or api.startswith("torch."):
         message = f"the `api` of a port is your own module.Name, such as models.Net, not '{api}'"
         raise ParityError(message, spec.at("api"))

@@ -25,24 +25,31 @@ _BOOLEANS = {form: form[0] in "tT" for form in ("true", "True", "TRUE", "false",
 
 
 class Map(dict[str, Any]):
+    """A YAML mapping, with the place of each key."""
+
     def __init__(self, start: Location) -> None:
         self.start = start
         self.places: dict[str, Location] = {}
 
     def put(self, key: str, value: object, place: Location) -> None:
+        """Sets a key and its place."""
         self[key] = value
         self.places[key] = place
 
     def at(self, key: str) -> Location:
+        """Returns the place of a key, or of the mapping if the key is absent."""
         return self.places.get(key, self.start)
 
 
 class Seq(list[Any]):
+    """A YAML list, with the place of each item."""
+
     def __init__(self, start: Location) -> None:
         self.start = start
         self.places: list[Location] = []
 
     def put(self, value: object, place: Location) -> None:
+        """Appends an item and its place."""
         self.append(value)
         self.places.append(place)
 
@@ -86,6 +93,7 @@ def reads_as_text(plain: str) -> bool:
 
 
 def size_of_text(text: str) -> int:
+    """Returns how many values a text counts as, towards `MAX_VALUES`."""
     return 1 + len(text) // _CHARACTERS_PER_VALUE
 
 

@@ -21,6 +21,7 @@ _READ_LATER = r"\$|^(None|True|False|\(.*|torch\.\w+|[-+]?(inf|nan|\.?\d[-+\d_.e
 
 
 def schema_text() -> str:
+    """Writes the schema."""
     forms: tuple[type[Strict], ...] = get_args(ValueForm)
     documents = (SpecModel, CaseModel, Expectation, KnownDocument, Divergence, Gap)
     models: list[type[Strict]] = [*documents, *forms]

@@ -12,6 +12,8 @@ from torch_parity.support.versions import release_of
 
 
 class Strict(BaseModel):
+    """A model that refuses unknown keys and converts no value."""
+
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
 
@@ -26,10 +28,13 @@ VersionRange = Annotated[str, BeforeValidator(_version_range)]
 
 
 class Versioned(Strict):
+    """Something that may hold only for some versions."""
+
     python_torch: VersionRange = ""
     libtorch: VersionRange = ""
 
     def holds_for(self, python_torch: str, libtorch: str) -> bool:
+        """Whether both versions are in their ranges."""
         pairs = ((self.python_torch, python_torch), (self.libtorch, libtorch))
         return all(not limit or release_of(found) in SpecifierSet(limit) for limit, found in pairs)
 
@@ -38,6 +43,7 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 def validate(model: type[ModelT], raw: object, place: Location) -> ModelT:
+    """Makes a model of a mapping, or raises an error that names the line and the cause."""
     if not isinstance(raw, Map):
         raise ParityError(f"expected a mapping, found {shown(raw)}", place)
     try:
@@ -60,6 +66,7 @@ def validate(model: type[ModelT], raw: object, place: Location) -> ModelT:
 
 
 def shown(value: object) -> str:
+    """Writes a value for a message, cut short if it is long."""
     text = repr(value)
     return text if len(text) <= 80 else f"{text[:77]}..."
 

@@ -50,6 +50,8 @@ class Derivation(Strict):
 
 
 class TensorValue(Strict):
+    """A tensor: given, drawn at random, computed, or a view of another."""
+
     data: object = None
     shape: list[NonNegativeInt] | None = None
     derivation: Derivation | None = Field(None, alias="from")
@@ -97,29 +99,41 @@ class TensorValue(Strict):
 
 
 class SameTensor(Strict):
+    """An earlier tensor, passed again."""
+
     same: str
 
 
 class ModuleValue(Strict):
+    """A module that is passed as an argument."""
+
     module: str
     options: dict[str, WrittenValue] = {}
 
 
 class FunctionValue(Strict):
+    """A function that is passed as an argument."""
+
     function: str
     takes: Literal[1, 2] = 1
     options: dict[str, WrittenValue] = {}
 
 
 class SliceValue(Strict):
+    """A slice."""
+
     slice: Annotated[list[int | None], Field(min_length=2, max_length=3)]
 
 
 class TupleValue(Strict):
+    """A tuple, where a list would mean something else."""
+
     tuple: list[WrittenValue]
 
 
 class GeneratorValue(Strict):
+    """A random generator with this seed."""
+
     generator: NonNegativeInt
 
 
@@ -130,11 +144,13 @@ _FORMS: dict[str, type[ValueForm]] = {next(iter(f.model_fields)): f for f in get
 
 
 def form_of(raw: Map) -> ValueForm:
+    """Validates a mapping as the sort of value that its keys say."""
     model = next((_FORMS[key] for key in raw if key in _FORMS), TensorValue)
     return validate(model, raw, raw.start)
 
 
 def check_name(text: str, option: str, place: Location) -> None:
+    """Raises for an unset variable, or a dtype, layout or device that does not exist."""
     if re.fullmatch(r"\$\w+(\.\.\.)?", text):
         raise ParityError(f"{text} is not set by a `for`, or is spliced but not a list", place)
     names = NAMES_BY_OPTION.get(option)

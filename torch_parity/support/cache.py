@@ -56,7 +56,7 @@ class CacheItem:
 
 
 def items() -> list[CacheItem]:
-    """The most recently used first."""
+    """Returns all that the cache holds, the most recently used first."""
     found = []
     for kind, pattern in _NAMES.items():
         folder = cache_folder() / kind
@@ -79,6 +79,7 @@ def prune(max_bytes: int = MAX_BYTES, in_use_seconds: float = _IN_USE_SECONDS) -
 
 
 def mark_used(path: Path) -> None:
+    """Records that an item was used, so that pruning keeps it."""
     with suppress(OSError):  # A cache that cannot be written to can still be read.
         os.utime(path)
 

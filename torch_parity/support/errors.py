@@ -25,7 +25,7 @@ class ParityError(Exception):
 
 
 def did_you_mean(word: object, candidates: Iterable[str]) -> str:
-    """A sentence to append to an error: the nearest candidate, or all of them if they are few."""
+    """Returns the end of an error message: the nearest candidate, or all if they are few."""
     choices = sorted(set(candidates))
     by_lower_case = {choice.lower(): choice for choice in choices}
     if nearest := difflib.get_close_matches(str(word).lower(), by_lower_case, n=1):

@@ -24,6 +24,7 @@ Content = Literal["results", "specs", "weights"]
 
 
 def cache_folder() -> Path:
+    """Returns the cache's folder: $TORCH_PARITY_CACHE, or else the user's own."""
     chosen = os.environ.get("TORCH_PARITY_CACHE") or platformdirs.user_cache_dir("torch-parity")
     return Path(chosen).expanduser().resolve()
 
@@ -49,12 +50,14 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 def is_stream(path: Path) -> bool:
+    """Whether a path is a pipe or a device, which cannot be replaced."""
     # /dev/stdout looks like a regular file while the shell redirects it to one.
     names_descriptor = str(path.parent) in ("/dev", "/dev/fd", "/proc/self/fd")
     return path.exists() and (names_descriptor or not path.is_file())
 
 
 def write_if_changed(path: Path, text: str) -> None:
+    """Writes a file, unless it has this text already."""
     if not path.is_file() or path.read_bytes() != text.encode():
         write_atomically(path, text)
 

@@ -30,7 +30,7 @@ def code_digest() -> bytes:
 
 
 def content_digest(paths: Sequence[Path | str]) -> bytes:
-    """Part of a key: the names and contents of some files. Raises OSError if one is absent.
+    """Returns a digest of some files' names and contents. Raises OSError if one is absent.
 
     They are read only if they may have changed. An edit can keep a file's size and mtime, but not
     its ctime. Installing the same files again costs one more reading, and nothing else.

@@ -21,7 +21,7 @@ _ADDRESS_SPACE = 2**48
 
 @functools.cache
 def share() -> int:
-    """Half of the machine's memory, or of its container's."""
+    """Returns the bytes that one process may add: half of the machine's or container's memory."""
     total = psutil.virtual_memory().total
     with suppress(OSError, ValueError):
         total = min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
@@ -29,7 +29,7 @@ def share() -> int:
 
 
 def confine(pid: int) -> None:
-    """For a server: it gets a share, and is the first to go if several shares are too many."""
+    """Limits a server to its share, and makes it the first to be killed if memory runs out."""
     _limit(pid)
     with suppress(OSError):
         Path(f"/proc/{pid}/oom_score_adj").write_text("1000")
@@ -37,6 +37,7 @@ def confine(pid: int) -> None:
 
 @contextmanager
 def within_share() -> Iterator[None]:
+    """Limits this process to its share while the block runs."""
     before = resource.getrlimit(resource.RLIMIT_DATA)
     _limit(0)
     try:
@@ -46,7 +47,7 @@ def within_share() -> Iterator[None]:
 
 
 def collect_garbage_seldom() -> None:
-    """For a process of our own, once it has loaded what it keeps. A run makes few cycles."""
+    """Tunes the collector for a process that has loaded its data and makes few cycles."""
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()

@@ -6,11 +6,12 @@ TESTED = ("2.9.1", "2.13.0", "2.14.1")
 
 
 def release_of(version: str) -> str:
-    """2.14.0a0+git123 counts as 2.14.0: a source build has the changes of the release to come."""
+    """Returns the release of a version. A source build, 2.14.0a0+git123, counts as 2.14.0."""
     return Version(version).base_version
 
 
 def untested_notice(python_torch: str, libtorch: str) -> str | None:
+    """Returns a warning if either version is untested, or else None."""
     sides = {"torch": python_torch, "libtorch": libtorch}
     untested = [f"{side} {v}" for side, v in sides.items() if release_of(v) not in TESTED]
     if not untested:

@@ -18,6 +18,8 @@ StalePolicy = Literal["keep-older", "keep-newer", "remove"]
 
 
 class Acceptance:
+    """The edits to known lists that one results file calls for."""
+
     def __init__(self, results: Results, into: Path, policy: StalePolicy) -> None:
         self.done: list[str] = []
         self.left: list[str] = []
@@ -41,6 +43,7 @@ class Acceptance:
         self.left += [f"{c.id} is an `error`, which is never known: {c.reason}" for c in errors]
 
     def write(self) -> list[Path]:
+        """Writes the lists that have changed, and returns their paths."""
         changed = [file for file in self._files.values() if file.is_changed]
         for file in changed:
             files.write_atomically(file.path, file.content)

@@ -16,7 +16,7 @@ _GAP_KEYS = {"api": "", "option": "options", "default": "defaults"}
 
 
 def draft_divergences(results: Results) -> Iterator[RawEntry]:
-    """One for each API and way of differing, tied to the cases that showed it."""
+    """Yields a draft for each API and way of differing, tied to the cases that showed it."""
     groups: dict[tuple[str, frozenset[str]], list[CaseResult]] = defaultdict(list)
     for case in sorted(results.failures(), key=lambda case: (bool(case.id.variant), case.id)):
         if findings := _divergent(case):
@@ -37,7 +37,7 @@ def draft_divergences(results: Results) -> Iterator[RawEntry]:
 
 
 def draft_gaps(results: Results) -> Iterator[RawEntry]:
-    """One for each absent API, and for each API's absent options or differing defaults."""
+    """Yields a draft for each absent API, and for each API's absent options or other defaults."""
     absent = [
         (case.api, _GAP_KEYS[finding.lacks or ""], finding.option)
         for case in results.failures()

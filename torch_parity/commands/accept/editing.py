@@ -61,6 +61,7 @@ class KnownFile:
         return self._mark + self._text.replace("\n", self._line_end)
 
     def add(self, section: str, entries: list[RawEntry]) -> None:
+        """Appends entries to the last `known` or `gaps` list, which is created if need be."""
         if not entries:
             return
         block = "\n\n".join(map(list_item_yaml, entries))
@@ -85,6 +86,7 @@ class KnownFile:
         self._replace(start, end, new, expected, "add entries")
 
     def set(self, entry_id: str, key: str, value: str) -> None:
+        """Sets one key of an entry."""
         _, _, entry = self._find(entry_id)
         new = flow_yaml(value)
         if pair := entry.pair(key):
@@ -99,6 +101,7 @@ class KnownFile:
         self._replace(start, end, new, expected, f"set `{key}` of {entry_id}")
 
     def remove(self, entry_id: str) -> None:
+        """Removes an entry."""
         key, listed, entry = self._find(entry_id)
         new = ""
         if listed.is_block:

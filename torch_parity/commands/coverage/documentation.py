@@ -10,11 +10,13 @@ from torch_parity.frontends.python import resolve
 
 
 def api_documented(api: Api, catalog: Catalog) -> Documented:
+    """Says which frontends document an API."""
     cpp = [catalog.frontend.modules.get(api.cpp_name), *(s.doc for s in api.signatures)]
     return Documented(python=bool(_docstring(api.name, "").strip()), cpp=any(cpp))
 
 
 def option_documented(api: Api, option: PairedOption) -> Documented:
+    """Says which frontends document an option."""
     in_cpp = False
     if option.cpp and option.signature:
         in_cpp = bool(option.cpp.doc) or f"`{option.cpp.name}`" in option.signature.doc
@@ -22,7 +24,7 @@ def option_documented(api: Api, option: PairedOption) -> Documented:
 
 
 def option_paragraph(api: str, option: PairedOption) -> str:
-    """What the docstring says under the option's name, in a list of arguments."""
+    """Returns what Python's docstring says of an option, in its list of arguments."""
     name = re.escape(option.python.name)
     entry = rf"^( *)(?:[-*] )?(?:\*\*|`)?{name}(?:\*\*|`)?(?: ?\(.*)?:.*\n?(?:\1 +.*\n?)*"
     text = _docstring(api, option.member) + "\n" + _docstring(api, "")

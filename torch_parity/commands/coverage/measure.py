@@ -32,6 +32,7 @@ def measure(suite: Suite, workers: int, progress: Progress) -> Coverage:
 
 
 def measure_api(execution: Execution, name: str) -> ApiCoverage:
+    """Runs one API's cases, and withholds each option to see whether a case notices."""
     suite = execution.suite
     coverage = surface_of(name, suite.catalog)
     shared = [option for option in coverage.options if option.status != "missing"]

@@ -11,11 +11,15 @@ Sensitivity = Literal["sensitive", "insensitive", "inert", "unset"]
 
 
 class Documented(BaseModel):
+    """Which frontends document something."""
+
     python: bool
     cpp: bool
 
 
 class OptionCoverage(BaseModel):
+    """One option: its form in C++, and whether a case depends on it."""
+
     name: str
     member: str = ""
     status: Literal["present", "renamed", "missing"]
@@ -31,6 +35,8 @@ class OptionCoverage(BaseModel):
 
 
 class ApiCoverage(BaseModel):
+    """One API: whether C++ has it, and what its cases show."""
+
     api: str
     group: ApiGroup
     cpp_name: str
@@ -43,6 +49,8 @@ class ApiCoverage(BaseModel):
 
 
 class Totals(BaseModel):
+    """The counts of one group of APIs."""
+
     apis: int
     shared: int
     covered: int
@@ -52,6 +60,8 @@ class Totals(BaseModel):
 
 
 class Coverage(BaseModel):
+    """The whole file."""
+
     format: int = 1
     environment: Environment
     totals: dict[ApiGroup, Totals]

@@ -9,6 +9,7 @@ from torch_parity.run.execution import Execution
 
 
 def sets(case: Case, option: OptionCoverage) -> bool:
+    """Whether a case gives this option a value, by name or by position."""
     return _held(case, option) is not None
 
 
@@ -45,8 +46,8 @@ def _held(case: Case, option: OptionCoverage) -> tuple[Case, Holder] | None:
         return None
     position = names.index(option.name)
     moved = dict(zip(names[position:], case.inputs[position:], strict=False))
-    changes = {"inputs": case.inputs[:position], member.holder: {**moved, **named}}
-    return case.changed(**changes), member.holder
+    fewer = case.changed(inputs=case.inputs[:position])
+    return fewer.changed(**{member.holder: moved | named}), member.holder
 
 
 def _others(value: Argument) -> Iterator[Argument]:

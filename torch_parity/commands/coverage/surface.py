@@ -18,6 +18,7 @@ _GROUPS: dict[str, ApiGroup] = {"modules": "nn", "functionals": "nn", "training"
 
 
 def surface_of(name: str, catalog: Catalog) -> ApiCoverage:
+    """Returns an API's coverage as far as the two frontends' declarations tell it."""
     api = catalog.api(name)
     exists = api.exists_in_cpp or name not in supported_apis()
     unbindable = catalog.frontend.unbindable.items()

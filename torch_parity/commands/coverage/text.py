@@ -14,6 +14,7 @@ _PLACEMENT_OPTIONS = ("device", "dtype")
 
 
 def coverage_lines(coverage: Coverage) -> Iterator[str]:
+    """Yields the report for a terminal. A few APIs are shown in full."""
     if len(coverage.apis) <= _MAX_APIS_IN_DETAIL:
         for api in coverage.apis:
             yield from api_lines(api)
@@ -28,6 +29,7 @@ def coverage_lines(coverage: Coverage) -> Iterator[str]:
 
 
 def api_lines(api: ApiCoverage) -> Iterator[str]:
+    """Yields one API's status and its table of options."""
     cases = ", ".join(f"{number} {status}" for status, number in api.cases.items())
     yield f"{api.api} / {api.cpp_name}: {api.status}{f' ({cases})' if cases else ''}"
     if api.reason:
@@ -42,6 +44,7 @@ def api_lines(api: ApiCoverage) -> Iterator[str]:
 
 
 def option_row(option: OptionCoverage) -> list[str]:
+    """Returns an option's cells in that table."""
     in_cpp = f"as {option.cpp_name}" if option.status == "renamed" else option.status
     if absent := [value for value, status in option.values.items() if status == "missing"]:
         in_cpp += f", without {', '.join(absent)}"
@@ -61,7 +64,9 @@ def _shortfalls(coverage: Coverage) -> Iterator[str]:
         name = api.api.removeprefix("torch.")
         if api.status != "covered":
             lists[f"{_TITLES[api.status]}, {api.group}"].append(name)
-        for option in api.options if api.cases else ():
+        if not api.cases:
+            continue
+        for option in api.options:
             place = f"{name}({_qualified(option)})"
             if option.sensitivity == "inert":
                 lists["Options that can affect no result"].append(f"{place}: {option.evidence}")
@@ -79,6 +84,7 @@ def _shortfalls(coverage: Coverage) -> Iterator[str]:
 
 
 def tracker(coverage: Coverage) -> str:
+    """Writes the tables of PyTorch's parity-tracker.md."""
     lines = ["# C++ / Python API parity tracker"]
     for namespace in ("torch::nn", "torch::nn::functional"):
         lines += ["", f"## {namespace}", "", "API | Implementation Parity | Doc Parity"]

@@ -23,7 +23,7 @@ _MAX_SECONDS = 300
 
 
 def fault_of(source: str, toolchain: Toolchain, link_flags: list[str]) -> str | None:
-    """What the compiler or the loader says, unless the program builds and runs."""
+    """Builds and runs a program, and returns the compiler's or loader's complaint, if any."""
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "probe.cpp").write_text(source)
         toolchain.link_beside(Path(folder))

@@ -35,7 +35,7 @@ class Oracle:
         self.questions = 0
 
     def shapes(self, case: Case) -> Shapes | None:
-        """Of the tensors that Python returns. None if it does not return."""
+        """Returns the shapes of the tensors that Python returns, or None if it raises."""
         self.questions += 1
         seen = self._sides.python_alone(case, differentiate=False)
         if seen.outcome == "raised" and "grad" in seen.message:  # torch's, as of `autograd.grad`.
@@ -47,18 +47,18 @@ class Oracle:
         return [list(tensor.shape) for tensor, _ in snapshots_in(seen.returned)]
 
     def weights(self, case: Case) -> int:
-        """How many elements a module has in its parameters and buffers."""
+        """Counts the elements in a module's parameters and buffers."""
         self.questions += 1
         state = self._sides.python_alone(case, differentiate=False).initial
         return sum(math.prod(tensor.shape) for tensor, _ in snapshots_in(state))
 
     def natural_shape(self, case: Case, slot: Slot) -> list[int]:
-        """The result's shape when the argument that asks for one is left out."""
+        """Returns the result's shape when the argument that asks for a shape is left out."""
         return next(iter(self.shapes(without_argument(case, slot)) or ()), [])
 
 
 def consistent_forms(before: Case, after: Case, oracle: Oracle) -> Iterator[Case]:
-    """`after`, then guesses at what else has to follow its change from `before`."""
+    """Yields `after`, and then guesses at what else must follow its change from `before`."""
     old, new = sizes(before), sizes(after)
     moved = next((slot for slot in new if old.get(slot, new[slot]) != new[slot]), None)
     linked: Iterator[Case] = iter(())

@@ -36,11 +36,12 @@ class Found:
     tries: int = 1
 
     def explains(self, api: str, symptom: FailureKey, conditions: frozenset[str]) -> bool:
+        """Whether another failure is of this kind: it shows the same, and has all it needs."""
         return (self.result.api, self.symptom) == (api, symptom) and self.conditions <= conditions
 
 
 def symptom_of(result: CaseResult) -> FailureKey | None:
-    """How a case fails the gate, without the numbers. None if it does not."""
+    """Says how a case fails the gate, or returns None if it does not."""
     if result.status == "error":
         return FailureKey("error", _wording(result.reason.strip().splitlines()[-1]))
     # What follows the first finding mostly follows from it, as gradients do from a result.
@@ -62,7 +63,7 @@ def _wording(message: str) -> str:
 
 
 def conditions_of(case: Case, symptom: FailureKey) -> frozenset[str]:
-    """What is out of the ordinary in a case. Once it is shrunk, that is what the failure needs.
+    """Names what is unusual in a case. Once it is shrunk, that is what the failure needs.
 
     A message names its cause. Wrong values do not, so only these tell two causes apart.
     """

@@ -47,7 +47,7 @@ class Mutator:
     _random: Random
 
     def mutated(self, case: Case) -> Case:
-        """The very same case if the change that was drawn does not apply to it."""
+        """Returns the case with one random change, or the same object if that does not apply."""
         weights: dict[Callable[[Case], Case], float] = {
             self._from_domain: 6,
             self._nearby_option: 5,

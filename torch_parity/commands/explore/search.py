@@ -25,6 +25,8 @@ _SECONDS_BETWEEN_REPORTS = 30
 
 @dataclass
 class Search:
+    """All that a search has tried and found so far."""
+
     apis: list[str]
     seed: int
     passing: list[CaseResult] = field(default_factory=list)
@@ -37,6 +39,7 @@ class Search:
     is_complete: bool = True
 
     def add(self, api: str, walked: Walked) -> None:
+        """Takes in the outcome of one walk."""
         if api not in self.without_a_start:
             self.passing += walked.passing
         (self.reached if walked.tries else self.without_a_start).add(api)
@@ -54,6 +57,7 @@ class Search:
 def explore(
     suite: Suite, seconds: float, seed: int, workers: int, progress: Progress
 ) -> tuple[Search, Results]:
+    """Searches for `seconds`, and returns what was found and its results file."""
     started = datetime.now(UTC)
     if (path := suite.settings.results_file) and (path.is_dir() or not is_stream(path)):
         # A search that is killed must not leave the last one's pass behind as its own.

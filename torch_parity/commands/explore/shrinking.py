@@ -37,7 +37,7 @@ _PLAINER_VALUES: tuple[TensorChange, ...] = (
 
 
 def shrink(case: Case, fails_alike: Callable[[Case], bool], oracle: Oracle, until: float) -> Case:
-    """Greedy. Every step lowers `_weight`, so it ends."""
+    """Returns the smallest case that greedy steps reach. Each lowers `_weight`, so this ends."""
     runs = 0
     passes = (_fewer_arguments, _plainer_tensors, _smaller_sizes, _plainer_values)
     with suppress(TimeoutError):

@@ -13,6 +13,8 @@ DIM = "dim"
 
 
 class Slot(NamedTuple):
+    """The place of an argument, or of one number in an argument or a tensor's shape."""
+
     holder: str
     """`inputs`, `options` or `call`; or `DIM`, for a size of a tensor."""
     key: int | str
@@ -22,12 +24,14 @@ class Slot(NamedTuple):
 
 
 def arguments(case: Case) -> Iterator[tuple[Slot, Argument]]:
+    """Yields each input and option with its place."""
     yield from ((Slot("inputs", index), value) for index, value in enumerate(case.inputs))
     for holder in ("options", "call"):
         yield from ((Slot(holder, name), value) for name, value in getattr(case, holder).items())
 
 
 def with_argument(case: Case, slot: Slot, value: Argument) -> Case:
+    """Returns the case with one argument, or one item of it, replaced."""
     held = getattr(case, slot.holder).copy()
     if slot.position is not None:
         items = list(held[slot.key])
@@ -38,25 +42,29 @@ def with_argument(case: Case, slot: Slot, value: Argument) -> Case:
 
 
 def without_argument(case: Case, slot: Slot) -> Case:
+    """Returns the case without one option."""
     rest = {k: value for k, value in getattr(case, slot.holder).items() if k != slot.key}
     return case.changed(**{slot.holder: rest})
 
 
 def with_tensors(case: Case, operands: Iterable[Operand], change: TensorChange) -> Case:
+    """Returns the case with some tensors changed, under the same id."""
     return next(tensor_variant(case, "", operands, change), case).changed(id=case.id)
 
 
 def packed_parts(case: Case) -> set[Operand | None]:
+    """Returns the tensors that are part of a PackedSequence."""
     return {part for _, v in arguments(case) if isinstance(v, Packed) for part in v.parts}
 
 
 def free_operands(case: Case) -> list[Operand]:
-    """Those whose shape and strides may change. The parts of a PackedSequence belong together."""
+    """Returns the tensors whose shape may change alone, unlike those of a PackedSequence."""
     packed = packed_parts(case)
     return [operand for operand in case.strided if operand not in packed]
 
 
 def sizes(case: Case) -> dict[Slot, int]:
+    """Returns every tensor's sizes and every whole number among the arguments, by place."""
     found = {
         Slot(DIM, case.operands[operand], dim): size
         for operand in free_operands(case)
@@ -69,6 +77,7 @@ def sizes(case: Case) -> dict[Slot, int]:
 
 
 def with_size(case: Case, slots: Iterable[Slot], size: int) -> Case:
+    """Returns the case with one number put in all of these places."""
     for slot in slots:
         if slot.holder != DIM:
             case = with_argument(case, slot, size)
@@ -79,6 +88,7 @@ def with_size(case: Case, slots: Iterable[Slot], size: int) -> Case:
 
 
 def elements(case: Case) -> int:
+    """Counts the elements in a case's tensors."""
     return sum(operand.tensor.numel() for operand in case.operands)
 
 

@@ -15,6 +15,7 @@ _MAX_FINDINGS = 3
 
 
 def search_text(search: Search, results: Results) -> str:
+    """Writes the smallest case of each kind of finding, and a summary."""
     groups: dict[object, list[Found]] = defaultdict(list)
     for found in sorted(search.found, key=lambda found: (found.elements, found.result.id)):
         # Conv1d, Conv2d and conv2d share their C++ code, and so their faults.

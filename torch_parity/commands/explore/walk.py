@@ -41,6 +41,8 @@ _MAX_FOUND_PER_SYMPTOM = 3
 
 @dataclass(frozen=True)
 class Walk:
+    """A worker's job: one walk of one API."""
+
     api: str
     number: int
     seed: int
@@ -56,6 +58,8 @@ class Walk:
 
 @dataclass
 class Walked:
+    """The outcome of one walk."""
+
     passing: list[CaseResult] = field(default_factory=list)
     failing: list[Found] = field(default_factory=list)
     """One for each failing try: what it was shrunk to, or the earlier one that explains it."""
@@ -68,6 +72,8 @@ class Walked:
 
 
 class Walker:
+    """Makes walks in one process."""
+
     def __init__(self, execution: Execution) -> None:
         self._execution = execution
         self._sides = execution.sides
@@ -75,7 +81,7 @@ class Walker:
         self._starts_of = functools.cache(self._starts)
 
     def walk(self, walk: Walk) -> Walked:
-        """Its tries depend on the seed, the API and its number alone."""
+        """Makes a walk. Its tries depend only on the seed, the API and the walk's number."""
         walked, asked = Walked(), self._oracle.questions
         try:
             self._make_tries(walk, walked)

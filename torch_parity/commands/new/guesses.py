@@ -16,6 +16,7 @@ _LISTS_OF_TENSORS = re.compile(r"tensors|sequences|parameters|inputs|outputs|ope
 
 
 def ranks_for(api: str) -> list[int]:
+    """Returns the numbers of dims to try for an API's tensors, the likeliest first."""
     spatial = re.search(r"([123])d", api)
     return [int(spatial[1]) + 2, 2] if spatial else [2, 4, 3, 1, 5]
 
@@ -28,7 +29,7 @@ def is_data(name: str, cpp_type: str) -> bool:
 
 
 def guesses(name: str, cpp_type: str, rank: int) -> list[object]:
-    """`cpp_type` is the plain type of its C++ parameter, or empty if it has none."""
+    """Returns values to try. `cpp_type` is the parameter's plain C++ type, or empty."""
     if is_data(name, cpp_type):
         tensors = _tensors(rank)
         is_list = re.search(r"List|list|vector|ArrayRef", cpp_type) or (
@@ -56,7 +57,7 @@ def guesses(name: str, cpp_type: str, rank: int) -> list[object]:
 
 
 def near(default: object) -> list[object]:
-    """Other values of the same sort as a default."""
+    """Returns other values of the same sort as a default."""
     match default:
         case bool():
             return []

@@ -58,6 +58,8 @@ class GuessedParameter:
 
 @dataclass
 class SpecDraft:
+    """A guessed spec: one case, and the domains that Python accepts."""
+
     api: str
     case: _Keys
     returns: bool = False
@@ -65,6 +67,7 @@ class SpecDraft:
     unguessed: list[str] = field(default_factory=list)
 
     def text(self, file: Path) -> str:
+        """Writes the spec, with a link to the schema that works from `file`."""
         folder = file.resolve().parent
         is_near = folder.is_relative_to(files.ROOT)
         return render(

@@ -22,6 +22,7 @@ from torch_parity.support.text import one_line, printable
 
 
 def reproducer_files(observed: ObservedCase, suite: Suite) -> dict[str, str | bytes]:
+    """Returns the content of each file of a reproducer, by its name."""
     data = DataFiles()
     python, cpp = _python_program(observed, data), _cpp_program(observed, data, suite)
     known = dict.fromkeys(finding.known for finding in observed.result.findings if finding.known)

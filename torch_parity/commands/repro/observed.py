@@ -22,13 +22,15 @@ _DEATHS = {"crash", "timeout"}
 
 @dataclass(frozen=True)
 class ObservedCase:
+    """A case with its result, and the calls that its programs repeat."""
+
     case: Case
     result: CaseResult
     calls: list[ObservedCall]
 
 
 def found_spec(results_file: Path, case_id: str) -> str:
-    """`explore` keeps each finding's spec as its last note."""
+    """Returns the spec of one of `explore`'s findings, which is its result's last note."""
     cases = read_results(results_file).cases
     found = {str(case.id): case.notes[-1] for case in cases if case.id.is_found and case.notes}
     if not found.get(case_id, "").startswith("api: "):

@@ -31,6 +31,7 @@ def _rows(dtype: torch.dtype) -> Iterator[tuple[str, str, str, str, bytes]]:
 
 
 def main() -> int:
+    """Generates the samples, and returns the exit status."""
     dtype, file = sys.argv[1:]
     del sys.argv[1:]  # PyTorch's test package reads the command line in some versions.
     warnings.simplefilter("ignore")

@@ -24,6 +24,8 @@ class Unpassable(Exception):
 
 @dataclass(frozen=True)
 class SampleCall:
+    """A call of a public API, with live arguments."""
+
     api: str
     inputs: list[object]
     options: dict[str, object]
@@ -32,7 +34,10 @@ class SampleCall:
 def call_of(
     function: Callable[..., object], name: str, inputs: Sequence[object], options: dict[str, object]
 ) -> SampleCall:
-    """`name` chooses among the names of one function, as F.conv1d and torch.conv1d are."""
+    """Finds the public call that `function` makes, or raises Unpassable.
+
+    `name` chooses among the names of one function, such as F.conv1d and torch.conv1d.
+    """
     if isinstance(function, functools.partial):
         return call_of(function.func, name, [*function.args, *inputs], function.keywords | options)
     if isinstance(function, types.FunctionType) and function.__module__.startswith(_TEST_PACKAGE):
@@ -43,6 +48,7 @@ def call_of(
 
 
 def api_of(function: object, name: str = "") -> str | None:
+    """Returns the public name of a function or class, or None if it has none."""
     names = _names_by_identity().get(id(function), [])
     last = name.rpartition(".")[2]
     preferred = (f"torch.{name}", f"torch.Tensor.{last}", f"torch.Tensor.{last}_")

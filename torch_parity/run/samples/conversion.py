@@ -46,7 +46,7 @@ class Namer:
         self._alike: Counter[str] = Counter()
 
     def id_of(self, sample: Sample) -> str | None:
-        """None for the repetition of an earlier sample."""
+        """Returns a sample's id, or None if it repeats an earlier sample."""
         form, floats = _digests(sample)
         stem = f"{sample.api}/{sample.origin}-{form[:10]}"
         content = (stem, floats)
@@ -58,6 +58,7 @@ class Namer:
 
 
 def case_of(sample: Sample, case_id: str) -> Case:
+    """Converts a sample, or raises Unpassable with the reason to skip it."""
     if sample.skip:
         raise Unpassable(sample.skip)
     convert = _Converter(as_given=sample.origin == "sample-error").value

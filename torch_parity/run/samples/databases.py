@@ -30,7 +30,7 @@ Reader = Callable[[Any, torch.dtype], Iterator[Sample]]
 
 
 def all_samples(dtype: torch.dtype) -> Iterator[Sample]:
-    """Use each before asking for the next: some generators change a tensor between samples."""
+    """Yields every sample. Use each before the next: some generators reuse their tensors."""
     readers: tuple[tuple[str, str, Reader], ...] = (
         ("common_methods_invocations", "op_db", _of_operation),
         ("common_modules", "module_db", _of_module),

@@ -18,7 +18,7 @@ _MAX_TRIES = 3
 
 
 def form_samples(entry: Any, given: list[Any]) -> Iterator[Sample]:
-    """`entry` is an OpInfo, and `given` its SampleInputs."""
+    """Yields samples of an OpInfo's other forms, made from its own SampleInputs."""
     kinds = _by_argument_types(given)
     for owner in (entry, *entry.aliases):
         others = [owner.method_variant, owner.inplace_variant]

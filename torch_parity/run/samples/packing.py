@@ -12,6 +12,7 @@ from torch_parity.harness.tensors import TensorWriter, build_tensor, byte_tensor
 
 
 def pack(case: Case) -> bytes:
+    """Turns a case into bytes."""
     writer, stream = TensorWriter(), io.BytesIO()
 
     class Pickler(pickle.Pickler):
@@ -25,6 +26,7 @@ def pack(case: Case) -> bytes:
 
 
 def unpack(packed: bytes) -> Case:
+    """Turns those bytes back into the case."""
     pickled, contents = pickle.loads(packed)
     storages = [byte_tensor(content) for content in contents]
 

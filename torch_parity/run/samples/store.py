@@ -40,6 +40,8 @@ _open_stores: dict[Path, sqlite3.Connection] = {}
 
 @dataclass(frozen=True, slots=True)
 class StoredSample:
+    """What is known of a sample without loading its tensors."""
+
     id: CaseId
     api: str
     functions: str
@@ -50,6 +52,7 @@ class StoredSample:
 
 
 def list_samples(dtypes: Iterable[str], progress: Callable[[str], None]) -> dict[str, StoredSample]:
+    """Returns the samples of these dtypes by id, and generates them on first use."""
     found: dict[str, StoredSample] = {}
     for dtype in dtypes:
         for sample in _listed(dtype, progress):
@@ -58,6 +61,7 @@ def list_samples(dtypes: Iterable[str], progress: Callable[[str], None]) -> dict
 
 
 def load_cases(samples: Iterable[StoredSample]) -> Iterator[Case]:
+    """Yields each sample's case."""
     for sample in samples:
         try:
             query = "SELECT packed FROM samples WHERE id = ?"

@@ -115,6 +115,7 @@ class SpecFile(pytest.File):
     project: Project
 
     def collect(self) -> Iterator["SpecTest"]:
+        """Yields the file's tests."""
         try:
             tests = self.project.tests[self.path.resolve()]
         except ParityError as error:
@@ -139,10 +140,12 @@ class SpecTest(pytest.Item):
     api: str
 
     def runtest(self) -> None:
+        """Runs the test."""
         from torch_parity.run.session.fixture import Parity
 
         parity = Parity(self.project.session.checks, self)
         getattr(parity, self.planned.check)(self.planned.argument)
 
     def reportinfo(self) -> tuple[Path, int, str]:
+        """Returns the test's file, line and name for pytest's reports."""
         return self.path, self.planned.source.line - 1 if self.planned.source else 0, self.name

@@ -55,13 +55,14 @@ class RemoteBundle(BaseModel):
         return settings.model_copy(update=copies), names
 
     def require_same_installation(self) -> None:
+        """Raises unless this worker has the controller's torch-parity."""
         if self.installation != _installation_digest():
             raise ParityError(
                 f"its torch-parity in {files.ROOT} is not the controller's; install the same one"
             )
 
     def require_same_versions(self, here: Environment) -> None:
-        """One results file states one of each, and known entries depend on them."""
+        """Raises unless the versions match, since known entries depend on them."""
         for key in ("python_torch", "libtorch", "platform"):
             if (found := getattr(here, key)) != (wanted := getattr(self.environment, key)):
                 raise ParityError(f"its {key} is {found}, and the controller's is {wanted}")

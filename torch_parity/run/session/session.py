@@ -68,7 +68,7 @@ class Session:
         self._results: Results | None = None
 
     def write_incomplete_results(self) -> None:
-        """A run that is killed then leaves what it has found, and not the last run's pass."""
+        """Writes the results so far, so that a killed run leaves no stale pass."""
         path, baseline = self.suite.settings.results_file, self.suite.settings.baseline
         if path and not is_stream(path) and not (baseline and baseline.resolve() == path.resolve()):
             self._conclude(complete=False).write(path)

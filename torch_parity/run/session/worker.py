@@ -18,6 +18,8 @@ from torch_parity.support.processes import die_with_parent
 
 
 class WorkerConfig(BaseModel):
+    """What the controller sends to each worker."""
+
     settings: Settings
     baseline: Results | None
     bundle: RemoteBundle | None = None
@@ -31,6 +33,7 @@ def _loaded(settings: Settings) -> Suite:
 
 
 def worker_checks(config: pytest.Config, sent: str) -> Checks:
+    """Returns a worker's plugin, from the configuration that the controller sent."""
     sent_config = WorkerConfig.model_validate_json(sent)
     settings, bundle = sent_config.settings, sent_config.bundle
     if bundle is None:
