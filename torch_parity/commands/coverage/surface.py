@@ -14,7 +14,8 @@ from torch_parity.frontends.options import PairedOption, letters, paired_options
 from torch_parity.frontends.python import PythonParameter, parameters_of
 from torch_parity.kinds import supported_apis
 
-_GROUPS: dict[str, ApiGroup] = {"modules": "nn", "functionals": "nn", "training": "training"}
+# By unit. All others are for training.
+_GROUPS: dict[str, ApiGroup] = {"modules": "nn", "functionals": "nn", "tensor": "tensor"}
 
 
 def surface_of(name: str, catalog: Catalog) -> ApiCoverage:
@@ -25,7 +26,7 @@ def surface_of(name: str, catalog: Catalog) -> ApiCoverage:
     obstacles = [why for key, why in unbindable if key.startswith(f"{api.cpp_name}(")]
     return ApiCoverage(
         api=name,
-        group=_GROUPS.get(api.unit, "tensor") if name in supported_apis() else "training",
+        group=_GROUPS.get(api.unit, "training") if name in supported_apis() else "training",
         cpp_name=api.cpp_name,
         status="no spec" if exists else "missing",
         reason="" if exists else next(iter(obstacles), f"C++ has no {api.cpp_name}"),
