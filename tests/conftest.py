@@ -7,16 +7,21 @@ import subprocess
 import sys
 import textwrap
 from dataclasses import dataclass
-from pathlib import Path
 
 import filelock
+import jsonschema
 import pytest
+from helpers.checkouts import Checkout
+from helpers.internals import variant_results, written_results
+from helpers.places import DATA
 
-from torch_parity import files
-from torch_parity.settings import Settings
-from torch_parity.suite.execution import Execution
-from torch_parity.suite.suite import Suite
-from torch_parity.surface.libtorch import find_libtorch
+from torch_parity.frontends.libtorch import find_libtorch
+from torch_parity.run.execution import Execution
+from torch_parity.run.settings import Settings
+from torch_parity.run.suite import Suite
+from torch_parity.run.workspace import Workspace
+from torch_parity.spec.schema import SCHEMA_FILE
+from torch_parity.support import files
 
 
 @pytest.fixture(autouse=True)
@@ -41,7 +46,7 @@ def executing():
 
     def start(**settings):
         suite = Suite(Settings(**settings))
-        started.append(Execution(suite, suite.build(suite.chosen.sources(), print)))
+        started.append(Execution(suite, suite.build(print)))
         return started[-1]
 
     yield start
@@ -55,9 +60,9 @@ def run_spec(spec_file, executing):
 
     def run(text, **settings):
         execution = executing(specs=[spec_file(text)], **settings)
-        chosen = execution.suite.chosen
-        results = [execution.written(case) for case in chosen.written.values()]
-        results += [result for api in chosen.apis() for result in execution.variants(api)]
+        results = written_results(execution)
+        for api in execution.suite.chosen.apis():
+            results += variant_results(execution, api)
         execution.close()
         return {result.id.partition("/")[2]: result for result in results}
 
@@ -98,14 +103,19 @@ def cli(tmp_path):
     return run
 
 
+@pytest.fixture
+def checkout(tmp_path):
+    return Checkout(tmp_path / "checkout")
+
+
 @pytest.fixture(scope="session")
-def twins(executing):
-    """Runs a case of tests/data/twins.yaml by name."""
-    execution = executing(specs=[Path(__file__).parent / "data/twins.yaml"], variants=True)
+def snippets(executing):
+    """Runs a case of tests/data/snippets.yaml by name."""
+    execution = executing(specs=[DATA / "snippets.yaml"], variants=True)
     cases = {case.model.name: case for case in execution.suite.library.cases.values()}
 
     def run(name):
-        return execution.written(cases[name])
+        return execution.run_named(cases[name].id)
 
     run.execution, run.cases = execution, cases
     return run
@@ -153,3 +163,15 @@ def interruptible():
     """A shell starts a background job with SIGINT ignored, and its children would inherit that."""
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session")
+def workspace():
+    return Workspace(Settings())
+
+
+@pytest.fixture(scope="session")
+def validator():
+    schema = json.loads(SCHEMA_FILE.read_text())
+    jsonschema.Draft202012Validator.check_schema(schema)
+    return jsonschema.Draft202012Validator(schema)

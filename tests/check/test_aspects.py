@@ -1,6 +1,7 @@
-"""The tool can fail: a wrong C++ twin, really compiled, is reported in the aspect that is wrong."""
+"""The tool can fail: wrong C++, really compiled, is reported in the aspect that is wrong."""
 
 import pytest
+from helpers.internals import variant_results
 
 
 def findings(result):
@@ -32,50 +33,50 @@ def findings(result):
         ("parameter-shapes", {("raises", ""), ("state", "shape")}),
     ],
 )
-def test_reported_in_its_aspect_alone(twins, name, expected):
-    result = twins(name)
+def test_reported_in_its_aspect_alone(snippets, name, expected):
+    result = snippets(name)
     assert (result.status, findings(result)) == ("diverge", expected)
     assert result.fails_gate
 
 
-def test_a_wrong_prediction_is_reported_in_inference(twins):
-    assert twins("wrong-on-meta").status == "match"
-    variants = twins.execution.variants("torch.Tensor.cos")
+def test_a_wrong_prediction_is_reported_in_inference(snippets):
+    assert snippets("wrong-on-meta").status == "match"
+    variants = variant_results(snippets.execution, "torch.Tensor.cos")
     (wrong,) = [result for result in variants if result.fails_gate]
     assert wrong.id.endswith("[meta]")
     assert findings(wrong) == {("inference", "dtype")}
     assert [d.cpp for d in wrong.differences] == ["float64", "predicted float64, real float32"]
 
 
-def test_a_faithful_twin_matches_in_every_aspect(twins):
-    result = twins("faithful")
+def test_a_faithful_snippet_matches_in_every_aspect(snippets):
+    result = snippets("faithful")
     assert (result.status, result.compared) == (
         "match",
         ["raises", "result", "effects", "gradients"],
     )
-    assert twins("undefined-is-none").status == "match"
+    assert snippets("undefined-is-none").status == "match"
 
 
-def test_the_worst_element_is_named(twins):
-    worst = twins("one-wrong-element").differences[0].worst
+def test_the_worst_element_is_named(snippets):
+    worst = snippets("one-wrong-element").differences[0].worst
     assert (worst.index, worst.differing, worst.total) == ([1, 0], 1, 4)
     assert float(worst.error) == pytest.approx(1e-3, rel=1e-2)
     assert float(worst.tolerance) == pytest.approx(1e-5 + 3 * 1.3e-6, rel=1e-2)
 
 
-def test_rounding_in_float32_gradients_is_settled_in_float64_and_noted(twins):
-    result = twins("gradient-off-by-rounding")
+def test_rounding_in_float32_gradients_is_settled_in_float64_and_noted(snippets):
+    result = snippets("gradient-off-by-rounding")
     assert result.status == "match"
     assert "agree in float64" in result.notes[0]
 
 
-def test_an_option_that_cpp_never_reads_is_an_error(twins):
-    result = twins("ignores-an-option")
+def test_an_option_that_cpp_never_reads_is_an_error(snippets):
+    result = snippets("ignores-an-option")
     assert result.status == "error"
     assert "ignored 'scale'" in result.reason
 
 
-def test_an_adapter_that_does_not_compile_is_the_result_of_its_case_alone(twins):
-    result = twins("does-not-compile")
+def test_an_adapter_that_does_not_compile_is_the_result_of_its_case_alone(snippets):
+    result = snippets("does-not-compile")
     assert result.status == "error"
     assert "no_such_function" in result.reason

@@ -2,12 +2,11 @@
 
 import pytest
 
-from torch_parity.errors import ParityError
-from torch_parity.settings import Settings
-from torch_parity.spec.condition import holds, parse_condition
-from torch_parity.suite.suite import Suite
+from torch_parity.run.settings import Settings
+from torch_parity.run.suite import Suite
+from torch_parity.support.errors import ParityError
 
-# The twin is wrong in two aspects: its values, and so its gradients.
+# The C++ function is wrong in two aspects: its values, and so its gradients.
 SPEC = """
 api: torch.sin
 cpp: {name: torch::cos}
@@ -17,8 +16,8 @@ cases:
   - {name: agrees, inputs: [{shape: [0]}]}
 ---
 known:
-  - id: wrong-twin
-    title: A wrong twin
+  - id: wrong-function
+    title: A wrong function
     reason: It is cos.
     apis: [torch.s?n]
     when: inputs[0].ndim == 1
@@ -29,7 +28,7 @@ known:
 
 def test_an_entry_covers_only_where_its_condition_holds(run_spec):
     results = run_spec(SPEC)
-    assert (results["vector"].status, results["vector"].known) == ("diverge", ["wrong-twin"])
+    assert (results["vector"].status, results["vector"].known) == ("diverge", ["wrong-function"])
     assert not results["vector"].fails_gate
     assert results["matrix"].known == []
     assert results["matrix"].fails_gate
@@ -37,7 +36,7 @@ def test_an_entry_covers_only_where_its_condition_holds(run_spec):
 
 def test_a_case_is_known_only_when_all_of_its_findings_are(run_spec):
     result = run_spec(SPEC.replace(", {aspect: gradients, what: values}", ""))["vector"]
-    assert [difference.known for difference in result.differences] == ["wrong-twin", None]
+    assert [difference.known for difference in result.differences] == ["wrong-function", None]
     assert result.known == []
     assert result.fails_gate
 
@@ -47,8 +46,8 @@ def test_an_item_covers_only_where_its_own_condition_holds(run_spec):
         "gradients, what: values", "gradients, what: values, when: 'inputs[0].ndim == 1'"
     )
     results = run_spec(spec)
-    assert results["vector"].known == ["wrong-twin"]
-    assert [found.known for found in results["matrix"].differences] == ["wrong-twin", None]
+    assert results["vector"].known == ["wrong-function"]
+    assert [found.known for found in results["matrix"].differences] == ["wrong-function", None]
 
 
 @pytest.mark.parametrize("side", ["python_torch", "libtorch"])
@@ -56,7 +55,10 @@ def test_an_item_covers_only_in_its_own_versions(run_spec, side):
     spec = SPEC.replace("result, what: values", f"result, what: values, {side}: '>=2'").replace(
         "gradients, what: values", f"gradients, what: values, {side}: '<2'"
     )
-    assert [found.known for found in run_spec(spec)["vector"].differences] == ["wrong-twin", None]
+    assert [found.known for found in run_spec(spec)["vector"].differences] == [
+        "wrong-function",
+        None,
+    ]
 
 
 def test_an_entry_for_rounding_covers_no_larger_error(run_spec):
@@ -82,9 +84,9 @@ def test_a_stale_entry_fails_the_gate_only_if_its_example_ran(cli, spec_file):
     finished = cli(*run, "torch.sin/agrees")
     assert (finished.status, finished.results["passed"]) == (1, False)
     assert [(p["kind"], p["subject"]) for p in finished.results["problems"]] == [
-        ("stale", "wrong-twin")
+        ("stale", "wrong-function")
     ]
-    assert "spec.yaml:9: the known entry wrong-twin is stale" in finished.output
+    assert "spec.yaml:9: the known entry wrong-function is stale" in finished.output
 
     spec_file(f"{stale}    unstable: true\n")
     assert cli(*run, "torch.sin/agrees").status == 0
@@ -108,19 +110,3 @@ def test_a_broad_or_unexplained_entry_is_refused(spec_file, old, new, message):
     with pytest.raises(ParityError, match=r"spec\.yaml:\d+") as raised:
         Suite(Settings(specs=[spec_file(SPEC.replace(old, new))]))
     assert message in str(raised.value)
-
-
-@pytest.mark.parametrize(
-    "text", ["open('x')", "inputs.__class__", "(lambda: 1)()", "api.upper()", "2 ** 9"]
-)
-def test_a_condition_cannot_run_code(text):
-    with pytest.raises(ValueError, match=r"cannot|unknown"):
-        parse_condition(text)
-
-
-def test_conditions():
-    facts = {"inputs": [[1, 2], None], "mode": "eval"}
-    assert holds("mode == 'eval' and all(0 < n <= 2 for n in inputs[0])", facts)
-    assert holds("[a + b for a, b in zip(inputs[0], inputs[0][::-1]) if a > 1] == [3]", facts)
-    assert not holds("len(inputs[1]) == 0", facts)
-    assert not holds("inputs[2] is None", facts)

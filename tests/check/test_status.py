@@ -1,16 +1,16 @@
 """The Contract's rules for a case's status, on real libtorch."""
 
-from pathlib import Path
-
 import pytest
+from helpers.internals import written_results
+from helpers.places import DATA
 
-CASES = sorted((Path(__file__).parent / "data/cases").glob("*.yaml"))
+CASES = sorted((DATA / "cases").glob("*.yaml"))
 
 
 @pytest.mark.parametrize("file", CASES, ids=lambda file: file.stem)
 def test_each_case_gets_the_status_that_its_name_begins_with(executing, file):
     execution = executing(specs=[file])
-    results = [execution.written(case) for case in execution.suite.chosen.written.values()]
+    results = written_results(execution)
     expected = {result.id: result.id.partition("/")[2].partition("-")[0] for result in results}
     assert {result.id: result.status for result in results} == expected
     assert [result.id for result in results if result.fails_gate] == []

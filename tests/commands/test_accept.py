@@ -1,11 +1,11 @@
 import pytest
 import yaml
 
-from torch_parity.accept.acceptance import Acceptance
-from torch_parity.accept.editing import KnownFile
-from torch_parity.errors import ParityError
-from torch_parity.results import CaseResult, Environment, Incident, Problem, Results, Source
+from torch_parity.commands.accept.acceptance import Acceptance
+from torch_parity.commands.accept.editing import KnownFile
+from torch_parity.results.model import CaseResult, Environment, Incident, Problem, Results
 from torch_parity.spec.loading import load_library
+from torch_parity.support.errors import Location, ParityError
 
 # Real differences, which the bundled entries would cover if they were not replaced here.
 SPEC = """
@@ -58,7 +58,7 @@ def results(*problems, cases=(), python="2.14.1+cpu", cpp="2.14.1"):
 
 def stale(name, path):
     return Problem(
-        kind="stale", subject=name, message="stale", source=Source(file=str(path), line=1)
+        kind="stale", subject=name, message="stale", source=Location(file=str(path), line=1)
     )
 
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from torch_parity.coverage.measure import measure_api
-from torch_parity.coverage.surface import surface_of
-from torch_parity.settings import Settings
-from torch_parity.suite.suite import Suite
+from torch_parity.commands.coverage.measure import measure_api
+from torch_parity.commands.coverage.surface import surface_of
+from torch_parity.run.settings import Settings
+from torch_parity.run.suite import Suite
 
 
 @pytest.fixture(scope="module")

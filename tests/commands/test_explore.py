@@ -12,23 +12,23 @@ from random import Random
 
 import pytest
 import torch
+from helpers.internals import case_for, request_of, written_results
 
-from torch_parity import files
-from torch_parity.cases.case import Case, Operand
-from torch_parity.cases.materialise import materialise
+from torch_parity.cases.arguments import Operand
 from torch_parity.cases.variants import options_of
+from torch_parity.cases.writing import spec_text
 from torch_parity.cli import commands
-from torch_parity.errors import ParityError
-from torch_parity.explore.consistency import Oracle, consistent_forms
-from torch_parity.explore.failures import symptom_of
-from torch_parity.explore.mutations import Mutator
-from torch_parity.explore.shrinking import shrink
-from torch_parity.explore.sizes import DIM, Slot, elements, with_size
-from torch_parity.explore.walk import MOST_ELEMENTS, Walk, Walker
-from torch_parity.explore.writing import load_case, spec_text
-from torch_parity.observe.requests import PythonSide
-from torch_parity.repro.observed import found_spec
+from torch_parity.commands.explore.consistency import Oracle, consistent_forms
+from torch_parity.commands.explore.failures import symptom_of
+from torch_parity.commands.explore.mutations import Mutator
+from torch_parity.commands.explore.shrinking import shrink
+from torch_parity.commands.explore.sizes import DIM, Slot, elements, with_size
+from torch_parity.commands.explore.walk import MAX_ELEMENTS, Walk, Walker
+from torch_parity.commands.repro.observed import found_spec
+from torch_parity.run.registry import load_case, make_case
 from torch_parity.spec.loading import load_library
+from torch_parity.support import files
+from torch_parity.support.errors import ParityError
 
 PLAIN = """
 api: torch.nn.ConvTranspose2d
@@ -79,45 +79,13 @@ def execution(executing, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def oracle(execution):
-    return Oracle(execution.runner.sides)
-
-
-def request_of(case):
-    """All that a side is given, the bytes of each storage included."""
-    return repr(PythonSide(case).request("cpu", True)), case.tolerance, case.before
-
-
-def test_written_cases_load_back_to_the_same_request():
-    """One bundled case for each combination of keys that some case uses."""
-    by_keys = {}
-    for written in load_library([files.SPECS]).cases.values():
-        keys = frozenset(re.findall(r"'(\w+)': ", str(written.raw))) - set(written.model.options)
-        by_keys.setdefault(keys, written)
-    cases = [materialise(written) for written in by_keys.values()]
-    assert len(cases) > 50
-    changed = [c.id for c in cases if request_of(load_case(spec_text(c, "x"))) != request_of(c)]
-    assert changed == []
-
-
-def test_awkward_values_load_back():
-    base = torch.tensor([math.nan, -math.inf, -0.0, 1e-45, 0.1, 3e38])
-    first = Operand(base[1:5].view(2, 2).t(), requires_grad=False)
-    complexes = torch.complex(base, -base.flip(0)).conj()
-    case = Case(
-        "torch.cat/x",
-        "torch.cat",
-        inputs=[
-            [first, first, Operand(base[::2]), Operand(complexes), Operand(base[1:].bfloat16())]
-        ],
-        options={"texts": ["none", "nan", "1e-5", "a: b", ""], "numbers": (1e-7, -math.inf, -2j)},
-    )
-    assert request_of(load_case(spec_text(case, "x"))) == request_of(case)
+    return Oracle(execution.sides)
 
 
 def test_mutated_cases_load_back(execution, oracle):
     random = Random(0)
     for written in execution.suite.chosen.sources():
-        start = materialise(written)
+        start = make_case(written)
         options = options_of(written, start, execution.suite.catalog.api(start.api).traits)
         mutator = Mutator(options, 0, oracle, random)
         for _ in range(30):
@@ -138,11 +106,11 @@ def test_channels_and_output_size_follow_a_change(oracle):
 
 def test_shrinking_keeps_only_what_the_failure_needs(execution, oracle):
     def fails_alike(case):
-        return symptom_of(execution.run(case)) == "result: shape"
+        return symptom_of(execution.run(case)) == ("result", "shape")
 
     assert fails_alike(load_case(DILATED))
     small = shrink(load_case(DILATED), fails_alike, oracle, math.inf)
-    assert (elements(small), small.mode) == (1, "train")
+    assert (elements(small), small.keys.mode) == (1, "train")
     assert small.inputs[0].tensor.dtype == torch.float32
     assert "groups" not in small.options
     assert small.options["dilation"] == 2
@@ -153,12 +121,12 @@ def test_walks_are_seeded_bounded_and_mostly_return(execution, monkeypatch):
     tried = []
     run = execution.run
     monkeypatch.setattr(execution, "run", lambda case: tried.append(case) or run(case))
-    monkeypatch.setattr("torch_parity.explore.walk.shrink", lambda case, *_: case)
+    monkeypatch.setattr("torch_parity.commands.explore.walk.shrink", lambda case, *_: case)
 
     def walk(seed):
         tried.clear()
         walked = Walker(execution).walk(Walk("torch.nn.MaxUnpool2d", 0, seed, math.inf, []))
-        assert max(map(elements, tried)) <= MOST_ELEMENTS
+        assert max(map(elements, tried)) <= MAX_ELEMENTS
         return [request_of(case) for case in tried], walked.returned / walked.tries
 
     first, again, other = walk(1), walk(1), walk(2)
@@ -170,11 +138,13 @@ def test_walks_are_seeded_bounded_and_mostly_return(execution, monkeypatch):
 def test_no_option_is_dropped_for_a_large_default(execution):
     def layer(**options):
         api = "torch.nn.TransformerEncoderLayer"
-        return Case(api, api, [Operand(torch.ones(1, 1, 2))], {"d_model": 2, "nhead": 1, **options})
+        return case_for(
+            api, Operand(torch.ones(1, 1, 2)), options={"d_model": 2, "nhead": 1, **options}
+        )
 
     fits = Walker(execution)._is_fit
-    assert not fits(layer(dim_feedforward=2), layer(), MOST_ELEMENTS)
-    assert fits(layer(dim_feedforward=2, dropout=0.5), layer(dim_feedforward=2), MOST_ELEMENTS)
+    assert not fits(layer(dim_feedforward=2), layer(), MAX_ELEMENTS)
+    assert fits(layer(dim_feedforward=2, dropout=0.5), layer(dim_feedforward=2), MAX_ELEMENTS)
 
 
 def test_a_walk_ends_when_its_time_is_up(execution):
@@ -211,7 +181,7 @@ def test_the_output_is_a_spec_that_shows_each_finding_again(cli, spec_file, exec
 
     printed = re.sub(r"(?m)^torch-parity: .*\n", "", done.output)
     again = executing(specs=[spec_file(printed, "found.yaml")], known=[known])
-    results = [again.written(case) for case in again.suite.chosen.written.values()]
+    results = written_results(again)
     assert {result.id for result in results if result.fails_gate} == set(found)
 
     (spec.parent / "out.json").rename(spec.parent / "search.json")

@@ -67,7 +67,7 @@ cases: [{name: crash-in-backward, inputs: [{shape: [0, 3]}]}]
 api: torch.nn.LazyLinear
 cases: [{name: absent-api, options: {out_features: 1}, inputs: [{shape: [2]}]}]
 ---
-# Wrong twins, whose differences in gradients and effects the programs have to show.
+# Wrong C++ functions, whose differences in gradients and effects the programs have to show.
 api: torch.clone
 cpp: {name: "torch::detach_copy"}
 cases: [{name: other-result, inputs: [{shape: [2]}]}]

@@ -1,4 +1,4 @@
-# Deliberately wrong C++ twins, and C++ that misbehaves. One file, so that it is one compile.
+# Deliberately wrong C++ snippets, and C++ that misbehaves. One file, so that it is one compile.
 api: torch.nn.Module
 cases:
   - name: faithful

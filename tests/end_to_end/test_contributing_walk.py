@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from torch_parity import files
+from torch_parity.support import files
 
 
 def run_shell_blocks(markdown, folder):

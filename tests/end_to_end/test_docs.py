@@ -1,14 +1,16 @@
 """The docs say what the product does."""
 
 import re
+from typing import get_args
 
 import pytest
 
-from torch_parity import files
-from torch_parity.authoring import entries
 from torch_parity.cli import commands
 from torch_parity.reports.divergences import reference_page
-from torch_parity.spec import condition, known, model, port, values
+from torch_parity.results.model import Lacks
+from torch_parity.run import entry_warnings
+from torch_parity.spec import condition, keys, known, model, port, values
+from torch_parity.support import files
 
 PAGES = [files.ROOT / "README.md", *sorted((files.ROOT / "docs").glob("*.md"))]
 
@@ -37,11 +39,11 @@ def test_the_reference_page_is_current():
         (
             "docs/specs.md",
             [
-                model.CaseModel,
+                keys.CaseModel,
                 model.SpecModel,
                 model.CppMapping,
-                model.Expectation,
-                model.Group,
+                keys.Expectation,
+                keys.GroupModel,
                 values.TensorValue,
             ],
         ),
@@ -50,8 +52,8 @@ def test_the_reference_page_is_current():
     ],
 )
 def test_every_key_is_documented(name, models):
-    keys = {field.alias or key for each in models for key, field in each.model_fields.items()}
-    assert keys - code_tokens(page(name)) == set()
+    names = {field.alias or key for each in models for key, field in each.model_fields.items()}
+    assert names - code_tokens(page(name)) == set()
 
 
 def test_every_fact_of_a_condition_is_documented():
@@ -103,7 +105,7 @@ def test_every_flag_is_documented_beside_its_command(name):
 
 
 def test_every_property_that_lint_knows_is_documented():
-    names = (*entries.PROPERTIES, *entries.LACKS, *entries.PLATFORMS)
+    names = (*entry_warnings.PROPERTIES, *get_args(Lacks), *entry_warnings.PLATFORMS)
     assert [name for name in names if f"`{name}`" not in page("docs/known.md")] == []
 
 

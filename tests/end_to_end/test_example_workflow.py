@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 import yaml
-from results_factory import case, difference, results
+from helpers.results_factory import case, difference, results
 
-from torch_parity.files import ROOT
-from torch_parity.results import Selection, Shard
+from torch_parity.results.model import Selection, Shard
+from torch_parity.support.files import ROOT
 
 WORKFLOW = ROOT / "examples/github/parity.yml"
 

@@ -1,12 +1,8 @@
-"""Baselines, shards and devices, on real runs."""
+"""Baselines and shards, on real runs."""
 
 import re
 
 import pytest
-import torch
-
-from torch_parity.cases.case import Case
-from torch_parity.compare.values import snapshots_in
 
 WRONG = """
 api: torch.sin
@@ -85,17 +81,3 @@ def test_an_edited_header_regresses_exactly_the_apis_that_use_it(cli, edited_lib
     assert failing == {"torch.nn.functional.tanhshrink"}
     report = finished.output.partition("New failures")[2].partition("\nAPI ")[0]
     assert set(re.findall(r"torch\.[\w.]*\w", report)) == failing
-
-
-def test_a_factory_makes_its_tensor_on_the_runs_device(executing):
-    """The meta device stands in for a GPU: it is the one other device that every build has."""
-    sides = executing(selectors=["torch.tanh"]).runner.sides
-
-    def devices(**options):
-        pair = sides.observe(Case("x", "torch.zeros", [[2]], options), False, device="meta")
-        return [
-            t["device"] for side in (pair.python, pair.cpp) for t, _ in snapshots_in(side["result"])
-        ]
-
-    assert devices() == ["meta", "meta"]
-    assert devices(device=torch.device("cpu")) == ["cpu", "cpu"]

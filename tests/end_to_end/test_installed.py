@@ -10,7 +10,7 @@ import venv
 
 import pytest
 
-from torch_parity import files
+from torch_parity.support import files
 
 
 def wheel(folder):

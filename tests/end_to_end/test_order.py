@@ -1,35 +1,26 @@
 """Verdicts depend on neither order, selection, worker count nor repetition."""
 
 import json
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-
-from torch_parity import files
+from helpers.places import TESTS
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def run(tmp_path):
-    """Bare pytest, in a copy since it emits into the checkout. Gives the verdicts and the order."""
-    for name in ("torch_parity", "specs", "generators", "cpp_harness", "parity_tests"):
-        shutil.copytree(files.ROOT / name, tmp_path / name)
-    for name in ("conftest.py", "pyproject.toml", "tests/shuffling.py"):
-        shutil.copy(files.ROOT / name, tmp_path)
+def run(checkout):
+    """Runs bare pytest in a copy of the checkout, and returns the verdicts and the order."""
+    shutil.copy(TESTS / "helpers/shuffling.py", checkout.root)
 
     def run_once(*options, seed=None):
-        results, order = (tmp_path / f"{name}-{seed}.json" for name in ("results", "order"))
-        command = [sys.executable, "-m", "pytest", "-q", "-p", "shuffling", *options]
-        command += [f"--json={results}", f"--order={order}"]
-        command += [] if seed is None else [f"--shuffle={seed}"]
-        env = os.environ | {"PYTHONHASHSEED": str(seed or 0)}
-        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
-        assert results.exists(), done.stdout + done.stderr
+        results, order = (checkout.root / f"{name}-{seed}.json" for name in ("results", "order"))
+        arguments = ["-q", "-p", "shuffling", *options, f"--json={results}", f"--order={order}"]
+        arguments += [] if seed is None else [f"--shuffle={seed}"]
+        _, output = checkout.run("pytest", *arguments, env={"PYTHONHASHSEED": str(seed or 0)})
+        assert results.exists(), output
         return verdicts(results), [json.loads(line) for line in order.read_text().splitlines()]
 
     return run_once

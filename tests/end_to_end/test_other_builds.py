@@ -11,8 +11,8 @@ import subprocess
 import psutil
 import pytest
 
-from torch_parity import files
-from torch_parity.results import read_results
+from torch_parity.results.model import read_results
+from torch_parity.support import files
 
 pytestmark = pytest.mark.slow
 
@@ -48,7 +48,7 @@ def test_python_against_another_libtorch(cli, other_torch):
 
 def test_the_other_library_is_the_one_that_is_loaded(executing, other_torch):
     execution = executing(selectors=APIS, libtorch=other_torch[1])
-    harness = psutil.Process(execution.runner.sides._cpp._harness.pid)
+    harness = psutil.Process(execution.sides.cpp._harness.pid)
     loaded = {part.path for part in harness.memory_maps() if "libtorch_cpu" in part.path}
     assert loaded == {os.path.realpath(f"{other_torch[1]}/lib/libtorch_cpu.so")}
 

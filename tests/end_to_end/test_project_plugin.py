@@ -8,7 +8,7 @@ import textwrap
 
 import pytest
 
-from torch_parity import files
+from torch_parity.support import files
 
 TABLE = '[tool.torch-parity]\nspecs = ["parity"]\njson = "out/results.json"\n'
 SPEC = f"""

@@ -1,14 +1,8 @@
-"""`torch-parity run` and bare pytest, as a user sees them."""
+"""`torch-parity run`, as a user sees it."""
 
-import json
 import shlex
-import shutil
-import subprocess
-import sys
 
 import pytest
-
-from torch_parity import files
 
 WRONG = """
 api: torch.sin
@@ -99,32 +93,6 @@ def test_help_does_not_import_torch(cli):
     assert finished.status == 0
     assert "click" in imported
     assert "torch" not in imported
-
-
-def test_bare_pytest_in_a_checkout(tmp_path):
-    """In a copy, since it emits into the checkout's parity_tests/."""
-    for name in ("torch_parity", "specs", "generators", "cpp_harness", "parity_tests"):
-        shutil.copytree(files.ROOT / name, tmp_path / name)
-    for name in ("conftest.py", "pyproject.toml"):
-        shutil.copy(files.ROOT / name, tmp_path)
-
-    def run_pytest(*arguments):
-        command = [sys.executable, "-m", "pytest", *arguments]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-
-    for workers in ([], ["-n", "2"]):
-        done = run_pytest(*workers, "--parity-select", "torch.nn.Tanh", "--json", "out.json")
-        assert done.returncode == 0, done.stdout + done.stderr
-        results = json.loads((tmp_path / "out.json").read_text())
-        assert results["passed"]
-        assert "torch.nn.Tanh/keeps-nan[float64]" in [case["id"] for case in results["cases"]]
-    (emitted,) = (tmp_path / "parity_tests").glob("test_spec_*.py")
-    assert "    def test_keeps_nan(self, parity):\n" in emitted.read_text()
-
-    (tmp_path / "specs/bad.yaml").write_text("api: torch.tanh\ncase: []")
-    done = run_pytest()
-    assert done.returncode == 2
-    assert "bad.yaml:2" in done.stdout + done.stderr
 
 
 def test_a_written_case_that_returns_only_nan_is_pointed_out(cli, spec_file):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from torch_parity import files
+from torch_parity.support import files
 
 pytestmark = pytest.mark.slow
 

@@ -11,10 +11,10 @@ from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
-from watching import survivors, until
+from helpers.watching import survivors, until
 
-from torch_parity import files
-from torch_parity.errors import ParityError
+from torch_parity.support import files
+from torch_parity.support.errors import ParityError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs a parent-death signal")
 
@@ -22,14 +22,14 @@ slow = pytest.mark.slow
 
 
 @pytest.fixture
-def stuck_run(twins, tmp_path):
+def stuck_run(snippets, tmp_path):
     """A run that has finished one case and hangs in another."""
 
     # The same C++, and so the same build, with Python that says when the hang begins.
     begun = tmp_path / "begun"
-    text = twins.execution.suite.settings.specs[0].read_text()
+    text = snippets.execution.suite.settings.specs[0].read_text()
     text = re.sub(r"(hangs\n +python: )", rf"\1open('{begun}', 'w'); ", text)
-    (tmp_path / "twins.yaml").write_text(text)
+    (tmp_path / "snippets.yaml").write_text(text)
 
     def results():
         return json.loads((tmp_path / "out.json").read_text())
@@ -40,9 +40,9 @@ def stuck_run(twins, tmp_path):
 
     @contextmanager
     def start(hanging, *options):
-        ids = [twins.cases[name].id for name in ("faithful", hanging)]
+        ids = [snippets.cases[name].id for name in ("faithful", hanging)]
         command = [sys.executable, "-m", "torch_parity", "run", *ids, "--timeout", "600", *options]
-        command += ["--specs", tmp_path / "twins.yaml"]
+        command += ["--specs", tmp_path / "snippets.yaml"]
         with subprocess.Popen(
             [*command, "--json", tmp_path / "out.json"], cwd=files.ROOT, start_new_session=True
         ) as run:
@@ -92,23 +92,27 @@ def test_a_worker_that_is_killed(stuck_run, hanging):
     assert run.returncode == 1
 
 
-def test_a_harness_that_is_killed_ends_the_run_and_leaves_no_server(twins, executing):
-    execution = executing(specs=twins.execution.suite.settings.specs, timeout=1)
-    assert execution.written(twins.cases["undefined-is-none"]).status == "match"
-    harness = psutil.Process(execution.runner.sides._cpp._harness.pid)
+def test_a_harness_that_is_killed_ends_the_run_and_leaves_no_server(snippets, executing):
+    execution = executing(specs=snippets.execution.suite.settings.specs, timeout=1)
+    assert execution.run_named(snippets.cases["undefined-is-none"].id).status == "match"
+    harness = psutil.Process(execution.sides.cpp._harness.pid)
     (server,) = harness.children()
     harness.kill()
     with pytest.raises(ParityError, match="harness was killed"):
-        execution.written(twins.cases["hangs"])
+        execution.run_named(snippets.cases["hangs"].id)
     execution.close()
     assert survivors([server]) == []
 
 
 @slow
-def test_an_interrupted_test_keeps_the_variants_that_it_finished(twins, cli, tmp_path):
-    text = twins.execution.suite.settings.specs[0].read_text()
+def test_an_interrupted_test_keeps_the_variants_that_it_finished(snippets, cli, tmp_path):
+    text = snippets.execution.suite.settings.specs[0].read_text()
     interrupts = "import os; inputs[0].dtype == torch.half and os.kill(os.getppid(), 2); return"
-    (tmp_path / "twins.yaml").write_text(text.replace("python: return", f"python: {interrupts}", 1))
-    finished = cli("run", "*/faithful", "--specs", "twins.yaml", "--variants", "--json", "out.json")
+    (tmp_path / "snippets.yaml").write_text(
+        text.replace("python: return", f"python: {interrupts}", 1)
+    )
+    finished = cli(
+        "run", "*/faithful", "--specs", "snippets.yaml", "--variants", "--json", "out.json"
+    )
     assert (finished.status, finished.results["complete"]) == (1, False)
     assert [name.partition("/")[2] for name in finished.cases] == ["faithful", "faithful[float64]"]

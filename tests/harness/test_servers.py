@@ -13,30 +13,30 @@ import pytest
         ("python-aborts", "python", "died of SIGABRT"),
     ],
 )
-def test_a_crash(twins, name, side, message):
-    result = twins(name)
+def test_a_crash(snippets, name, side, message):
+    result = snippets(name)
     (incident,) = result.incidents
     assert (result.status, incident.side, result.compared) == ("crash", side, [])
     assert message in incident.message
     assert "returned int 1" in result.notes[0], "the other side still runs"
-    assert twins("faithful").status == "match"
+    assert snippets("faithful").status == "match"
 
 
-def test_a_hang_on_either_side(twins, executing):
-    execution = executing(specs=twins.execution.suite.settings.specs, timeout=3)
+def test_a_hang_on_either_side(snippets, executing):
+    execution = executing(specs=snippets.execution.suite.settings.specs, timeout=3)
     for name, side in (("hangs", "cpp"), ("python-hangs", "python")):
-        result = execution.written(twins.cases[name])
+        result = execution.run_named(snippets.cases[name].id)
         assert (result.status, [i.side for i in result.incidents]) == ("timeout", [side])
-    assert execution.written(twins.cases["undefined-is-none"]).status == "match"
+    assert execution.run_named(snippets.cases["undefined-is-none"].id).status == "match"
 
 
-def test_noise(twins):
-    assert twins("prints-noise").status == "match"
+def test_noise(snippets):
+    assert snippets("prints-noise").status == "match"
 
 
-def test_a_crash_is_confirmed_in_a_fresh_process(twins):
-    assert twins("plants-damage").status == "match"
-    assert twins("dies-of-earlier-damage").status == "match"
+def test_a_crash_is_confirmed_in_a_fresh_process(snippets):
+    assert snippets("plants-damage").status == "match"
+    assert snippets("dies-of-earlier-damage").status == "match"
 
 
 @pytest.mark.parametrize("unstable", [True, False])
@@ -62,9 +62,9 @@ def test_undefined_behaviour_on_record_leaves_no_process_to_a_later_case(
     cases = [
         case for case in execution.variants_of(written) if case.id.endswith(("[nan]", "[tied]"))
     ]
-    server = execution.runner.sides._python._pid
+    server = execution.sides.python._pid
     assert [result.status for result in execution.run_all(cases)] == ["match", "match"]
-    assert (execution.runner.sides._python._pid != server) == unstable
+    assert (execution.sides.python._pid != server) == unstable
 
 
 def test_cases_run_together_give_what_each_gives_alone(executing):

@@ -1,13 +1,12 @@
 """Tensors reach both sides bit for bit: dtypes, strides, offsets and shared storage."""
 
-from dataclasses import replace
-
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from torch_parity.cases.case import Operand
-from torch_parity.cases.materialise import materialise
+from torch_parity.cases.arguments import Operand
+from torch_parity.harness.sides import CallRequest
+from torch_parity.run.registry import make_case
 
 DTYPES = [
     torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64, torch.uint64, torch.bool,
@@ -36,22 +35,22 @@ def views_of_one_storage(draw):
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.lists(views_of_one_storage(), min_size=1, max_size=3))
-def test_both_sides_receive_what_was_sent(twins, groups):
+def test_both_sides_receive_what_was_sent(snippets, groups):
     sent = [(tensor, group) for group in groups for tensor in group]
-    case = replace(materialise(twins.cases["echo"]), inputs=[Operand(t) for t, _ in sent])
-    pair = twins.execution.runner.sides.observe(case, differentiate=False)
+    case = make_case(snippets.cases["echo"]).changed(inputs=[Operand(t) for t, _ in sent])
+    pair = snippets.execution.sides.observe(CallRequest(case, differentiate=False))
     for observation in (pair.python, pair.cpp):
-        assert observation["outcome"] == "returned", observation["message"]
+        assert observation.outcome == "returned", observation.message
         for index, (tensor, group) in enumerate(sent):
-            seen, storage = (part[index] for part in observation["result"])
-            assert seen["dtype"] == str(tensor.dtype).removeprefix("torch.")
-            assert (seen["shape"], seen["strides"]) == (list(tensor.shape), list(tensor.stride()))
-            assert seen["offset"] == tensor.storage_offset()
-            assert storage["data"] == bytes(tensor.untyped_storage().tolist())
-            assert len(seen["data"]) == tensor.nbytes
+            seen, storage = (part[index] for part in observation.result)
+            assert seen.dtype == str(tensor.dtype).removeprefix("torch.")
+            assert (seen.shape, seen.strides) == (list(tensor.shape), list(tensor.stride()))
+            assert seen.offset == tensor.storage_offset()
+            assert storage.data == bytes(tensor.untyped_storage().tolist())
+            assert len(seen.data) == tensor.nbytes
             siblings = [i for i, (_, other) in enumerate(sent) if other is group]
-            assert observation["aliases"][index] == {"is": [index], "shares": siblings}
-    assert pair.python["result"] == pair.cpp["result"]
+            assert observation.aliases[index] == {"is": [index], "shares": siblings}
+    assert pair.python.result == pair.cpp.result
 
 
 def test_integers_of_every_width_survive(run_spec):

@@ -5,16 +5,16 @@ import sys
 import pytest
 
 from torch_parity.cli import main
-from torch_parity.results import (
+from torch_parity.results.model import (
     CaseResult,
     Difference,
     Environment,
     Incident,
     Problem,
     Results,
-    Source,
     WorstElement,
 )
+from torch_parity.support.errors import Location
 
 COMPARED = {
     "match": ["raises", "result", "effects", "gradients"],
@@ -93,4 +93,4 @@ def invoke(*arguments):
 
 
 def at(file, line):
-    return Source(file=str(file), line=line)
+    return Location(file=str(file), line=line)

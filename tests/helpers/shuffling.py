@@ -1,6 +1,6 @@
 """A pytest plugin that runs the parity tests, and the cases inside each, in a seeded order.
 
-PYTHONPATH=tests pytest -p shuffling --shuffle SEED
+pytest -p helpers.shuffling --shuffle SEED
 """
 
 import json
@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from torch_parity.plugin.checks import PROPERTY
-from torch_parity.suite import execution, suite
+from torch_parity.run import suite, workspace
+from torch_parity.run.session.fixture import PAYLOAD
 
 
 def pytest_addoption(parser):
@@ -33,7 +33,7 @@ def shuffled(items, seed):
 
 
 def shuffle_cases(seed):
-    choose, derive = suite.choose, execution.derive
+    choose, derive = suite.choose, workspace.derive
 
     def choose_in_another_order(*arguments, **options):
         chosen = choose(*arguments, **options)
@@ -42,7 +42,7 @@ def shuffle_cases(seed):
         return chosen
 
     suite.choose = choose_in_another_order
-    execution.derive = lambda *arguments, **options: shuffled(derive(*arguments, **options), seed)
+    workspace.derive = lambda *arguments, **options: shuffled(derive(*arguments, **options), seed)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -54,11 +54,9 @@ class Recorder:
     def __init__(self, file):
         self.file = Path(file)
 
+    @pytest.hookimpl(tryfirst=True)  # The session takes the payload off the report.
     def pytest_runtest_logreport(self, report):
-        sent = [text for name, text in report.user_properties if name == PROPERTY]
-        for text in sent if report.when == "call" else ():
+        if sent := getattr(report, PAYLOAD, None):
+            ids = [case["id"] for case in json.loads(sent).get("cases", [])]
             with self.file.open("a") as file:
-                print(
-                    json.dumps([case["id"] for case in json.loads(text).get("cases", [])]),
-                    file=file,
-                )
+                print(json.dumps(ids), file=file)

@@ -1,19 +1,19 @@
 import math
-from pathlib import Path
 
 import pytest
 import torch
+from helpers.internals import case_for
+from helpers.places import DATA
 
-from torch_parity.cases.case import Case, Operand
-from torch_parity.cases.training_variants import training_variants
-from torch_parity.compare.optimizer_state import comparable_state
-from torch_parity.compare.steps import compare_steps
-from torch_parity.compare.values import Comparison
-from torch_parity.errors import ParityError
-from torch_parity.observe.snapshot import snapshot
-from torch_parity.surface.python_frontend import supported_apis
+from torch_parity.cases.arguments import Operand
+from torch_parity.check.values import Comparison
+from torch_parity.harness.protocol import Observation
+from torch_parity.harness.sides import Pair
+from torch_parity.harness.snapshot import snapshot
+from torch_parity.kinds.stepping import compare_steps
+from torch_parity.support.errors import ParityError
 
-CASES = Path(__file__).parent / "data" / "cases" / "training.yaml"
+CASES = DATA / "cases/training.yaml"
 
 
 def places(result):
@@ -31,10 +31,11 @@ def compared_steps(python, cpp):
 
 
 def compared_state(python, cpp, dtype=torch.float32):
-    parameters = [Operand(torch.zeros(1, dtype=dtype))]
+    case = case_for("torch.optim.SGD", Operand(torch.zeros(1, dtype=dtype)))
+    sides = (Observation(step_states=by_step([[state]])) for state in (python, cpp))
     comparison = Comparison()
-    states = comparable_state(by_step([[python]]), by_step([[cpp]]), parameters)
-    compare_steps(comparison, "state", *states)
+    case.kind.compare(comparison, case, Pair(*sides))
+    assert comparison.compared == ["state"]
     return [(difference.where, difference.what) for difference in comparison.differences]
 
 
@@ -80,13 +81,6 @@ def test_only_an_unused_field_may_be_absent_from_python():
     assert compared_state({}, {"t": 0.0, "d": None, "ro": []}) == []
     assert compared_state({}, {"t": 0.5}) == [("step 1 state[0]", "names")]
     assert compared_state({"t": 0.0}, {}) == [("step 1 state[0]", "names")]
-
-
-def test_a_number_is_compared_with_the_tensor_that_stands_for_it():
-    for number, expected in ((5.0, ["structure"]), (6.0, ["structure", "values"])):
-        comparison = Comparison()
-        comparison.values("result", "result", snapshot(torch.tensor(5.0)), snapshot(number))
-        assert [difference.what for difference in comparison.differences] == expected
 
 
 def test_steps_on_both_sides(run_spec):
@@ -153,13 +147,13 @@ def test_sweep_sets_options_per_group(run_spec):
 
 
 def test_derived_gradients_are_what_their_names_say():
-    case = Case("a/b", "torch.optim.SGD", inputs=[Operand(torch.ones(4)), Operand(torch.ones(2))])
-    variants = {v.id.removeprefix("a/b"): v for v in training_variants(case, "optimizer")}
+    case = case_for("torch.optim.SGD", Operand(torch.ones(4)), Operand(torch.ones(2)))
+    variants = {v.id.variant: v for v in case.kind.variants(case)}
 
     def first(label):
-        return [step[0] and step[0].tensor for step in variants[f"[{label}]"].gradients]
+        return [step[0] and step[0].tensor for step in variants[label].gradients]
 
-    assert all(variant.gradients_fit for variant in variants.values())
+    assert not any(case.kind.find_conflict(variant) for variant in variants.values())
     assert [gradient is None for gradient in first("absent-gradients")] == [True, False] * 2
     assert [g.indices().tolist() for g in first("sparse-gradients")] == [[[0, 2]], [[1, 3]]] * 2
     assert first("uncoalesced-gradients")[0]._indices().tolist() == [[0, 2, 0, 2]]
@@ -169,11 +163,11 @@ def test_derived_gradients_are_what_their_names_say():
 
 
 def test_derived_metrics_are_what_their_names_say():
-    case = Case("a/b", "torch.optim.lr_scheduler.ReduceLROnPlateau", metrics=[5.0, 5.0, 7.0])
-    metrics = {v.id.removeprefix("a/b"): v.metrics for v in training_variants(case, "scheduler")}
-    assert metrics["[rising]"] == metrics["[falling]"][::-1] == [1.0, 1.25, 1.5]
-    assert metrics["[negative-rising]"] == metrics["[negative-falling]"][::-1] == [-1.5, -1.25, -1]
-    assert metrics["[flat]"] == [1.0] * 3
+    case = case_for("torch.optim.lr_scheduler.ReduceLROnPlateau", metrics=[5.0, 5.0, 7.0])
+    metrics = {v.id.variant: v.keys.metrics for v in case.kind.variants(case)}
+    assert metrics["rising"] == metrics["falling"][::-1] == [1.0, 1.25, 1.5]
+    assert metrics["negative-rising"] == metrics["negative-falling"][::-1] == [-1.5, -1.25, -1]
+    assert metrics["flat"] == [1.0] * 3
 
 
 @pytest.mark.parametrize(
@@ -196,12 +190,6 @@ def test_a_case_that_cannot_do_what_it_says_is_refused(run_spec, keys, message):
     with pytest.raises(ParityError, match=message) as raised:
         run_spec(spec)
     assert "spec.yaml:5" in str(raised.value)
-
-
-def test_every_public_utility_is_on_the_surface():
-    apis = supported_apis()
-    assert {"torch.nn.utils.weight_norm", "torch.nn.utils.rnn.pad_sequence"} <= apis.keys()
-    assert not {"torch.nn.utils.parametrize", "torch.nn.utils.rnn.bind"} & apis.keys()
 
 
 def test_lbfgs_agrees_on_an_infinite_loss_if_both_searches_may_take_25_evaluations(run_spec):

@@ -1,4 +1,4 @@
-"""A user's model against its C++ twin. tests/data/ports plants one fault per case, in C++."""
+"""A user's model against its C++ port. tests/data/ports plants one fault per case, in C++."""
 
 import shutil
 from pathlib import Path
@@ -6,35 +6,33 @@ from pathlib import Path
 import pytest
 import safetensors.torch
 import torch
+from helpers.places import DATA
 
-from torch_parity import files
-from torch_parity.errors import ParityError
-from torch_parity.ports.names import renamed
-from torch_parity.ports.structure import pair_tensors
-from torch_parity.ports.twins import pair_layers
 from torch_parity.reports.terminal import failure_text
-from torch_parity.settings import Settings
-from torch_parity.suite.suite import Suite
+from torch_parity.run.settings import Settings
+from torch_parity.run.suite import Suite
+from torch_parity.support import files
+from torch_parity.support.errors import ParityError
 
-DATA = Path(__file__).parent / "data/ports"
+PORTS = DATA / "ports"
 ZOO = f"""
 api: zoo.Zoo
 port:
-  header: {DATA}/zoo.h
+  header: {PORTS}/zoo.h
   type: zoo::inner::Zoo
-  sources: [{DATA}/zoo.cpp]
+  sources: [{PORTS}/zoo.cpp]
   flags: [-DSLOPE=0.5]
   blocks: ["zoo::inner::Scale<4>"]
-  python_path: [{DATA}]
+  python_path: [{PORTS}]
 """
 INPUTS = "inputs: [{shape: [2, 3, 4]}]"
 
 
 @pytest.fixture(scope="module")
 def zoo(executing):
-    execution = executing(specs=[DATA / "zoo.yaml"])
+    execution = executing(specs=[PORTS / "zoo.yaml"])
     cases = {case.model.name: case for case in execution.suite.library.cases.values()}
-    return lambda name: execution.written(cases[name])
+    return lambda name: execution.run_named(cases[name].id)
 
 
 def verdicts(result, *wanted):
@@ -153,7 +151,7 @@ def test_statuses_are_those_of_any_case(zoo, name, status):
 def test_keyword_only_arguments_follow_any_number_of_inputs(run_spec):
     results = run_spec(f"""
         api: zoo.blend_all
-        port: {{header: {DATA}/blend.h, function: blend, python_path: [{DATA}]}}
+        port: {{header: {PORTS}/blend.h, function: blend, python_path: [{PORTS}]}}
         cases:
           - name: in-another-order
             inputs: &pair [{{data: [1.0, 2.0]}}, {{data: [3.0, 6.0]}}]
@@ -168,21 +166,13 @@ def test_a_result_of_nothing_but_nan_is_no_pass_unless_expected(run_spec):
     call = "inputs: [{data: .nan}, {data: 1.0}], options: {weight: 0.5}"
     results = run_spec(f"""
         api: zoo.blend
-        port: {{header: {DATA}/blend.h, function: blend, python_path: [{DATA}]}}
+        port: {{header: {PORTS}/blend.h, function: blend, python_path: [{PORTS}]}}
         cases:
           - {{name: by-accident, {call}}}
           - {{name: meant, {call}, expect: [{{data: .nan}}, {{data: .nan}}]}}
     """)
     assert (results["by-accident"].status, results["meant"].status) == ("error", "match")
     assert "all NaN" in results["by-accident"].reason
-
-
-def test_a_layer_whose_place_a_rename_takes_has_no_twin():
-    python = {name: {} for name in ("", "0", "1", "1.act", "2", "2.act")}
-    cpp = {name: {"is": name} for name in ("", "0", "1", "1.act")}
-    twins = pair_layers(python, cpp, {"2": "1"})
-    paired = {name: twin.cpp["is"] for name, twin in twins.items() if twin.cpp}
-    assert paired == {"": "", "0": "0", "2": "1", "2.act": "1.act"}
 
 
 def test_a_failure_shows_the_table_and_ends_with_where_to_look(zoo):
@@ -205,7 +195,7 @@ def test_variants_and_domains(run_spec):
 
 @pytest.fixture
 def state_dict(monkeypatch):
-    monkeypatch.syspath_prepend(DATA)
+    monkeypatch.syspath_prepend(PORTS)
     import zoo
 
     state = {name: tensor.clone() for name, tensor in zoo.Zoo().state_dict().items()}
@@ -249,17 +239,17 @@ def test_a_checkpoint_runs_no_code_and_must_fit(run_spec, tmp_path, state_dict):
 
 def test_an_error_in_the_users_python_names_its_line(run_spec, tmp_path):
     (tmp_path / "zoo.py").write_text("import torch\n\ntorch.nonsense\n")
-    spec = ZOO.replace(f"python_path: [{DATA}]", "") + f"cases: [{{name: a, {INPUTS}}}]"
+    spec = ZOO.replace(f"python_path: [{PORTS}]", "") + f"cases: [{{name: a, {INPUTS}}}]"
     with pytest.raises(ParityError, match=r"cannot import zoo\.Zoo: .*zoo\.py:3: AttributeError"):
         run_spec(spec)
 
 
 def test_an_error_in_the_users_cpp_shows_the_compilers_message(cli, tmp_path):
-    shutil.copy(DATA / "zoo.py", tmp_path)
+    shutil.copy(PORTS / "zoo.py", tmp_path)
     (tmp_path / "broken.cpp").write_text("int one() {\n  return undeclared;\n}\n")
     (tmp_path / "spec.yaml").write_text(
         "api: zoo.blend\n"
-        f"port: {{header: {DATA}/blend.h, function: blend, sources: [broken.cpp]}}\n"
+        f"port: {{header: {PORTS}/blend.h, function: blend, sources: [broken.cpp]}}\n"
         "cases: [{name: a, inputs: [{data: 1.0}, {data: 2.0}]}]"
     )
     done = cli("run", "--specs", "spec.yaml")
@@ -269,13 +259,13 @@ def test_an_error_in_the_users_cpp_shows_the_compilers_message(cli, tmp_path):
     assert "Traceback" not in done.output
 
 
-def test_show_names_the_twin_that_the_spec_gives(cli):
-    done = cli("show", "zoo.Zoo", "--specs", DATA / "zoo.yaml")
+def test_show_names_the_cpp_type_that_the_spec_gives(cli):
+    done = cli("show", "zoo.Zoo", "--specs", PORTS / "zoo.yaml")
     assert "C++:   zoo::inner::Zoo in zoo.h" in done.output
 
 
 def test_a_forgotten_source_names_what_is_undefined(run_spec):
-    spec = ZOO.replace(f"sources: [{DATA}/zoo.cpp]", "") + f"cases: [{{name: a, {INPUTS}}}]"
+    spec = ZOO.replace(f"sources: [{PORTS}/zoo.cpp]", "") + f"cases: [{{name: a, {INPUTS}}}]"
     with pytest.raises(ParityError, match=r"zoo::inner::Zoo::.* is declared and never defined"):
         run_spec(spec)
 
@@ -289,7 +279,10 @@ def test_a_forgotten_source_names_what_is_undefined(run_spec):
         (("type:", "typ:"), "spec.yaml:4: unknown key 'typ'; did you mean 'type'"),
         (("flags: [-DSLOPE=0.5]", "function: f"), "either a `type`"),
         (("flags: [-DSLOPE=0.5]", "rename: {'a.*': b}"), "spec.yaml:6: .*same number of"),
-        (("name: a", "name: a, steps: 3"), "spec.yaml:9: `steps` is not for a port of a module"),
+        (
+            ("name: a", "name: a, steps: 3"),
+            "spec.yaml:9: `steps` is for .*, not for a port of a module",
+        ),
         (("name: a", "name: a, checkpoint: gone.pt"), "spec.yaml:9: no such file"),
         (("name: a", "name: a, options: {x: {function: torch.tanh}}"), "plain values only"),
     ],
@@ -298,37 +291,6 @@ def test_a_bad_port_is_refused_before_anything_is_built(spec_file, change, messa
     text = f"{ZOO}cases: [{{name: a, {INPUTS}}}]".replace(*change)
     with pytest.raises(ParityError, match=message):
         Suite(Settings(specs=[spec_file(text)]))
-
-
-@pytest.mark.parametrize(
-    ("name", "expected"),
-    [
-        ("conv1.weight", "stem.weight"),
-        ("conv10.weight", "conv10.weight"),
-        ("layer1.0.conv1.weight", "layer1.0.conv1.weight"),
-        ("layer2.0.downsample.1.bias", "layer2.0.shortcut.1.bias"),
-        ("layer3.0.downsample.1.bias", "third.bn.bias"),
-    ],
-)
-def test_the_longest_rename_holds(name, expected):
-    rules = {"conv1": "stem", "*.*.downsample": "*.*.shortcut", "layer3.0.downsample.1": "third.bn"}
-    assert renamed(name, rules) == expected
-
-
-def test_layers_of_one_shape_are_suggested_in_order_and_within_their_block():
-    def tensors(*layers):
-        facts = {"kind": "parameter", "shape": [2], "dtype": "float32", "requires_grad": True}
-        return {
-            f"{layer}.weight": facts | {"identity": layer, "is_saved": True} for layer in layers
-        }
-
-    python = tensors("a.bn1", "a.bn2", "a.fc", "b.bn1", "b.fc")
-    cpp = tensors("b.norm1", "b.fc", "a.norm1", "a.norm2", "a.fc")
-    assert pair_tensors(python, cpp, {}).suggested == {
-        "a.bn1": "a.norm1",
-        "a.bn2": "a.norm2",
-        "b.bn1": "b.norm1",
-    }
 
 
 def test_the_examples_pass_as_they_are(cli):

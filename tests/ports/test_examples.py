@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import yaml
 
-from torch_parity import files
+from torch_parity.support import files
 
 EXAMPLES = files.ROOT / "examples/ports"
 RESNET = ("resnet18", "resnet.ResNet18/training-a-narrow-one")
@@ -104,7 +104,7 @@ def test_the_same_fault_in_python(executing, tmp_path, name):
     edit(*copy.glob("*.py"), *in_python)
     edit(*copy.glob("*.yaml"), "header: ", f"header: {EXAMPLES / folder}/")
     execution = executing(specs=[copy], selectors=[case])
-    result = execution.written(execution.suite.library.cases[case])
+    result = execution.run_named(execution.suite.library.cases[case].id)
     execution.close()
     assert result.fails_gate
     blamed = [layer.name for layer in result.layers if layer.verdict == "wrong"]
@@ -129,7 +129,7 @@ def test_the_tutorial(cli, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_constructor_expression_and_a_built_in_twin(run_spec, tmp_path):
+def test_a_constructor_expression_and_a_built_in_cpp_layer(run_spec, tmp_path):
     (tmp_path / "mine.py").write_text(
         "from torch import nn\n\n"
         "def encoder(heads, width):\n"

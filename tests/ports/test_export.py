@@ -5,12 +5,12 @@ import subprocess
 import pytest
 import safetensors.torch
 import torch
-from results_factory import invoke
+from helpers.internals import toolchain_for
+from helpers.results_factory import invoke
 
-from torch_parity.builder.toolchain import find_toolchain
-from torch_parity.errors import ParityError
+from torch_parity.frontends.libtorch import find_libtorch
 from torch_parity.ports.export import export, write_loader
-from torch_parity.surface.libtorch import find_libtorch
+from torch_parity.support.errors import ParityError
 
 PROGRAM = """
 #include <iostream>
@@ -87,7 +87,7 @@ def load(tmp_path_factory):
     folder = tmp_path_factory.mktemp("loader")
     write_loader(folder / "load_weights.h")
     (folder / "main.cpp").write_text(PROGRAM)
-    tools = find_toolchain(find_libtorch())
+    tools = toolchain_for(find_libtorch())
     build = [*tools.command, *tools.compile_flags, "main.cpp", *tools.link_flags(is_program=True)]
     subprocess.run(build, cwd=folder, check=True)
 

@@ -5,18 +5,21 @@ import re
 import msgpack
 import pytest
 import torch
+from helpers.internals import python_request
 
-from torch_parity.cases.materialise import materialise
 from torch_parity.cases.option_variants import usual_settings
 from torch_parity.cases.variants import options_of
-from torch_parity.generate.adapters import describer_keys
-from torch_parity.observe.port_driver import layer_facts
-from torch_parity.observe.processes import CppServer
-from torch_parity.observe.requests import CppSide, PythonSide
-from torch_parity.observe.trial import Trial
-from torch_parity.ports.twins import Twin, layer_faults
-from torch_parity.settings import Settings
-from torch_parity.suite.suite import Suite
+from torch_parity.harness.build import build_harness
+from torch_parity.harness.requests import CppWriter
+from torch_parity.harness.servers import CppServer
+from torch_parity.harness.trial import Trial
+from torch_parity.harness.units import Unit
+from torch_parity.ports.drivers import _layer_info
+from torch_parity.ports.kinds import LAYER_UNIT, PORT_MODULE, describers
+from torch_parity.ports.layers import LayerPair, layer_faults
+from torch_parity.run.registry import make_case
+from torch_parity.run.settings import Settings
+from torch_parity.run.suite import Suite
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -29,39 +32,48 @@ def suite():
 @pytest.fixture(scope="module")
 def faults(suite):
     """What differs between Python's layer for one case and C++'s for another; None if not built."""
-    harness = suite.build_units(["modules", "layers"], print)
+    catalog = suite.catalog
+    adapters = list(PORT_MODULE.adapters(None, catalog))
+
+    def unit(parts):
+        return Unit(parts, catalog, adapters) if LAYER_UNIT in parts else suite.unit(parts)
+
+    harness = build_harness(["modules", LAYER_UNIT], unit, suite.toolchain, print)
     server = CppServer(harness.program, harness.units.values(), 30)
-    describers = {
-        t: {"adapter": k, "arguments": {}} for t, k in describer_keys(suite.catalog).items()
-    }
+    readers = {t: {"adapter": a.key, "arguments": {}} for t, a in describers(catalog).items()}
 
     def compare(python_case, cpp_case):
-        side = CppSide(cpp_case, suite.catalog)
-        request = side.request("cpu", False) | {"kind": "survey", "describers": describers}
-        seen = {} if side.absences or side.modules else server.observe(request)
-        if "layers" not in seen:
+        writer = CppWriter(cpp_case, catalog)
+        request = writer.request(writer.task(), writer.setup(cpp_case, "cpu", False))
+        if writer.absences or request["modules"]:
             return None
-        trial = Trial(msgpack.unpackb(msgpack.packb(PythonSide(python_case).request("cpu", False))))
+        seen = server.observe(request | {"driver": "survey", "describers": readers})
+        if seen.layers is None:
+            return None
+        trial = Trial(as_sent(python_request(python_case, False)))
         try:
             with torch.random.fork_rng():
                 layer = trial.invoke(trial.request["constructor"])
         except Exception:
             return None
-        facts = msgpack.unpackb(msgpack.packb(layer_facts(layer)))
-        found = layer_faults(Twin("", "", facts, seen["layers"][""]), suite.catalog)
-        return {fault.difference.what.removeprefix("option ") for fault in found}
+        pair = LayerPair("", "", as_sent(_layer_info(layer, "")), seen.layers[""])
+        return {f.difference.what.removeprefix("option ") for f in layer_faults(pair, catalog)}
 
     yield compare
     server.close()
+
+
+def as_sent(message):
+    return msgpack.unpackb(msgpack.packb(message))
 
 
 def changes(suite):
     """Each module's first case, with each value of each constructor option's domain."""
     for written in suite.chosen.written.values():
         if written.is_first and not written.model.cpp and not suite.skip_reason(written):
-            case, traits = materialise(written), suite.catalog.api(written.api).traits
+            case, traits = make_case(written), suite.catalog.api(written.api).traits
             options = [o for o in options_of(written, case, traits) if o.holder == "options"]
-            if not case.constructor:
+            if not case.keys.constructor:
                 yield from (
                     (case, s.option.name, s.applied(case)) for s in usual_settings(case, options)
                 )

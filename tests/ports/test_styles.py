@@ -1,17 +1,16 @@
 """Ports in the styles that libtorch's users write. Slow, since they include all of libtorch."""
 
-from pathlib import Path
-
 import pytest
+from helpers.places import DATA
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
 def style(executing):
-    execution = executing(specs=[Path(__file__).parent / "data/ports/tutorial.yaml"])
+    execution = executing(specs=[DATA / "ports/tutorial.yaml"])
     cases = {case.model.name: case for case in execution.suite.library.cases.values()}
-    return lambda name: execution.written(cases[name])
+    return lambda name: execution.run_named(cases[name].id)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+from helpers.results_factory import at, case, difference, incident, invoke, problem, results, saved
 from markdown_it import MarkdownIt
-from results_factory import at, case, difference, incident, invoke, problem, results, saved
 
 from torch_parity.reports.github import SUMMARY_BYTES, publish_to_github
 from torch_parity.reports.html import render_html
@@ -125,7 +125,7 @@ def test_report_does_not_overwrite_results(tmp_path):
 
 
 def test_reading_results_needs_no_torch():
-    modules = ", ".join(f"torch_parity.cli.{name}" for name in ("diff", "merge", "report"))
+    modules = ", ".join(f"torch_parity.commands.{name}" for name in ("diff", "merge", "report"))
     code = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 

@@ -4,11 +4,11 @@ import os
 import shutil
 
 import pytest
-from results_factory import case, difference, incident, problem, results, wrong_values
+from helpers.results_factory import case, difference, incident, problem, results, wrong_values
 
 from torch_parity.reports.html import render_html
 from torch_parity.reports.verdict import judge_run
-from torch_parity.results import Cause, Layer
+from torch_parity.results.model import Cause, Layer
 
 pytestmark = pytest.mark.slow
 

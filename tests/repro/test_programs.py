@@ -11,17 +11,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from helpers.internals import chosen_cases
+from helpers.places import DATA
 
+from torch_parity.check.numbers import array_of
 from torch_parity.cli import commands
-from torch_parity.compare.numbers import array_of
-from torch_parity.compare.values import children, is_tensor, number_of, tag_of
-from torch_parity.errors import ParityError
-from torch_parity.files import write_atomically
-from torch_parity.repro.folder import reproducer_files
-from torch_parity.repro.observed import chosen_cases, observe
+from torch_parity.commands.repro.folder import reproducer_files
+from torch_parity.commands.repro.observed import observe
+from torch_parity.harness.protocol import NumberSnapshot, TensorSnapshot
+from torch_parity.harness.snapshot import children
 from torch_parity.spec.known import Divergence
+from torch_parity.support.errors import ParityError
+from torch_parity.support.files import write_atomically
 
-KINDS = Path(__file__).parent / "data/repro.yaml"
+KINDS = DATA / "repro.yaml"
 VARIANTS = [
     "torch.sum/function[non-contiguous]",
     "torch.sum/function[nan]",
@@ -124,7 +127,7 @@ def run_both(made, toolchain, program):
     """In the order of the report's commands."""
     compile_together([folder for _, folder in made], toolchain, program)
     for observed, folder in made:
-        if observed.case.before:
+        if observed.case.keys.before:
             run_python(folder, "before")
     subprocess.run([program, "before"], check=True)
     for _, folder in made:
@@ -144,7 +147,7 @@ def assert_reproduces(observed, folder):
 
 
 def leaves_of(value, label):
-    if tag_of(value) or not isinstance(value, list | dict):
+    if not isinstance(value, list | dict):
         yield label, value
     for item, place in children(value, label):
         yield from leaves_of(item, place)
@@ -152,44 +155,46 @@ def leaves_of(value, label):
 
 def assert_prints(observed, side, status, output, error):
     printed = dict(line.split(": ", 1) for line in output.splitlines() if ": " in line)
-    for run in observed.runs:
+    for run in observed.calls:
         seen = getattr(run.pair, side)
-        if seen["outcome"] == "raised":
+        if seen.outcome == "raised":
             assert status == 1
-            assert seen["message"].splitlines()[0].replace("<folder>", ".") in error
-        if seen["outcome"] == "crash":
+            assert seen.message.splitlines()[0].replace("<folder>", ".") in error
+        if seen.outcome == "crash":
             assert status < 0
-        if "result" not in seen:
+        if not seen.has_result:
             continue
-        labels = {f"#{index}": label for index, label in enumerate(run.case.operands.values())}
+        labels = {
+            f"#{index}": label for index, label in enumerate(run.request.case.operands.values())
+        }
         expected = dict(
-            leaves_of(seen["result"], f"{run.prefix}result" if "inputs" in seen else "")
+            leaves_of(seen.returned, f"{run.prefix}result" if seen.inputs is not None else "")
         )
         if any(difference.aspect == "gradients" for difference in observed.result.differences):
-            gradients = seen.get("gradients", {}).items()
+            gradients = (seen.gradients or {}).items()
             expected |= {f"gradient of {labels.get(key, key)}": value for key, value in gradients}
-        for label, given in zip(labels.values(), seen.get("inputs", ()), strict=False):
+        for label, given in zip(labels.values(), seen.inputs or (), strict=False):
             expected |= {label: given["tensor"]} if label in printed else {}
         for label, value in expected.items():
             if value is not None:
                 assert label in printed, f"{label} is not printed: {error}"
                 assert_shows(printed[label], value)
-    if all(getattr(run.pair, side)["outcome"] == "returned" for run in observed.runs):
+    if all(getattr(run.pair, side).outcome == "returned" for run in observed.calls):
         assert (status, error) == (0, "")
 
 
 def assert_shows(text, value):
-    if is_tensor(value):
+    if isinstance(value, TensorSnapshot):
         form, _, numbers = text.partition(" =")
-        assert form.startswith(f"{value['dtype']}{list(value['shape'])}")
-        assert ("requires_grad" in form) == value["requires_grad"]
-        if value.get("data"):
-            assert form.endswith(f"strides {list(value['strides'])}")
+        assert form.startswith(f"{value.dtype}{list(value.shape)}")
+        assert ("requires_grad" in form) == value.requires_grad
+        if value.data:
+            assert form.endswith(f"strides {list(value.strides)}")
             wanted = array_of(value).flatten()
             wanted = wanted.view(float) if np.iscomplexobj(wanted) else wanted.astype(float)
             np.testing.assert_allclose([float(n) for n in numbers.split()], wanted, rtol=1e-8)
-    elif tag_of(value) in ("int", "float", "rate"):
-        np.testing.assert_allclose(float(text), float(number_of(value)), rtol=1e-8)
+    elif isinstance(value, NumberSnapshot) and value.type in ("int", "float", "rate"):
+        np.testing.assert_allclose(float(text), float(value.value), rtol=1e-8)
     elif isinstance(value, str):
         assert text == value.partition("\n")[0]
 

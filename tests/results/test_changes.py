@@ -1,5 +1,5 @@
 import pytest
-from results_factory import (
+from helpers.results_factory import (
     case,
     difference,
     incident,
@@ -11,9 +11,10 @@ from results_factory import (
     wrong_values,
 )
 
-from torch_parity.changes import Kind, compare_runs, passes_against
-from torch_parity.reports.changes_text import render_changes
-from torch_parity.results import Cause, Selection
+from torch_parity.reports.changes_text import describe_changes
+from torch_parity.results import gate
+from torch_parity.results.changes import ChangeKind, compare_runs
+from torch_parity.results.model import Cause, Selection
 
 MATCH = case()
 SKIP = case("skip", reason="no meta kernel")
@@ -25,6 +26,14 @@ CRASH = case("crash", incident())
 OTHER = case(id="torch.abs/plain")
 
 
+def passes_against(baseline, run):
+    return gate.passes(run, baseline)
+
+
+def render_changes(old, new):
+    return describe_changes(compare_runs(old, new))
+
+
 def diverge(*findings, **fields):
     return case("diverge", *findings, **fields)
 
@@ -34,51 +43,55 @@ def lacks(option, **fields):
 
 
 REGRESSIONS = {
-    "match-diverges": (MATCH, DTYPE, Kind.NEW_FAILURE),
-    "match-crashes": (MATCH, CRASH, Kind.NEW_FAILURE),
-    "status-without-findings": (MATCH, diverge(), Kind.NEW_FAILURE),
-    "skip-diverges": (SKIP, DTYPE, Kind.NEW_FAILURE),
-    "added-failure": (None, DTYPE, Kind.NEW_FAILURE),
-    "new-error": (MATCH, ERROR, Kind.NEW_FAILURE),
-    "old-error": (ERROR, ERROR, Kind.ERROR),
-    "error-diverges": (ERROR, DTYPE, Kind.OTHER_FAILURE),
+    "match-diverges": (MATCH, DTYPE, ChangeKind.NEW_FAILURE),
+    "match-crashes": (MATCH, CRASH, ChangeKind.NEW_FAILURE),
+    "status-without-findings": (MATCH, diverge(), ChangeKind.NEW_FAILURE),
+    "skip-diverges": (SKIP, DTYPE, ChangeKind.NEW_FAILURE),
+    "added-failure": (None, DTYPE, ChangeKind.NEW_FAILURE),
+    "new-error": (MATCH, ERROR, ChangeKind.NEW_FAILURE),
+    "old-error": (ERROR, ERROR, ChangeKind.ERROR),
+    "error-diverges": (ERROR, DTYPE, ChangeKind.OTHER_FAILURE),
     "beside-a-known-one": (
         KNOWN,
         diverge(difference(known="promotion"), difference("gradients")),
-        Kind.NEW_FAILURE,
+        ChangeKind.NEW_FAILURE,
     ),
-    "other-aspect": (DTYPE, diverge(difference("gradients")), Kind.OTHER_FAILURE),
-    "other-place": (DTYPE, diverge(difference(where="result[1]")), Kind.OTHER_FAILURE),
-    "other-property": (DTYPE, diverge(difference(what="shape")), Kind.OTHER_FAILURE),
-    "other-dtype": (DTYPE, diverge(difference(cpp="int64")), Kind.OTHER_FAILURE),
-    "one-more": (DTYPE, diverge(difference(), difference("state")), Kind.OTHER_FAILURE),
-    "other-side-raises": (one_side_raises("cpp"), one_side_raises("python"), Kind.OTHER_FAILURE),
-    "other-side-crashes": (CRASH, case("crash", incident(side="python")), Kind.OTHER_FAILURE),
-    "crash-hangs": (CRASH, case("timeout", incident("timeout")), Kind.OTHER_FAILURE),
-    "other-option": (lacks("bias"), lacks("dtype"), Kind.OTHER_FAILURE),
-    "larger-error": (diverge(wrong_values()), diverge(wrong_values("5")), Kind.OTHER_FAILURE),
+    "other-aspect": (DTYPE, diverge(difference("gradients")), ChangeKind.OTHER_FAILURE),
+    "other-place": (DTYPE, diverge(difference(where="result[1]")), ChangeKind.OTHER_FAILURE),
+    "other-property": (DTYPE, diverge(difference(what="shape")), ChangeKind.OTHER_FAILURE),
+    "other-dtype": (DTYPE, diverge(difference(cpp="int64")), ChangeKind.OTHER_FAILURE),
+    "one-more": (DTYPE, diverge(difference(), difference("state")), ChangeKind.OTHER_FAILURE),
+    "other-side-raises": (
+        one_side_raises("cpp"),
+        one_side_raises("python"),
+        ChangeKind.OTHER_FAILURE,
+    ),
+    "other-side-crashes": (CRASH, case("crash", incident(side="python")), ChangeKind.OTHER_FAILURE),
+    "crash-hangs": (CRASH, case("timeout", incident("timeout")), ChangeKind.OTHER_FAILURE),
+    "other-option": (lacks("bias"), lacks("dtype"), ChangeKind.OTHER_FAILURE),
+    "larger-error": (diverge(wrong_values()), diverge(wrong_values("5")), ChangeKind.OTHER_FAILURE),
     "more-elements": (
         diverge(wrong_values()),
         diverge(wrong_values(differing=90)),
-        Kind.OTHER_FAILURE,
+        ChangeKind.OTHER_FAILURE,
     ),
     "now-nan": (
         diverge(wrong_values()),
         diverge(wrong_values("nan", cpp="nan")),
-        Kind.OTHER_FAILURE,
+        ChangeKind.OTHER_FAILURE,
     ),
-    "match-skipped": (MATCH, SKIP, Kind.LOST),
-    "match-refused": (MATCH, REFUSED, Kind.LOST),
-    "failure-skipped": (DTYPE, SKIP, Kind.LOST),
-    "failure-refused": (DTYPE, REFUSED, Kind.LOST),
-    "known-skipped": (KNOWN, SKIP, Kind.LOST),
-    "refusal-skipped": (REFUSED, SKIP, Kind.LOST),
-    "raising-skipped": (one_side_raises(), SKIP, Kind.LOST),
-    "aspect-lost": (MATCH, case(compared=["raises", "result"]), Kind.LOST),
+    "match-skipped": (MATCH, SKIP, ChangeKind.LOST),
+    "match-refused": (MATCH, REFUSED, ChangeKind.LOST),
+    "failure-skipped": (DTYPE, SKIP, ChangeKind.LOST),
+    "failure-refused": (DTYPE, REFUSED, ChangeKind.LOST),
+    "known-skipped": (KNOWN, SKIP, ChangeKind.LOST),
+    "refusal-skipped": (REFUSED, SKIP, ChangeKind.LOST),
+    "raising-skipped": (one_side_raises(), SKIP, ChangeKind.LOST),
+    "aspect-lost": (MATCH, case(compared=["raises", "result"]), ChangeKind.LOST),
     "fixed-by-not-looking": (
         diverge(difference("gradients")),
         case(compared=["raises", "result", "effects"]),
-        Kind.LOST,
+        ChangeKind.LOST,
     ),
 }
 
@@ -91,27 +104,31 @@ HARMLESS = {
     "reworded": (one_side_raises(message="no"), one_side_raises(message="never"), None),
     "other-signal": (CRASH, case("crash", incident(message="SIGBUS")), None),
     "rounding": (diverge(wrong_values()), diverge(wrong_values("0.5001", cpp="1.5001")), None),
-    "fixed": (DTYPE, MATCH, Kind.FIXED),
-    "known-fixed": (KNOWN, MATCH, Kind.FIXED),
-    "error-fixed": (ERROR, MATCH, Kind.FIXED),
-    "both-raise-now": (one_side_raises(), REFUSED, Kind.FIXED),
-    "crash-raises-now": (CRASH, REFUSED, Kind.FIXED),
-    "crash-skipped-is-no-fix": (CRASH, SKIP, Kind.CHANGED),
-    "partly-fixed": (diverge(difference(), difference("state")), DTYPE, Kind.CHANGED),
-    "other-amount": (diverge(wrong_values()), diverge(wrong_values("0.7")), Kind.CHANGED),
-    "put-on-record": (DTYPE, KNOWN, Kind.CHANGED),
-    "taken-off-record": (KNOWN, DTYPE, Kind.CHANGED),
-    "known-differently": (KNOWN, diverge(difference(cpp="int64", known="promotion")), Kind.CHANGED),
-    "now-runs": (SKIP, MATCH, Kind.CHANGED),
-    "aspect-gained": (case(compared=["raises", "result"]), MATCH, Kind.CHANGED),
-    "match-known": (MATCH, KNOWN, Kind.NOW_KNOWN),
-    "match-known-missing": (MATCH, lacks("bias", known="no-bias"), Kind.NOW_KNOWN),
-    "grew": (case(largest_error=0.02), case(largest_error=0.6), Kind.GREW),
+    "fixed": (DTYPE, MATCH, ChangeKind.FIXED),
+    "known-fixed": (KNOWN, MATCH, ChangeKind.FIXED),
+    "error-fixed": (ERROR, MATCH, ChangeKind.FIXED),
+    "both-raise-now": (one_side_raises(), REFUSED, ChangeKind.FIXED),
+    "crash-raises-now": (CRASH, REFUSED, ChangeKind.FIXED),
+    "crash-skipped-is-no-fix": (CRASH, SKIP, ChangeKind.CHANGED),
+    "partly-fixed": (diverge(difference(), difference("state")), DTYPE, ChangeKind.CHANGED),
+    "other-amount": (diverge(wrong_values()), diverge(wrong_values("0.7")), ChangeKind.CHANGED),
+    "put-on-record": (DTYPE, KNOWN, ChangeKind.CHANGED),
+    "taken-off-record": (KNOWN, DTYPE, ChangeKind.CHANGED),
+    "known-differently": (
+        KNOWN,
+        diverge(difference(cpp="int64", known="promotion")),
+        ChangeKind.CHANGED,
+    ),
+    "now-runs": (SKIP, MATCH, ChangeKind.CHANGED),
+    "aspect-gained": (case(compared=["raises", "result"]), MATCH, ChangeKind.CHANGED),
+    "match-known": (MATCH, KNOWN, ChangeKind.NOW_KNOWN),
+    "match-known-missing": (MATCH, lacks("bias", known="no-bias"), ChangeKind.NOW_KNOWN),
+    "grew": (case(largest_error=0.02), case(largest_error=0.6), ChangeKind.GREW),
     "grew-a-little": (case(largest_error=0.4), case(largest_error=0.6), None),
     "grew-to-little": (MATCH, case(largest_error=0.02), None),
-    "added": (None, MATCH, Kind.ADDED),
-    "added-known": (None, KNOWN, Kind.ADDED),
-    "removed": (DTYPE, None, Kind.REMOVED),
+    "added": (None, MATCH, ChangeKind.ADDED),
+    "added-known": (None, KNOWN, ChangeKind.ADDED),
+    "removed": (DTYPE, None, ChangeKind.REMOVED),
 }
 
 
@@ -123,14 +140,14 @@ def compare(old, new):
 def test_regression(old, new, kind):
     changes = compare(old, new)
     assert [change.kind for change in changes.changes] == [kind]
-    assert not changes.passed
+    assert not passes_against(changes.old, changes.new)
 
 
 @pytest.mark.parametrize(("old", "new", "kind"), HARMLESS.values(), ids=HARMLESS)
 def test_harmless_change(old, new, kind):
     changes = compare(old, new)
     assert [change.kind for change in changes.changes] == ([kind] if kind else [])
-    assert changes.passed
+    assert passes_against(changes.old, changes.new)
 
 
 @pytest.mark.parametrize("run", [results(MATCH, complete=False), results(SKIP), results()])
@@ -162,9 +179,9 @@ def test_a_problem_is_excused_only_by_the_same_one(old, new, passes):
 
 def test_a_problem_is_fixed_only_if_it_was_looked_for():
     old = results(MATCH, OTHER, problems=[problem()])
-    assert list(compare_runs(old, results(MATCH, OTHER)).sections()) == [Kind.FIXED]
+    assert list(compare_runs(old, results(MATCH, OTHER)).sections()) == [ChangeKind.FIXED]
     narrower = results(OTHER, selection=Selection(selectors=["abs"]))
-    assert list(compare_runs(old, narrower).sections()) == [Kind.REMOVED]
+    assert list(compare_runs(old, narrower).sections()) == [ChangeKind.REMOVED]
 
 
 def test_a_narrower_run_only_counts_what_it_left_out():
@@ -199,7 +216,7 @@ def test_cases_that_one_check_refuses_share_a_group():
     reason = "Python raised in call: ValueError: the size must be positive, but got {}\nC++ raised"
     old = results(*(case(id=id) for id in sizes))
     new = results(*(case("refused", id=id, reason=reason.format(sizes[id])) for id in sizes))
-    (group,) = compare_runs(old, new).sections()[Kind.LOST]
+    (group,) = compare_runs(old, new).sections()[ChangeKind.LOST]
     assert group.cause == "refused by both sides: ValueError: the size must be positive"
 
 
@@ -216,7 +233,7 @@ def test_diff_gives_a_known_causes_title_and_a_compiler_that_changed():
 def test_a_new_divergence_on_record_is_named_without_the_cases_older_ones():
     both = diverge(difference(cpp="int64", known="promotion"), wrong_values(known="rounding"))
     (change,) = compare_runs(results(KNOWN), results(both)).changes
-    assert (change.kind, change.cause) == (Kind.NOW_KNOWN, "rounding")
+    assert (change.kind, change.cause) == (ChangeKind.NOW_KNOWN, "rounding")
 
 
 def test_messages_cannot_drive_the_terminal():

@@ -2,19 +2,19 @@
 
 import json
 import re
-from pathlib import Path
 
 import jsonschema
 import pytest
-from results_factory import invoke
+from helpers.places import DATA, TESTS
+from helpers.results_factory import invoke
 
-from torch_parity.errors import ParityError
-from torch_parity.results import STATUSES, Results, read_results
+from torch_parity.results.model import STATUSES, Results, read_results
+from torch_parity.support.errors import ParityError
 
-DOCS = Path(__file__).parent.parent / "docs"
+DOCS = TESTS.parent / "docs"
 SCHEMA = DOCS / "results.schema.json"
 # Never regenerate this: it stands for the baselines that users keep.
-SAMPLE = Path(__file__).parent / "data" / "results-format-1.json"
+SAMPLE = DATA / "results-format-1.json"
 
 
 def schema():
@@ -23,7 +23,9 @@ def schema():
 
 
 def test_the_published_schema_is_the_models():
-    assert json.loads(SCHEMA.read_text()) == schema(), "run: python tests/test_results_format.py"
+    assert json.loads(SCHEMA.read_text()) == schema(), (
+        "run: PYTHONPATH=tests python tests/results/test_format.py"
+    )
 
 
 def test_the_schema_accepts_results_and_refuses_others():

@@ -1,7 +1,7 @@
 import pytest
-from results_factory import case, difference, invoke, problem, results, saved
+from helpers.results_factory import case, difference, invoke, problem, results, saved
 
-from torch_parity.results import Cause, Environment, Selection, Shard, read_results
+from torch_parity.results.model import Cause, Environment, Selection, Shard, read_results
 
 
 def shard(index, *cases, count=3, selectors=(), **fields):

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 import torch
 
-from torch_parity.errors import ParityError
-from torch_parity.settings import Settings
-from torch_parity.suite.changed import narrowed_to_changes
-from torch_parity.surface.libtorch import find_libtorch
+from torch_parity.frontends.libtorch import find_libtorch
+from torch_parity.run.changed import narrowed_to_changes
+from torch_parity.run.settings import Settings
+from torch_parity.support.errors import ParityError
 
 HEADERS = "torch/csrc/api/include/torch"
 SPECS = {
@@ -34,7 +34,7 @@ def git(*arguments):
 
 
 @pytest.fixture
-def checkout(tmp_path, monkeypatch):
+def torch_checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     installed = Path(torch.__file__).parent
     for name in ("nn/functional", "nn/modules/activation", "nn/modules/fold",
@@ -83,12 +83,12 @@ def selected(ref="HEAD"):
         (("torch/nn/modules/new.py", "", "class New: ..."), "everything"),
     ],
 )
-def test_a_change_selects_what_depends_on_it(checkout, change, apis):
+def test_a_change_selects_what_depends_on_it(torch_checkout, change, apis):
     edit(*change)
     assert selected() == apis
 
 
-def test_a_port_runs_wherever_its_files_are(checkout):
+def test_a_port_runs_wherever_its_files_are(torch_checkout):
     port = "api: net.Net\nport: {header: ../tests/net.h, type: Net}\ncases: [{name: a}]"
     Path("mine/net.yaml").write_text(port)
     git("add", ".")
@@ -101,7 +101,7 @@ def test_a_port_runs_wherever_its_files_are(checkout):
     assert selected() == {"net.Net"}
 
 
-def test_a_removed_entry_selects_what_it_named(checkout):
+def test_a_removed_entry_selects_what_it_named(torch_checkout):
     edit("mine/known.yaml", "", "gaps: [{id: a, title: t, reason: r, apis: torch.nn.Fold}]")
     git("add", ".")
     git("commit", "-m", "record")
@@ -110,7 +110,7 @@ def test_a_removed_entry_selects_what_it_named(checkout):
     assert selected("HEAD~") == {"nn.Fold"}
 
 
-def test_nothing_to_run_and_a_bad_ref_are_errors(checkout):
+def test_nothing_to_run_and_a_bad_ref_are_errors(torch_checkout):
     edit("docs/page.md")
     with pytest.raises(ParityError, match="nothing selected"):
         selected()
@@ -118,7 +118,7 @@ def test_nothing_to_run_and_a_bad_ref_are_errors(checkout):
         selected("nowhere")
 
 
-def test_the_command_runs_the_selection(checkout, cli):
+def test_the_command_runs_the_selection(torch_checkout, cli):
     edit("mine/sin.yaml")
     done = cli("run", "--specs", "mine", "--changed", "--json", "out.json")
     assert (done.status, list(done.cases)) == (0, ["torch.sin/a"]), done.output

@@ -7,16 +7,16 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-from torch_parity import files
-from torch_parity.errors import ParityError
-from torch_parity.results import Shard
-from torch_parity.samples import databases
-from torch_parity.samples.calls import Unpassable, call_of
-from torch_parity.samples.conversion import Namer, Sample, case_of
-from torch_parity.samples.packing import pack, unpack
-from torch_parity.samples.store import list_samples, load_cases
-from torch_parity.settings import Settings
-from torch_parity.suite.selection import choose
+from torch_parity.results.model import Shard
+from torch_parity.run.samples import databases
+from torch_parity.run.samples.calls import Unpassable, call_of
+from torch_parity.run.samples.conversion import Namer, Sample, case_of
+from torch_parity.run.samples.packing import pack, unpack
+from torch_parity.run.samples.store import list_samples, load_cases
+from torch_parity.run.selection import choose
+from torch_parity.run.settings import Settings
+from torch_parity.support import files
+from torch_parity.support.errors import ParityError
 
 X, Y = torch.zeros(2), torch.ones(2)
 
@@ -196,8 +196,8 @@ def test_a_run_compares_gates_and_counts_its_skips(cli, stored):
 
 def test_pytorchs_test_package_stays_out_of_the_running_process(stored):
     program = (
-        "import sys; from torch_parity.plugin import launch; "
-        "from torch_parity.samples.store import list_samples, load_cases; "
+        "import sys; from torch_parity.run.session import launch; "
+        "from torch_parity.run.samples.store import list_samples, load_cases; "
         "found = list_samples(['float32'], print).values(); "
         "assert list(load_cases(s for s in found if s.api == 'torch.abs')); "
         "assert 'torch.testing._internal.common_utils' not in sys.modules"

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from torch_parity import memory
-from torch_parity.cases.materialise import materialise
 from torch_parity.cases.variants import derive
-from torch_parity.errors import ParityError
-from torch_parity.settings import Settings
-from torch_parity.spec import condition, located, values
+from torch_parity.run.registry import make_case
+from torch_parity.run.settings import Settings
+from torch_parity.run.suite import Suite
+from torch_parity.spec import condition, reading, values
 from torch_parity.spec.condition import TooCostly, holds, parse_condition
 from torch_parity.spec.loading import load_library
 from torch_parity.spec.model import Traits
-from torch_parity.suite.suite import Suite
+from torch_parity.support import memory
+from torch_parity.support.errors import ParityError
 
 TANH = "api: torch.tanh\ncases:\n  - name: a\n"
 TEN, THOUSAND = list(range(10)), list(range(1000))
@@ -32,7 +32,7 @@ def little_memory(monkeypatch):
 
 
 def made(path):
-    return [(case, materialise(case)) for case in load_library([path]).cases.values()]
+    return [(case, make_case(case)) for case in load_library([path]).cases.values()]
 
 
 REFUSED = {
@@ -79,9 +79,9 @@ def test_beyond_a_limit(spec_file, name):
 def test_the_size_of_a_file_also_if_it_has_none(tmp_path, monkeypatch):
     with pytest.raises(ParityError, match="/dev/zero is larger than the limit of 16 MiB"):
         load_library([Path("/dev/zero")])
-    monkeypatch.setattr(located, "MAX_VALUES", 999)
+    monkeypatch.setattr(reading, "MAX_VALUES", 999)
     (tmp_path / "spec.yaml").write_text(f"{TANH}    inputs: {THOUSAND}")
-    with pytest.raises(ParityError, match=r"spec\.yaml:4: more values than the limit of 999"):
+    with pytest.raises(ParityError, match=r"spec\.yaml:4: more than the limit of 999 values"):
         load_library([tmp_path])
 
 
@@ -232,4 +232,4 @@ def test_a_from_cannot_give_a_quantized_tensor(spec_file):
 def test_commands_that_build_nothing_name_it_too(cli, spec_file, command):
     done = cli(*command, spec_file(f"{TANH}    inputs: [{CRASHES}]"))
     assert done.status == 2
-    assert "spec.yaml:3: the call in a `from` here dies of SIGFPE" in done.output
+    assert "spec.yaml:3: the call in a `from` here died of SIGFPE" in done.output

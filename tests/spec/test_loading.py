@@ -1,16 +1,16 @@
 """Specs as people type them, and what they are told when one is wrong."""
 
 import math
-from pathlib import Path
 
 import pytest
 import torch
+from helpers.places import DATA
 
-from torch_parity.cases.materialise import materialise
-from torch_parity.errors import ParityError
-from torch_parity.settings import Settings
+from torch_parity.run.registry import make_case
+from torch_parity.run.settings import Settings
+from torch_parity.run.suite import Suite
 from torch_parity.spec.loading import load_library
-from torch_parity.suite.suite import Suite
+from torch_parity.support.errors import ParityError
 
 POOL = "api: torch.nn.MaxPool2d\ncases:\n  - name: a\n"
 TANH = "api: torch.tanh\ncases:\n  - name: a\n"
@@ -88,7 +88,7 @@ def test_a_bad_spec_names_file_line_and_cause(spec_file, text, line, message):
 
 def only_case(path):
     (written,) = load_library([path]).cases.values()
-    return materialise(written)
+    return make_case(written)
 
 
 @pytest.mark.parametrize(
@@ -158,11 +158,11 @@ def test_families(spec_file):
     assert [name.removeprefix("torch.nn.AvgPool") for name in library.cases] == [
         "1d/kernel-1", "1d/kernel-2", "2d/kernel-1", "2d/kernel-2", "2d/alone",
     ]  # fmt: skip
-    case = materialise(library.cases["torch.nn.AvgPool2d/kernel-2"])
+    case = make_case(library.cases["torch.nn.AvgPool2d/kernel-2"])
     assert (case.options, case.inputs[0].tensor.shape) == ({"kernel_size": 2}, (1, 4, 5))
 
 
 def test_a_stored_spec_and_known_list_of_format_1_open_whole():
-    library = load_library([Path(__file__).parent / "data/format-1"])
+    library = load_library([DATA / "format-1"])
     assert (len(library.specs), len(library.cases), len(library.entries)) == (7, 46, 3)
-    assert all(materialise(case).inputs for case in library.cases.values())
+    assert all(make_case(case).inputs for case in library.cases.values())

@@ -6,14 +6,13 @@ import re
 import shlex
 
 import pytest
+from helpers.internals import chosen_cases, linted
 
-from torch_parity.authoring.lint import lint
-from torch_parity.errors import ParityError
-from torch_parity.repro.folder import reproducer_files
-from torch_parity.repro.observed import chosen_cases, observe
-from torch_parity.settings import Settings
-from torch_parity.suite.suite import Suite
-from torch_parity.surface.libtorch import find_libtorch
+from torch_parity.commands.repro.folder import reproducer_files
+from torch_parity.commands.repro.observed import observe
+from torch_parity.run.settings import Settings
+from torch_parity.run.suite import Suite
+from torch_parity.support.errors import ParityError
 
 MAKES_A_FOLDER = "{from: {api: torch.os.mkdir, inputs: [ran]}}"
 TANH = "api: torch.tanh\ncases: [{name: a, inputs: [{shape: [2]}]}]\n"
@@ -108,5 +107,5 @@ def test_the_domains_of_a_spec_none_of_whose_cases_runs(run_spec):
 )
 def test_lint_runs_nothing(spec_file, head, fault):
     path = spec_file(head + "\ncases: [{name: a, python: \"open('ran', 'w')\", cpp: return 1;}]")
-    (found,) = lint([path], find_libtorch()).faults
+    (found,), _ = linted(path)
     assert fault in found

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 import torch
 
-from torch_parity.errors import ParityError
-from torch_parity.files import write_atomically
-from torch_parity.results import Environment, Results
+from torch_parity.results.model import Environment, Results
+from torch_parity.support.errors import ParityError
+from torch_parity.support.files import write_atomically
 
 
 def test_a_link_is_written_through(tmp_path):

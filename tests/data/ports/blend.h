@@ -1,4 +1,4 @@
-// The twin of `blend` in zoo.py, but for the default weight.
+// The port of `blend` in zoo.py, but for the default weight.
 #pragma once
 
 #include <ATen/TensorOperators.h>

@@ -1,4 +1,4 @@
-// The twin of tutorial.py, in the styles that libtorch's users write. `style` chooses the body.
+// The port of tutorial.py, in the styles that libtorch's users write. `style` chooses the body.
 #pragma once
 
 #include <torch/torch.h>

@@ -1,4 +1,4 @@
-// The twin of zoo.py. `fault` plants one mistake.
+// The port of zoo.py. `fault` plants one mistake.
 #pragma once
 
 #include <torch/nn/modules/activation.h>

@@ -1,0 +1,55 @@
+"""Short forms of the package's internal calls, so that a change to one is followed here alone."""
+
+from torch_parity.cases.case import Case
+from torch_parity.commands.lint.checks import lint
+from torch_parity.harness.requests import PythonWriter
+from torch_parity.harness.toolchain import Toolchain, find_compiler
+from torch_parity.kinds import kind_of_api
+from torch_parity.results.ids import CaseId
+from torch_parity.run.samples.store import load_cases
+from torch_parity.run.settings import Settings
+from torch_parity.run.workspace import Workspace
+from torch_parity.support.errors import FaultList
+
+
+def case_for(api, *inputs, options=None, **keys):
+    """Makes the case `API/x` of live arguments, without a spec."""
+    case = Case(CaseId(f"{api}/x"), kind_of_api(api), list(inputs), options or {})
+    return case.changed(**keys)
+
+
+def python_request(case, differentiate):
+    return PythonWriter(case).whole_request("cpu", differentiate)
+
+
+def written_results(execution):
+    return [execution.run_named(case.id) for case in execution.suite.chosen.written.values()]
+
+
+def variant_results(execution, api):
+    return list(execution.run_variants(api, lambda _: True))
+
+
+def chosen_cases(execution):
+    """Yields the selected cases that can run. Of the variants, only those selected by id."""
+    suite = execution.suite
+    written = [case.id for case in suite.chosen.written.values() if not suite.skip_reason(case)]
+    yield from map(execution.case_named, [*written, *map(CaseId, suite.chosen.single_variants)])
+    for samples in suite.chosen.samples.values():
+        yield from load_cases(sample for sample in samples if not sample.skip)
+
+
+def linted(*paths):
+    """Returns the faults and the warnings that `lint` finds."""
+    faults = FaultList()
+    warnings = lint(Workspace(Settings(specs=list(paths)), faults), faults)
+    return list(faults), warnings
+
+
+def toolchain_for(libtorch):
+    return Toolchain(*find_compiler(), libtorch)
+
+
+def request_of(case):
+    """All that a side is given, the bytes of each storage included."""
+    return repr(python_request(case, True)), case.keys.tolerance, case.keys.before
