@@ -188,3 +188,13 @@ def test_crashes_and_gaps_are_drafted_in_a_form_that_loads(tmp_path):
     assert divergence.shows[0].cpp == "^died of SIGSEGV"
     assert (divergence.python_torch, divergence.libtorch) == ("==2.13.0", "==2.14.1")
     assert recorded.defaults == ["bias"]
+
+
+def test_a_copy_of_a_bundled_entry_keeps_a_text_that_looks_like_a_number(cli, tmp_path):
+    name = "reflected-division-by-a-reciprocal"
+    results(stale(name, "/another/machine/operators.yaml")).write(tmp_path / "run.json")
+    done = cli("accept", "run.json", "--into", "known.yaml")
+    assert done.status == 0, done.output
+    copy = load_library([tmp_path / "known.yaml"]).entries[name]
+    assert (copy.shows[0].python, copy.libtorch) == ("inf", "<2.14.1")
+    assert cli("lint", "known.yaml").status == 0
