@@ -1,11 +1,18 @@
 import json
+import signal
+import subprocess
+import sys
+from contextlib import suppress
 
+import psutil
 import pytest
+from helpers.watching import survivors, until
 
 from torch_parity.commands.coverage.measure import measure_api
 from torch_parity.commands.coverage.surface import surface_of
 from torch_parity.run.settings import Settings
 from torch_parity.run.suite import Suite
+from torch_parity.support import files
 
 
 @pytest.fixture(scope="module")
@@ -106,3 +113,24 @@ def test_everything_shared_is_covered(cli):
     training = totals["training"]
     assert training["sensitive"] + training["inert"] == training["shared_options"]
     assert totals["tensor"]["covered"] >= 900
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a parent-death signal")
+def test_the_workers_end_when_their_parent_is_killed():
+    command = [sys.executable, "-m", "torch_parity", "coverage", "torch.nn.functional.*", "-n", "2"]
+    with subprocess.Popen(command, cwd=files.ROOT) as run:
+        parent = psutil.Process(run.pid)
+
+        def busy_workers():
+            """A worker has started its servers once it has a job. ninja has children too."""
+            with suppress(psutil.NoSuchProcess):
+                return [p for p in parent.children() if p.name() == parent.name() and p.children()]
+            return []
+
+        try:
+            assert until(lambda: len(busy_workers()) == 2 or run.poll() is not None, 600)
+            processes = parent.children(recursive=True)
+        finally:
+            run.kill()
+    assert (run.returncode, len(processes) >= 4) == (-signal.SIGKILL, True)
+    assert survivors(processes) == []
