@@ -7,6 +7,7 @@ import sys
 import textwrap
 
 import pytest
+from helpers import known_examples
 
 from torch_parity.support import files
 
@@ -107,3 +108,33 @@ def test_bad_settings_and_specs_exit_2(project, change, message):
     status, output = project(**change)
     assert (status, message in output) == (2, True), output
     assert "Traceback" not in output
+
+
+def test_a_negative_timeout_is_refused(project):
+    status, output = project("--parity-timeout=-1")
+    assert status == 2
+    assert "--parity-timeout is -1.0; expected a positive number" in output
+    assert "Traceback" not in output
+
+
+def test_junit_xml_embeds_no_results(project, tmp_path):
+    status, output = project("parity/blend.yaml::zoo.blend/agrees", "--junitxml=junit.xml")
+    assert status == 0, output
+    report = (tmp_path / "junit.xml").read_text()
+    assert 'name="zoo.blend/agrees"' in report
+    assert "<propert" not in report
+    assert "{" not in report
+
+
+@pytest.mark.parametrize(
+    ("spec", "status", "verdict"),
+    [(known_examples.SPEC, 0, "xfail"), (known_examples.STALE_SPEC, 1, "stale")],
+    ids=["shown", "stale"],
+)
+def test_a_known_entry_decides_the_test_of_its_example(project, tmp_path, spec, status, verdict):
+    done, output = project("parity", "--parity-variants", "--junitxml=junit.xml", spec=spec)
+    assert done == status, output
+    assert known_examples.verdicts_in(tmp_path / "junit.xml") == {
+        "torch.sin/vector": f"{verdict} {known_examples.WRITTEN}",
+        "torch.tan/plain[float64]": f"{verdict} {known_examples.VARIANT}",
+    }

@@ -59,15 +59,18 @@ def test_an_id_selects_that_case_alone(cli):
     [
         (["Tanhh"], {}, "nothing selected by 'Tanhh'; did you mean"),
         (["torch.cumsum"], {}, "torch.cumsum has no case here: `torch-parity new` writes one"),
-        (["skipped.yaml"], {}, "give each spec file or folder after a --specs"),
+        (["skipped.yaml"], {}, "give each spec file or folder after a --specs of its own"),
         (["torch.tanh/keeps-nan[float65]"], {}, "did you mean 'torch.tanh/keeps-nan[float64]'?"),
         (["Tanh"], {"CXX": "no-such-compiler"}, "no C++ compiler"),
+        (["torch.tanh/found-1"], {}, "`explore` found, give its output as --specs"),
         (["--specs", "bad.yaml"], {}, "bad.yaml:2: unknown key 'case'; did you mean 'cases'?"),
         (["--specs", "skipped.yaml"], {}, "all were skipped"),
         (["--specs", "skiped.yaml"], {}, "no such file"),
         (["Tanh", "--libtorch", "."], {}, "no libtorch in"),
         (["Tanh", "--device", "cuda:99"], {}, "is absent"),
         (["--shard", "0/3"], {}, "expected I/N"),
+        (["--timeout", "nan"], {}, "--timeout is nan; expected a positive number"),
+        (["--timeout", "-1"], {}, "--timeout is -1.0; expected a positive number"),
     ],
 )
 def test_a_run_that_cannot_be_made_exits_with_2(cli, spec_file, arguments, env, message):
