@@ -6,7 +6,7 @@ import re
 import torch
 from helpers.internals import case_for, request_of
 
-from torch_parity.cases.arguments import Operand
+from torch_parity.cases.case import Operand
 from torch_parity.cases.writing import spec_text
 from torch_parity.run.registry import load_case, make_case
 from torch_parity.spec.loading import load_library

@@ -4,7 +4,7 @@ import pytest
 import torch
 from helpers.internals import case_for
 
-from torch_parity.cases.arguments import Operand
+from torch_parity.cases.case import Operand
 from torch_parity.check.uninitialised import blank_uninitialised
 from torch_parity.harness.protocol import Observation
 from torch_parity.harness.snapshot import snapshot

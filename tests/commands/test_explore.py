@@ -14,7 +14,7 @@ import pytest
 import torch
 from helpers.internals import case_for, request_of, written_results
 
-from torch_parity.cases.arguments import Operand
+from torch_parity.cases.case import Operand
 from torch_parity.cases.variants import options_of
 from torch_parity.cases.writing import spec_text
 from torch_parity.cli import commands

@@ -4,7 +4,7 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from torch_parity.cases.arguments import Operand
+from torch_parity.cases.case import Operand
 from torch_parity.harness.sides import CallRequest
 from torch_parity.run.registry import make_case
 

@@ -1,15 +1,15 @@
 """Short forms of the package's internal calls, so that a change to one is followed here alone."""
 
+import io
+from contextlib import redirect_stderr
+
+from helpers.results_factory import invoke
 from torch_parity.cases.case import Case
-from torch_parity.commands.lint.checks import lint
 from torch_parity.harness.requests import PythonWriter
 from torch_parity.harness.toolchain import Toolchain, find_compiler
 from torch_parity.kinds import kind_of_api
 from torch_parity.results.ids import CaseId
 from torch_parity.run.samples.store import load_cases
-from torch_parity.run.settings import Settings
-from torch_parity.run.workspace import Workspace
-from torch_parity.support.errors import FaultList
 
 
 def case_for(api, *inputs, options=None, **keys):
@@ -40,10 +40,16 @@ def chosen_cases(execution):
 
 
 def linted(*paths):
-    """Returns the faults and the warnings that `lint` finds."""
-    faults = FaultList()
-    warnings = lint(Workspace(Settings(specs=list(paths)), faults), faults)
-    return list(faults), warnings
+    """Runs `lint` in this process, and returns the faults and the warnings that it prints."""
+    with redirect_stderr(io.StringIO()) as printed:
+        status = invoke("lint", *paths)
+    lines = printed.getvalue().splitlines()
+    faults, warnings = (
+        [line.removeprefix(label) for line in lines if line.startswith(label)]
+        for label in ("error: ", "warning: ")
+    )
+    assert status == (2 if faults else 0), lines
+    return faults, warnings
 
 
 def toolchain_for(libtorch):

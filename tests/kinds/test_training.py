@@ -5,7 +5,7 @@ import torch
 from helpers.internals import case_for
 from helpers.places import DATA
 
-from torch_parity.cases.arguments import Operand
+from torch_parity.cases.case import Operand
 from torch_parity.check.values import Comparison
 from torch_parity.harness.protocol import Observation
 from torch_parity.harness.sides import Pair

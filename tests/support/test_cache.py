@@ -14,9 +14,9 @@ from torch_parity.support import cache, files, memo
 def test_a_damaged_memo_is_made_again(tmp_path, monkeypatch, damage):
     monkeypatch.setenv("TORCH_PARITY_CACHE", str(tmp_path))
     memo.memoised([b"one"], lambda: 1)
-    (one,) = memo.memo_folder().iterdir()
+    (one,) = (tmp_path / "memos").iterdir()
     memo.memoised([b"two"], lambda: 2)
-    (two,) = set(memo.memo_folder().iterdir()) - {one}
+    (two,) = set((tmp_path / "memos").iterdir()) - {one}
     assert memo.memoised([b"one"], lambda: "made again") == 1
     shutil.copy(two, tmp_path / one.name)
     DAMAGE[damage](one, tmp_path)
@@ -52,7 +52,7 @@ def test_making_memos_prunes_them(tmp_path, monkeypatch):
     for key in (b"a", b"b", b"c"):
         memo._prune_once.cache_clear()  # As in a new process.
         memo.memoised([key], int)
-    assert len(list(memo.memo_folder().iterdir())) == 2
+    assert len(list((tmp_path / "memos").iterdir())) == 2
 
 
 def test_clearing_removes_only_what_the_tool_put_there(tmp_path, cli):
