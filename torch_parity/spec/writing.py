@@ -56,13 +56,19 @@ def _needs_no_quotes(text: str, pattern: re.Pattern[str]) -> bool:
     return bool(pattern.fullmatch(text)) and not is_other
 
 
+def _fits_a_literal_block(text: str) -> bool:
+    """A block cannot be empty, and a line of only spaces loses them when the block is indented."""
+    is_trimmed = text == f"{text.strip()}\n" and not re.search(r"\A\n|\n +\n", text)
+    return is_trimmed and text.replace("\n", "").isprintable()
+
+
 def _block_value(value: object) -> str:
     """What follows the colon."""
     is_phrase = isinstance(value, str) and _needs_no_quotes(value, _PHRASE)
     line = str(value) if is_phrase else flow_yaml(value)
     is_long = len(line) > _WIDTH - 16
     match value:
-        case str() if value == f"{value.strip()}\n" and value.replace("\n", "").isprintable():
+        case str() if _fits_a_literal_block(value):
             opening, body = " |", value[:-1]
         case str() if is_long and value.isprintable() and value == " ".join(value.split()):
             lines = textwrap.wrap(value, _WIDTH - 6, break_long_words=False, break_on_hyphens=False)
