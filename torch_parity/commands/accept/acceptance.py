@@ -9,7 +9,6 @@ from packaging.version import Version
 from torch_parity.commands.accept.drafts import draft_divergences, draft_gaps
 from torch_parity.commands.accept.editing import KnownFile, RawEntry
 from torch_parity.results.model import Problem, Results
-from torch_parity.spec.known import Gap
 from torch_parity.spec.loading import is_bundled
 from torch_parity.support import files
 from torch_parity.support.versions import release_of
@@ -107,10 +106,12 @@ class Acceptance:
         return key, ",".join([*kept, f"{sign}{found[key]}"])
 
 
-def _names_several(raw: RawEntry) -> bool:
-    gap = Gap.model_validate(raw)
-    has_glob = bool(set("*?[") & set(gap.apis[0]))
-    return len(gap.apis) > 1 or len(gap.options + gap.defaults) > 1 or has_glob
+def _names_several(gap: RawEntry) -> bool:
+    """The gap is not validated: the list may have been edited since the run."""
+    stated = (gap.get(key) or [] for key in ("apis", "options", "defaults"))
+    apis, options, defaults = (names if isinstance(names, list) else [names] for names in stated)
+    has_glob = any(set("*?[") & set(str(api)) for api in apis)
+    return len(apis) > 1 or len(options + defaults) > 1 or has_glob
 
 
 def _is_empty(limited: str) -> bool:
