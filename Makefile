@@ -35,9 +35,10 @@ format: $(VENV)/.installed-dev
 	$(BIN)/ruff format .
 	$(BIN)/clang-format -i $(CPP)
 
-docs: $(VENV)/.installed
+docs: $(VENV)/.installed-dev
 	$(BIN)/python -m torch_parity.reports.divergences > docs/divergences.md
 	$(BIN)/python -m torch_parity.spec.schema > specs/spec.schema.json
+	PYTHONPATH=tests $(BIN)/python tests/results/test_format.py
 
 # torch goes in first and alone, so that the package's own range cannot choose another.
 $(VENV)/.installed: pyproject.toml
