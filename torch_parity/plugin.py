@@ -66,9 +66,10 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def _plugins(config: pytest.Config) -> list[object]:
     if sent := getattr(config, "workerinput", {}).get("torch_parity"):
+        from torch_parity.run.session.fixture import ParityFixture
         from torch_parity.run.session.worker import worker_checks
 
-        return [worker_checks(config, sent)]
+        return [checks := worker_checks(config, sent), ParityFixture(checks)]
     if _asks_for_the_bundled_tests(config):
         settings = read_settings(config)
         from torch_parity.run.session.emitted_run import EmittedRun

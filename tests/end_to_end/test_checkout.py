@@ -65,6 +65,7 @@ def test_pytest_builds_only_what_its_selected_tests_need(checkout, tmp_path, arg
     env = {"CXX": str(compiler), "TORCH_PARITY_CACHE": str(cache)}
     status, output = checkout.run("pytest", *arguments, env=env)
     assert (status, "cannot build" in output) == (2, True), output
+    assert "FAILED" not in output
     (built,) = re.findall(r"building (.*) against", output)
     assert set(re.split(r", |\+", built)) == {*units, "runtime"}
 
@@ -115,7 +116,7 @@ def test_a_run_leaves_tests_that_say_what_they_check(checkout):
         ("torch.nn.MaxUnpool2d/spatial-output-size", "max-unpool-spatial-output-size"),
         ("torch.randperm/default-dtype[device=meta]", "factory-without-a-meta-kernel"),
     ):
-        (marker,) = map(ast.unparse, tests[example].decorator_list)
+        marker = ast.unparse(tests[example].decorator_list[-1])
         assert marker.startswith(f"pytest.mark.xfail(reason='known: {entry}', strict=True")
         assert f"Expects: the known divergence {entry}" in ast.get_docstring(tests[example])
 
@@ -150,3 +151,10 @@ def test_two_runs_at_once_each_run_their_own_cases(checkout):
     for run, selected in ids.items():
         assert sorted(case["id"] for case in checkout.results(f"{run}.json")["cases"]) == selected
     assert has_waited
+
+
+def test_a_run_leaves_a_hand_written_test_alone(checkout):
+    own = checkout.root / "parity_tests/test_spec_mine.py"
+    own.write_text("def test_mine(): assert False\n")
+    status, output = checkout.run("torch_parity", "run", "torch.nn.Tanh/keeps-nan")
+    assert (status, own.exists()) == (0, True), output

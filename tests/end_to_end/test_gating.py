@@ -81,3 +81,9 @@ def test_an_edited_header_regresses_exactly_the_apis_that_use_it(cli, edited_lib
     assert failing == {"torch.nn.functional.tanhshrink"}
     report = finished.output.partition("New failures")[2].partition("\nAPI ")[0]
     assert set(re.findall(r"torch\.[\w.]*\w", report)) == failing
+
+
+def test_a_shard_whose_cases_are_all_skipped_does_not_pass(cli, spec_file):
+    spec = spec_file("api: torch.tanh\ncases: [{name: old, python_torch: '<2', inputs: [1]}]")
+    finished = cli("run", "--specs", spec, "--shard", "1/1")
+    assert (finished.status, "every selected case was skipped" in finished.output) == (2, True)

@@ -138,3 +138,22 @@ def test_a_known_entry_decides_the_test_of_its_example(project, tmp_path, spec, 
         "torch.sin/vector": f"{verdict} {known_examples.WRITTEN}",
         "torch.tan/plain[float64]": f"{verdict} {known_examples.VARIANT}",
     }
+
+
+def test_the_variants_test_runs_an_example_whose_own_test_is_deselected(project):
+    arguments = ["--parity-variants", "parity/blend.yaml::torch.tan variants"]
+    status, output = project(*arguments, spec=known_examples.STALE_SPEC)
+    assert (status, f"{known_examples.VARIANT} is stale" in output) == (1, True), output
+
+
+def test_a_project_keeps_its_own_parity_fixture(project, tmp_path):
+    (tmp_path / "conftest.py").write_text("import pytest\n@pytest.fixture\ndef parity(): return 7")
+    status, output = project(
+        test="def test_own(parity): assert parity == 7", spec=known_examples.SPEC
+    )
+    assert (status, "PASSED tests/test_own.py::test_own" in output) == (0, True), output
+
+
+def test_the_home_of_an_unknown_user_is_no_traceback(project):
+    status, output = project(table=TABLE.replace('"parity"', '"~nobody-at-all/parity"'))
+    assert (status, "no such file or folder" in output) == (2, True), output

@@ -33,5 +33,5 @@ def conclude(
         causes={entry: suite.known.cause(entry) for entry in sorted(used)},
         cases=cases,
     )
-    results.passed = passes(results, baseline) or is_idle_shard(results)
+    results.passed = passes(results, baseline) or (not cases and is_idle_shard(results))
     return results

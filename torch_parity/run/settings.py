@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError, Validat
 
 from torch_parity.results.model import Selection, Shard
 from torch_parity.support.errors import ParityError, did_you_mean
+from torch_parity.support.files import path_from
 
 DEFAULT_TIMEOUT = 30.0
 SAMPLE_DTYPES = (
@@ -23,16 +24,14 @@ _FIELD_OF_KEY = {"select": "selectors", "json": "results_file", "sample_dtype": 
 def _anchored(value: object, info: ValidationInfo) -> object:
     if value == "":
         raise ValueError
-    if info.context and isinstance(value, str):
-        return (info.context / Path(value).expanduser()).resolve()
-    return value
+    return path_from(info.context, value) if info.context and isinstance(value, str) else value
 
 
 def _shard(value: object) -> object:
     if not isinstance(value, str):
         return value
     index, count = map(int, value.split("/"))
-    if not 1 <= index <= count:
+    if not (value.replace("/", "").isdecimal() and 1 <= index <= count):
         raise ValueError
     return Shard(index=index, count=count)
 

@@ -1,6 +1,7 @@
 """Expands `for`, which writes a family of specs or cases once."""
 
 import itertools
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -66,14 +67,15 @@ def _size(value: object, uses: Counter[str]) -> int:
 
 def _rows(template: Map) -> list[Mapping[str, object]]:
     table, place = template["for"], template.at("for")
-    if isinstance(table, Map) and table and all(isinstance(v, Seq) and v for v in table.values()):
-        rows = itertools.islice(itertools.product(*table.values()), MAX_MEMBERS + 1)
-        table = [dict(zip(table, row, strict=True)) for row in rows]
-    if not (isinstance(table, list) and table and all(isinstance(row, dict) for row in table)):
+    is_grid = isinstance(table, Map) and all(isinstance(v, Seq) and v for v in table.values())
+    is_list = isinstance(table, Seq) and all(isinstance(row, Map) for row in table)
+    if not (table and (is_grid or is_list)):
         raise ParityError("`for` takes a list of mappings, or a mapping of names to lists", place)
-    if len(table) > MAX_MEMBERS:
+    if (math.prod(map(len, table.values())) if is_grid else len(table)) > MAX_MEMBERS:
         raise ParityError(f"`for` has more members than the limit of {MAX_MEMBERS:,}", place)
-    return table
+    if is_list:
+        return list(table)
+    return [dict(zip(table, row, strict=True)) for row in itertools.product(*table.values())]
 
 
 def _refuse_numbers_as_versions(text: object, row: Mapping[str, object], place: Location) -> None:

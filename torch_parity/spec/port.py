@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, model_validator
 from torch_parity.spec.reading import Map
 from torch_parity.spec.strict import Strict
 from torch_parity.support.errors import Location, ParityError
+from torch_parity.support.files import path_from
 
 _DOTTED = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)+")
 
@@ -73,7 +74,7 @@ class Port:
 
     def path(self, written: str) -> Path:
         """Resolves a path that the spec gives."""
-        return (self.folder / Path(written).expanduser()).resolve()
+        return path_from(self.folder, written)
 
     @property
     def header(self) -> Path:

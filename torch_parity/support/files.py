@@ -29,6 +29,11 @@ def cache_folder() -> Path:
     return Path(chosen).expanduser().resolve()
 
 
+def path_from(folder: Path, written: str) -> Path:
+    """Resolves a path in a user's file. `Path.expanduser` would raise for an unknown `~user`."""
+    return (folder / os.path.expanduser(written)).resolve()  # noqa: PTH111
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Readers see the old content or the new, never a part."""
     data = content.encode() if isinstance(content, str) else content

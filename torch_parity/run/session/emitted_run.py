@@ -10,7 +10,7 @@ import execnet
 import pytest
 
 from torch_parity.run.session.emitting import render_tests, write_emitted
-from torch_parity.run.session.fixture import PAYLOAD
+from torch_parity.run.session.fixture import PAYLOAD, ParityFixture
 from torch_parity.run.session.options import HAS_A_RUN, refusing
 from torch_parity.run.session.planning import plan_tests
 from torch_parity.run.session.remote import RemoteBundle
@@ -31,10 +31,11 @@ class EmittedRun:
     """The plugin of `torch-parity run`, and of pytest in a checkout of torch-parity."""
 
     def __init__(self, settings: Settings, folder: Path) -> None:
-        self._session = session = Session(settings, _is_emitted, show_progress)
-        self.plugins = [self, session, session.checks]
+        self._session = session = Session(settings, self._is_emitted, show_progress)
+        self.plugins = [self, session, session.checks, ParityFixture(session.checks)]
         self._folder = folder
         self._texts, self._apis = render_tests(plan_tests(session.suite))
+        self.file_names = [*self._texts, "test_surface.py"]
         self._lock = ExitStack()
         self._collecting: set[object] = set()
         """The workers that have yet to collect the tests."""
@@ -101,6 +102,9 @@ class EmittedRun:
         if self._session.refusal:
             self._pytest.shouldstop = _STOPPED
 
+    def _is_emitted(self, nodeid: str) -> bool:
+        return Path(nodeid.partition("::")[0]).name in self.file_names
+
     def _emit(self) -> None:
         """Another run may emit other tests here, so it must wait until these are collected."""
         waiting = partial(show_progress, f"waiting for another run to collect {self._folder}")
@@ -119,12 +123,11 @@ class EmittedRun:
         checks = self._session.checks
         if not self._skips_build and checks.apis != set():
             with refusing():
-                checks.build()
-
-
-def _is_emitted(nodeid: str) -> bool:
-    file = nodeid.partition("::")[0]
-    return "test_spec_" in file or "test_surface" in file
+                try:
+                    checks.build()
+                except ParityError:  # No case has run, so there is nothing to sum up.
+                    self._pytest.config.pluginmanager.unregister(self._session)
+                    raise
 
 
 def _is_remote(place: execnet.XSpec) -> bool:

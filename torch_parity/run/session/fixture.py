@@ -15,7 +15,6 @@ from torch_parity.results.changes import BaselineFilter
 from torch_parity.results.ids import CaseId
 from torch_parity.results.model import CaseResult, Problem, Results
 from torch_parity.run.execution import Execution
-from torch_parity.run.session.planning import separate_examples
 from torch_parity.run.suite import Built, Suite
 from torch_parity.run.surface import surface_problems
 from torch_parity.support.errors import Location, ParityError
@@ -72,6 +71,8 @@ class Checks:
         """What a test had found when Ctrl-C ended it. pytest makes no report of that test."""
         self.apis: set[str] | None = None
         """Those whose tests pytest has selected, once it has."""
+        self.examples: set[str] = set()
+        """The variants and samples whose own test pytest has selected."""
         self._load, self._progress, self._python_server = load, progress, python_server
         self._built: Built | None = None
         self._execution: Execution | ParityError | None = None
@@ -80,11 +81,6 @@ class Checks:
     def suite(self) -> Suite:
         """Loaded by the first test, which can tell the controller why it could not be."""
         return self._load()
-
-    @cached_property
-    def examples(self) -> set[CaseId]:
-        """The variants and samples that have a test of their own."""
-        return set(separate_examples(self.suite))
 
     def build(self) -> Built:
         """Compiles what the selected tests need, unless that is done."""
@@ -102,13 +98,13 @@ class Checks:
             raise self._execution
         return self._execution
 
-    @pytest.fixture
-    def parity(self, request: pytest.FixtureRequest) -> "Parity":
-        """Runs cases on both sides."""
-        return Parity(self, request.node)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.addinivalue_line("markers", "parity_example(id): runs a known entry's example")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
+        marks = (mark for item in session.items for mark in item.iter_markers("parity_example"))
+        self.examples = {mark.args[0] for mark in marks}
         owners = (getattr(item, "cls", item) for item in session.items)
         self.apis = {api for owner in owners if isinstance(api := getattr(owner, "api", None), str)}
 
@@ -213,6 +209,18 @@ class Parity:
             pytest.fail("\n".join(texts), pytrace=False)
         if failures or payload.problems:
             _xfail(_EXCUSED)
+
+
+@dataclass(eq=False)
+class ParityFixture:
+    """The plugin with the fixture for emitted tests. A project may have its own of that name."""
+
+    _checks: Checks
+
+    @pytest.fixture
+    def parity(self, request: pytest.FixtureRequest) -> Parity:
+        """Runs cases on both sides."""
+        return Parity(self._checks, request.node)
 
 
 def _xfail(reason: str) -> NoReturn:

@@ -39,7 +39,7 @@ def run_with_pytest(settings: Settings, workers: str | None, places: Sequence[st
             arguments += [f"--tx={place}//env:PYTEST_DISABLE_PLUGIN_AUTOLOAD=1" for place in places]
         else:
             arguments += [str(folder), f"--rootdir={folder}", f"--confcutdir={folder}"]
-            arguments += ["-o", "python_files=test_spec_*.py test_surface.py"]
+            arguments += ["-o", f"python_files={' '.join(run.file_names)}"]
             if workers not in (None, "0", "1"):
                 arguments += ["-p", "xdist.plugin", "-n", str(workers)]
         status = int(pytest.main(arguments, plugins=run.plugins))

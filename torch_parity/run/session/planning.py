@@ -34,7 +34,7 @@ def plan_tests(suite: Suite) -> Iterator[PlannedTest]:
     chosen = suite.chosen
     for name, written in (chosen.written | chosen.single_variants).items():
         yield _one_case(suite, "check", CaseId(name), written)
-    for example in separate_examples(suite):
+    for example in _separate_examples(suite):
         yield _one_case(suite, "check_example", example, chosen.varied.get(example.base))
     for api, first in {case.api: case for case in reversed(chosen.varied.values())}.items():
         facts = {"Runs": ["the variants that are derived from this API's written cases"]} | _AGREE
@@ -47,7 +47,7 @@ def plan_tests(suite: Suite) -> Iterator[PlannedTest]:
 _AGREE = {"Expects": ["both sides agree on each, or differ as a known entry says"]}
 
 
-def separate_examples(suite: Suite) -> list[CaseId]:
+def _separate_examples(suite: Suite) -> list[CaseId]:
     """Returns the selected variants and samples that are a known entry's example."""
     chosen = suite.chosen
     samples = {sample.id for of_api in chosen.samples.values() for sample in of_api}

@@ -16,6 +16,7 @@ import pytest
 
 from torch_parity.run.session.options import given_options, place_of, read_settings
 from torch_parity.support.errors import ParityError
+from torch_parity.support.files import path_from
 from torch_parity.support.text import show_progress
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class Project:
             raise ParityError(
                 f"no specs: name them under [tool.torch-parity] in {self._file}, as `specs`"
             )
-        paths = [(folder / Path(str(name)).expanduser()).resolve() for name in names]
+        paths = [path_from(folder, str(name)) for name in names]
         if absent := [path for path in paths if not path.exists()]:
             place = None if in_options else place_of(self._file, "specs")
             raise ParityError(f"no such file or folder: {absent[0]}", place)
@@ -124,6 +125,8 @@ class SpecFile(pytest.File):
             name = f"{test.api} variants" if test.check == "check_variants" else str(test.argument)
             item = SpecTest.from_parent(self, name=name)
             item.project, item.planned, item.api = self.project, test, test.api
+            if test.check == "check_example":
+                item.add_marker(pytest.mark.parity_example(test.argument))
             if test.known:
                 reason = f"known: {', '.join(test.known)}"
                 item.add_marker(
