@@ -44,7 +44,7 @@ def test_an_option_is_sensitive_only_if_withholding_it_fails_a_case(spec_file, e
             raises: true
         """)
     execution = executing(specs=[spec])
-    softplus = measure_api("torch.nn.Softplus", execution)
+    softplus = measure_api(execution, "torch.nn.Softplus")
     assert softplus.status == "covered"
     assert {name: o.sensitivity for name, o in options(softplus).items()} == {
         "beta": "sensitive",
@@ -52,10 +52,10 @@ def test_an_option_is_sensitive_only_if_withholding_it_fails_a_case(spec_file, e
     }
     assert options(softplus)["beta"].evidence == "torch.nn.Softplus/far-below-the-threshold"
     assert (
-        options(measure_api("torch.nn.functional.linear", execution))["bias"].sensitivity
+        options(measure_api(execution, "torch.nn.functional.linear"))["bias"].sensitivity
         == "sensitive"
     )
-    linear = measure_api("torch.nn.Linear", execution)
+    linear = measure_api(execution, "torch.nn.Linear")
     assert (linear.status, options(linear)["bias"].sensitivity) == ("not covered", "unset")
 
 

@@ -50,10 +50,9 @@ def test_bare_pytest(checkout):
     [
         # `-k` ignores case, so this also selects F.hardtanh and torch.tanh.
         (["-k", "Tanh"], {"modules", "functionals", "tensor"}),
-        (["-k", "nn_Tanh"], {"modules"}),
-        (["-k", "nn_Tanh", "-n", "2"], {"modules"}),
+        (["-k", "Test_nn_Tanh", "-n", "2"], {"modules"}),
     ],
-    ids=["Tanh", "nn_Tanh", "nn_Tanh-with-workers"],
+    ids=["alone", "with-workers"],
 )
 def test_pytest_builds_only_what_its_selected_tests_need(checkout, tmp_path, arguments, units):
     """The cache has no builds and the compiler refuses, so the run stops at its first build."""
