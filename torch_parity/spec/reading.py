@@ -132,7 +132,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: str) -> Par
     message = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark:
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
-    lines = content.decode(errors="replace").splitlines()
+    is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    lines = content.decode("utf-16" if is_utf16 else "utf-8", "replace").splitlines()
     here, above = "".join(lines[line : line + 1]), "".join(lines[max(line - 1, 0) : line])
     if "\t" in here:
         message += "; this line has a tab, and YAML is indented with spaces"
