@@ -35,7 +35,7 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters["macro"] = lambda argument, name: f"{name}({argument})"
-    environment.filters["literal"] = repr
+    environment.filters["literal"] = lambda text: json.dumps(text, ensure_ascii=False)
     environment.filters["in_docstring"] = lambda text: json.dumps(text)[1:-1]
     environment.filters["wrapped"] = wrap_code
     environment.filters["listed"] = lambda arguments: ",".join(f"\n      {a}" for a in arguments)
