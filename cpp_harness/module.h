@@ -87,6 +87,17 @@ inline void copy_from_python(const Value& python,
   }
 }
 
+// As `move_weights` in torch_parity/kinds/module.py.
+inline void move_weights(const torch::nn::Module& module) {
+  for (const auto& tensors : {module.parameters(), module.buffers()}) {
+    for (const at::Tensor& tensor : tensors) {
+      const at::Tensor steps = at::arange(tensor.numel()).remainder(5).add(1);
+      const at::Tensor shift = tensor.dim() == 0 ? steps : steps.div(16);
+      tensor.data().add_(shift.view(tensor.sizes()).to(tensor.options()));
+    }
+  }
+}
+
 inline void drive_module(Trial& trial) {
   const Value& request = trial.request;
   trial.build_nested_modules();
@@ -94,7 +105,11 @@ inline void drive_module(Trial& trial) {
   if (!request["cast"].is_none()) module->to(decode<at::ScalarType>(request["cast"]));
   if (request["device"].text != "cpu") module->to(at::Device(request["device"].text));
   if (!request["training"].integer) module->eval();
+  if (request["trained"].integer) move_weights(*module);
+  if (!request["reset"].is_none()) invoke(request["reset"], module);
   trial.observation.set("initial", state_of(*module));
+  trial.observation.set("next_draw",
+                        Value::number(at::randint(1LL << 62, {}, at::kLong).item<int64_t>()));
   if (const Value* python = request.find("weights")) {
     copy_from_python((*python)["parameters"], module->named_parameters());
     copy_from_python((*python)["buffers"], module->named_buffers());

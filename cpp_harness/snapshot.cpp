@@ -61,6 +61,8 @@ Value tensor_snapshot(const at::Tensor& live) {
   if (tensor.layout() == at::kStrided && !tensor.is_quantized()) {
     taken.set("strides", integer_list(tensor.strides()));
     taken.set("offset", Value::number(tensor.storage_offset()));
+    if (tensor.is_conj()) taken.set("conj", Value::boolean(true));
+    if (tensor.is_neg()) taken.set("neg", Value::boolean(true));
     taken.set("data", values_of(tensor));
     return taken;
   }

@@ -7,6 +7,7 @@
 #include <c10/core/GradMode.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include <algorithm>
 #include <map>
 
 #include "adapter.h"
@@ -25,6 +26,12 @@ std::map<std::string, Driver>& drivers() {
 const c10::StorageImpl* storage_of(const at::Tensor& tensor) {
   const at::Tensor holder = tensor.layout() == at::kSparse ? tensor.detach()._values() : tensor;
   return holder.has_storage() ? holder.storage().unsafeGetStorageImpl() : nullptr;
+}
+
+// For snapshots of tensors, which hold no floating numbers.
+bool is_same(const Value& first, const Value& second) {
+  return first.integer == second.integer && first.text == second.text &&
+         std::ranges::equal(first.items, second.items, is_same);
 }
 
 Value input_afterwards(const Input& input) {
@@ -60,6 +67,35 @@ at::Tensor weighted_sum(at::Tensor output, const at::Tensor& weights, int64_t po
   const at::Tensor tiled = periods > 1 ? weights.repeat({periods}) : weights;
   const at::Tensor cotangent = tiled.narrow(0, start, output.numel()).view(output.sizes());
   return output.mul(cotangent.to(output.device(), output.scalar_type())).sum();
+}
+
+std::vector<at::Tensor> weighted_sums(const std::vector<at::Tensor>& outputs,
+                                      const at::Tensor& weights) {
+  std::vector<at::Tensor> sums;
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (outputs[i].defined() && outputs[i].requires_grad() && !outputs[i].is_meta())
+      sums.push_back(weighted_sum(outputs[i], weights, i));
+  }
+  return sums;
+}
+
+// Makes the gradients anew, since `create_graph` chooses other kernels for them.
+std::vector<at::Tensor> second_derivatives(const std::vector<at::Tensor>& sums,
+                                           const std::vector<at::Tensor>& leaves,
+                                           const at::Tensor& weights) {
+  const auto again =
+      weighted_sums(torch::autograd::grad(sums, leaves, {}, true, true, true), weights);
+  if (again.empty()) return std::vector<at::Tensor>(leaves.size());
+  return torch::autograd::grad(again, leaves, {}, std::nullopt, false, true);
+}
+
+Value changed_inputs(const std::vector<Input>& inputs, const Value& recorded) {
+  Value changed = Value::of(Value::Kind::Dict);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    Value now = snapshot(encode(inputs[i].tensor));
+    if (!is_same(now, recorded.items[i]["tensor"])) changed.set(c10::str("#", i), std::move(now));
+  }
+  return changed;
 }
 
 void drive_function(Trial& trial) {
@@ -159,16 +195,26 @@ void Trial::differentiate(const Value& result, NamedTensors parameters) {
   for (const auto& named : parameters) leaves.push_back(named.second);
 
   const at::Tensor weights = tensor_from_snapshot(request["cotangent"]);
-  std::vector<at::Tensor> sums;
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    if (outputs[i].requires_grad() && !outputs[i].is_meta())
-      sums.push_back(weighted_sum(outputs[i], weights, i));
-  }
+  const std::vector<at::Tensor> sums = weighted_sums(outputs, weights);
   if (sums.empty() || leaves.empty()) return;
-  const auto gradients = torch::autograd::grad(sums, leaves, {}, std::nullopt, false, true);
-  Value named = Value::of(Value::Kind::Dict);
-  for (size_t i = 0; i < leaves.size(); ++i) named.set(parameters[i].first, encode(gradients[i]));
-  observation.set("gradients", snapshot(named));
+
+  const auto by_name = [&](const std::vector<at::Tensor>& gradients) {
+    Value named = Value::of(Value::Kind::Dict);
+    for (size_t i = 0; i < leaves.size(); ++i) named.set(parameters[i].first, encode(gradients[i]));
+    return snapshot(named);
+  };
+  const bool again = request["second_order"].integer;
+  observation.set("gradients",
+                  by_name(torch::autograd::grad(sums, leaves, {}, again, false, true)));
+  observation.set("after_backward", changed_inputs(inputs, observation["inputs"]));
+  if (!again) return;
+  try {
+    observation.set("second_gradients", by_name(second_derivatives(sums, leaves, weights)));
+  } catch (const c10::Error& error) {
+    observation.set("second_refusal", Value::string(error.what_without_backtrace()));
+  } catch (const std::exception& error) {
+    observation.set("second_refusal", Value::string(error.what()));
+  }
 }
 
 bool register_driver(const char* name, Driver driver) {

@@ -8,10 +8,12 @@ import pytest
 
 from torch_parity.run.session.options import (
     HAS_A_RUN,
+    find_pyproject,
     given_options,
     read_settings,
     read_table,
     refusing,
+    withdraw_earlier_pass,
 )
 from torch_parity.support.errors import ParityError
 
@@ -53,6 +55,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         kind = float if name == "timeout" else str
         group.addoption(f"--parity-{name}", dest=f"parity_{name}", type=kind, help=description)
     group.addoption("--parity-variants", action="store_true", help="derive the cases' variants")
+    group.addoption("--parity-strict", action="store_true", help="fail on known findings too")
     group.addoption("--parity-samples", action="store_true", help="add PyTorch's own test samples")
 
 
@@ -71,11 +74,12 @@ def _plugins(config: pytest.Config) -> list[object]:
 
         return [checks := worker_checks(config, sent), ParityFixture(checks)]
     if _asks_for_the_bundled_tests(config):
+        withdraw_earlier_pass(config)
         settings = read_settings(config)
         from torch_parity.run.session.emitted_run import EmittedRun
 
         return EmittedRun(settings, _CHECKOUT / "parity_tests").plugins
-    file = config.rootpath / "pyproject.toml"
+    file = find_pyproject(config)
     if (table := read_table(file)) is None and not given_options(config):
         return []
     from torch_parity.run.session.project import Project

@@ -92,6 +92,7 @@ cases:
 ---
 api: torch.nn.Transformer
 batch_dim: 1
+cpp: {rename: {_reset_parameters: reset_parameters}}
 domains:
   nhead: [1, 2]
   dropout: [0.0, 0.5]

@@ -152,6 +152,10 @@ class Case:
     """Compare what the meta device predicts, and nothing else."""
     is_written: bool = False
     """Somebody wrote it and meant it to return, unless it says that it `raises`."""
+    is_bundled: bool = False
+    """It comes with the tool, so it is known how closely the sides agree on it."""
+    second_order: bool = False
+    """Compare the second derivatives too."""
 
     @property
     def api(self) -> str:
@@ -197,6 +201,7 @@ class Case:
         """Returns a derived case. What the author expected of the original does not hold for it."""
         if self.keys.raises or self.keys.expect is not None:
             changes |= {"expect": None, "raises": False}
+        changes.setdefault("second_order", False)
         return self.changed(id=self.id.with_variant(label), is_written=False, **changes)
 
     def with_operands(self, swaps: Mapping[Operand, Operand]) -> "Case":

@@ -13,9 +13,9 @@ TensorChange = Callable[[torch.Tensor], torch.Tensor]
 
 _FOR_FLOATS = (
     torch.float32, torch.float64, torch.float16, torch.bfloat16, torch.complex64, torch.int64,
-    torch.bool,
+    torch.int8, torch.bool,
 )  # fmt: skip
-_FOR_INTEGERS = (torch.int32, torch.uint8, torch.bool, torch.float32)
+_FOR_INTEGERS = (torch.int32, torch.int16, torch.int8, torch.uint8, torch.bool, torch.float32)
 _FOR_ONE_OF_SEVERAL = (torch.float32, torch.float64, torch.int64, torch.int32, torch.bool)
 
 
@@ -70,11 +70,22 @@ def converter(dtype: torch.dtype) -> TensorChange:
     return convert
 
 
-def in_float64(case: Case) -> Case:
-    """Returns the case with its float32 tensors widened, to tell rounding from a fault."""
-    widen = converter(torch.float64)
-    singles = (operand for operand in case.operands if operand.tensor.dtype == torch.float32)
-    return case.with_operands({o: replace(o, tensor=widen(o.tensor)) for o in singles})
+def other_precision(case: Case) -> torch.dtype | None:
+    """Returns float64, or float32 if all its floating tensors are float64. None without any."""
+    widths = {o.tensor.dtype.to_real() for o in case.operands if o.is_differentiable}
+    if not widths:
+        return None
+    return torch.float32 if widths == {torch.float64} else torch.float64
+
+
+def in_precision(case: Case, precision: torch.dtype) -> Case:
+    """Returns the case with its floating and complex tensors in float32 or float64."""
+
+    def convert(tensor: torch.Tensor) -> torch.Tensor:
+        return tensor.to(precision.to_complex() if tensor.is_complex() else precision)
+
+    floats = (operand for operand in case.operands if operand.is_differentiable)
+    return case.with_operands({operand: _changed_operand(operand, convert) for operand in floats})
 
 
 def dtype_variants(case: Case, only: torch.dtype | None = None) -> Iterator[Case]:
@@ -87,13 +98,13 @@ def dtype_variants(case: Case, only: torch.dtype | None = None) -> Iterator[Case
             yield from tensor_variant(case, name_of(dtype), chosen, converter(dtype))
 
 
-def _data_operands(case: Case) -> list[Operand]:
+def data_operands(case: Case) -> list[Operand]:
     """What flows through the call, as against the weights in a module's options."""
     found = operands_in([*case.inputs, *case.call.values()])
     return [operand for operand in dict(found) if operand.is_strided]
 
 
-def _batched(data: list[Operand], batch_dim: int) -> list[Operand]:
+def batched_operands(data: list[Operand], batch_dim: int) -> list[Operand]:
     """Those with the first one's batch size, if it has a batch and elements."""
     shape = data[0].tensor.shape if data else ()
     if len(shape) <= batch_dim or 0 in shape:
@@ -103,18 +114,18 @@ def _batched(data: list[Operand], batch_dim: int) -> list[Operand]:
 
 def unbatched_variant(case: Case, batch_dim: int) -> Iterator[Case]:
     """Yields the case for the first item of its batch, without the batch dim."""
-    batched = _batched(_data_operands(case), batch_dim)
+    batched = batched_operands(data_operands(case), batch_dim)
     return tensor_variant(case, "unbatched", batched, lambda t: t.select(batch_dim, 0).clone())
 
 
 def shape_variants(case: Case, batch_dim: int) -> Iterator[Case]:
     """Yields the case with its data in other shapes: a dim more or less, empty, or of size 1."""
-    if not (data := _data_operands(case)):
+    if not (data := data_operands(case)):
         return
     shape, variant = data[0].tensor.shape, partial(tensor_variant, case)
     alike = [operand for operand in data if operand.tensor.shape == shape]
     yield from variant("extra-dim", alike, lambda t: torch.stack([t, t]))
-    if not (batched := _batched(data, batch_dim)):
+    if not (batched := batched_operands(data, batch_dim)):
         return
     yield from unbatched_variant(case, batch_dim)
     yield from variant("empty-batch", batched, lambda t: t.narrow(batch_dim, 0, 0).clone())
@@ -176,7 +187,7 @@ def _special_values(case: Case, thorough: bool) -> Iterator[Case]:
 
 
 def _repeated_tensors(case: Case) -> Iterator[Case]:
-    data = _data_operands(case)
+    data = data_operands(case)
     forms = [(operand.tensor.shape, operand.tensor.dtype) for operand in data]
     alike = [operand for n, operand in enumerate(data) if n and forms[n] == forms[0]]
     if alike:

@@ -20,6 +20,8 @@ _BOUNDS = (
     ("min_val", "max_val"), ("lower", "upper"), ("low", "high"), ("min", "max"), ("a", "b"),
     ("start_dim", "end_dim"),
 )  # fmt: skip
+# Most checks are against 0 or 1.
+_BESIDE_THE_BOUNDS = (-0.5, 0.5, 1.5)
 PER_DIMENSION = ("kernel_size", "stride", "padding", "dilation", "output_padding", "output_size")
 
 
@@ -57,6 +59,7 @@ class Sweep(NamedTuple):
 
     options: list[Option]
     settings: list[Setting]
+    cpp_can_express: Callable[[Case], bool]
 
     def combined(self, case: Case, label: str, **changes: object) -> Iterator[Case]:
         """Yields a variant of the case for each setting, with `changes` made as well."""
@@ -78,7 +81,7 @@ def usual_settings(case: Case, options: list[Option]) -> list[Setting]:
         flipped = [not current] if isinstance(current, bool) and not option.domain else []
         for index, value in enumerate([*option.domain, *flipped]):
             if type(value) is not type(current) or value != current:
-                settings.append(_setting(option, value, index))
+                settings.append(setting_of(option, value, index))
     return settings
 
 
@@ -86,7 +89,7 @@ def default_settings(options: list[Option]) -> Iterator[Setting]:
     """Yields settings that spell out Python's defaults."""
     for option in options:
         if option.parameter and _text(option.parameter.default) is not None:
-            yield _setting(option, cast("Argument", option.parameter.default))
+            yield setting_of(option, cast("Argument", option.parameter.default))
 
 
 def unset_variants(
@@ -108,7 +111,7 @@ def boundary_variants(case: Case, options: list[Option]) -> Iterator[Case]:
     for option in options:
         yield from (with_settings(case, setting) for setting in default_settings([option]))
         for value in _boundaries(case, option):
-            yield with_settings(case, _setting(option, value))
+            yield with_settings(case, setting_of(option, value))
     yield from _equal_and_crossed_bounds(case, {option.name: option for option in options})
     for index, given in enumerate(case.inputs):
         for value in _beyond(given):
@@ -125,7 +128,8 @@ def pair_variants(case: Case, settings: list[Setting]) -> Iterator[Case]:
         yield with_settings(case, *pair)
 
 
-def _setting(option: Option, value: Argument, index: int = 0) -> Setting:
+def setting_of(option: Option, value: Argument, index: int = 0) -> Setting:
+    """Returns a setting. A value without a short spelling is labelled by its `index`."""
     return Setting(option, value, f"{option.name}={_text(value) or f'#{index + 1}'}")
 
 
@@ -151,6 +155,7 @@ def _boundaries(case: Case, option: Option) -> Iterator[Argument]:
     for kind in (float, int, list, tuple):
         if typical := [value for value in values if type(value) is kind]:
             yield from _beyond(typical[0])
+    yield from _index_bounds(case, option)
     count = dimensions_of(case.api)
     size = next((value for value in values if type(value) is int), None)
     if count and size is not None and option.name in PER_DIMENSION:
@@ -159,15 +164,33 @@ def _boundaries(case: Case, option: Option) -> Iterator[Argument]:
         yield [size + (offset + 1) % 2 for offset in range(count)]
 
 
+def _index_bounds(case: Case, option: Option) -> Iterator[int]:
+    """The first and last value that a dim or an index may have, and the two just beyond."""
+    shapes = [operand.tensor.shape for operand in case.strided]
+    counts = []
+    if re.fullmatch(r"(start_|end_)?dim\d?|axis", option.name):
+        counts = [len(shape) for shape in shapes[:1]]
+    elif re.search(r"_idx$|index$|^blank$", option.name):
+        counts = [v for name, v in case.options.items() if name[:4] == "num_" and type(v) is int]
+        counts += [size for shape in shapes[:2] for size in shape]
+    for count in dict.fromkeys(counts):
+        yield from (-count - 1, -count, count - 1, count)
+
+
 def _beyond(value: Argument) -> Iterator[Argument]:
     if type(value) is int:
-        yield from (0, -1)
+        yield from (0, -1, 1)
     elif type(value) is float:
-        yield from (0.0, -1.0, 1.0, math.inf)
+        yield from (0.0, -1.0, 1.0, math.inf, *_BESIDE_THE_BOUNDS)
     elif isinstance(value, list | tuple) and value and all(type(v) in (int, float) for v in value):
         kind: Callable[[int], Argument] = type(value[-1])
         yield from ([*value[:-1], kind(0)], [*value[:-1], kind(-1)])
         yield from (list(value[:-1]), [*value, value[-1]])
+        if kind is float:
+            for index, number in itertools.product(
+                range(len(value)), (0.0, 1.0, *_BESIDE_THE_BOUNDS)
+            ):
+                yield [*value[:index], number, *value[index + 1 :]]
 
 
 def _equal_and_crossed_bounds(case: Case, options: dict[str, Option]) -> Iterator[Case]:
@@ -176,5 +199,5 @@ def _equal_and_crossed_bounds(case: Case, options: dict[str, Option]) -> Iterato
             lower, upper = (options[name] for name in names)
             low, high = lower.value_in(case), upper.value_in(case)
             if _text(low) and _text(high):
-                yield with_settings(case, _setting(lower, high), _setting(upper, high))
-                yield with_settings(case, _setting(lower, high), _setting(upper, low))
+                yield with_settings(case, setting_of(lower, high), setting_of(upper, high))
+                yield with_settings(case, setting_of(lower, high), setting_of(upper, low))

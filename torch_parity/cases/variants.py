@@ -18,6 +18,7 @@ from torch_parity.cases.option_variants import (
     usual_settings,
     with_settings,
 )
+from torch_parity.cases.size_variants import large_batch, size_variants
 from torch_parity.spec.keys import Domains
 from torch_parity.spec.model import Traits, WrittenCase
 from torch_parity.support import memory
@@ -45,7 +46,9 @@ def derive(
         raise ParityError(message, written.place) from None
     if len(variants) > MAX_VARIANTS:
         raise _too_many(written)
-    return list({v.id: v for v in variants if not case.kind.find_conflict(v)}.values())
+    fitting = [variant for variant in variants if not case.kind.find_conflict(variant)]
+    first = {variant.id: variant for variant in reversed(fitting)}
+    return [variant for variant in fitting if first[variant.id] is variant]
 
 
 def variant_named(case_id: str, variants: list[Case]) -> Case:
@@ -81,14 +84,19 @@ def _variants(
     written: WrittenCase, case: Case, traits: Traits, cpp_can_express: Callable[[Case], bool]
 ) -> Iterator[Case]:
     yield from input_variants(case, traits.batch_dim, thorough=_is_swept(written))
+    if case.kind.calls_api:
+        yield from large_batch(case, traits.batch_dim)
     if not _is_swept(written):
         return
     options = options_of(written, case, traits)
     settings = usual_settings(case, options)
-    yield from (with_settings(case, setting) for setting in settings)
+    for setting in settings:
+        yield with_settings(case, setting).changed(second_order=case.second_order)
     if case.kind.sweeps_stated_values_only:
         return
     yield from boundary_variants(case, options)
+    if case.kind.calls_api:
+        yield from size_variants(case, options, traits.batch_dim)
     yield from unset_variants(case, options, cpp_can_express)
     # A setting that C++ lacks makes every pair `missing`, which says nothing new.
     settings = [setting for setting in settings if cpp_can_express(setting.applied(case))]
@@ -96,7 +104,7 @@ def _variants(
     for base in (with_settings(case, setting) for setting in settings):
         yield from dtype_variants(base, only=torch.float64)
         yield from unbatched_variant(base, traits.batch_dim)
-    yield from case.kind.setting_variants(case, Sweep(options, settings))
+    yield from case.kind.setting_variants(case, Sweep(options, settings, cpp_can_express))
 
 
 def _stated_domains(written: WrittenCase, case: Case, traits: Traits) -> Domains:

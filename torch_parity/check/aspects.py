@@ -1,25 +1,28 @@
 """Compares two observations, one aspect at a time. docs/running.md lists the aspects."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from dataclasses import replace
 
 from torch_parity.cases.case import Case
-from torch_parity.check.values import Comparison, summary
-from torch_parity.harness.protocol import InputAfterwards, Observation
+from torch_parity.check.numbers import array_of
+from torch_parity.check.tolerances import Tolerances
+from torch_parity.check.values import Comparison, Place, summary
+from torch_parity.harness.protocol import InputAfterwards, Observation, Snapshot, TensorSnapshot
 from torch_parity.harness.sides import Pair
 from torch_parity.harness.snapshot import snapshots_in
-from torch_parity.results.model import SIDE_NAMES, Difference
+from torch_parity.results.model import SECOND_DERIVATIVE, SIDE_NAMES, Difference
 
 _MAX_MESSAGE_CHARACTERS = 600
 
 
-def compare(case: Case, pair: Pair) -> Comparison:
-    """Compares whatever both sides got as far as showing, also if one then raised."""
-    comparison = Comparison(case.keys.tolerance)
+def compare(
+    case: Case, pair: Pair, tolerances: Tolerances, rounded: Container[Place] = ()
+) -> Comparison:
+    """Compares whatever both sides got as far as showing, also if one or both then raised."""
+    comparison = Comparison(tolerances, rounded)
     python, cpp = pair.python, pair.cpp
     comparison.compared.append("raises")
-    if pair.outcomes == {"raised"}:
-        return comparison
     if python.outcome != cpp.outcome:
         comparison.differences.append(outcome_difference(pair))
     if python.inputs is not None and cpp.inputs is not None:
@@ -32,7 +35,10 @@ def compare(case: Case, pair: Pair) -> Comparison:
             comparison.add("effects", "random generator", "generator", *states)
     if pair.outcomes == {"returned"}:
         _compare_gradients(comparison, case, python, cpp)
+        _compare_after_backward(comparison, case, python, cpp)
     case.kind.compare(comparison, case, pair)
+    if python.gradients and cpp.gradients:
+        _compare_second_derivatives(comparison, case, pair)
     return comparison
 
 
@@ -67,9 +73,13 @@ def outcome_text(seen: Observation) -> str:
         return f"returned {summary(seen.returned)}"
     if seen.outcome != "raised":
         return seen.message
+    return f"raised in {seen.stage}: {_shortened(seen.message)}"
+
+
+def _shortened(message: str) -> str:
     # Some errors quote a C++ backtrace, whose addresses change from run to run.
-    words = seen.message.partition("\nException raised from ")[0].split()
-    return f"raised in {seen.stage}: {' '.join(words)[:_MAX_MESSAGE_CHARACTERS]}"
+    words = message.partition("\nException raised from ")[0].split()
+    return " ".join(words)[:_MAX_MESSAGE_CHARACTERS]
 
 
 def _compare_inputs(
@@ -113,7 +123,50 @@ def _compare_gradients(
     if {d.what for d in comparison.differences if d.aspect == "result"} & {"shape", "structure"}:
         return
     comparison.compared.append("gradients")
-    labels = {f"#{index}": name for index, name in enumerate(case.operands.values())}
+    labels = _labels(case)
     in_python, in_cpp = python.gradients or {}, cpp.gradients or {}
     for key in in_python | in_cpp:
         comparison.values("gradients", labels.get(key, key), in_python.get(key), in_cpp.get(key))
+
+
+def _compare_after_backward(
+    comparison: Comparison, case: Case, python: Observation, cpp: Observation
+) -> None:
+    """Each side sends only the inputs that its backward pass changed."""
+    changed = python.after_backward or {}, cpp.after_backward or {}
+    if not any(changed) or python.inputs is None or cpp.inputs is None:
+        return
+    for (key, name), *before in zip(_labels(case).items(), python.inputs, cpp.inputs, strict=True):
+        if key in changed[0] or key in changed[1]:
+            now = (
+                side.get(key, seen["tensor"]) for side, seen in zip(changed, before, strict=True)
+            )
+            comparison.values("effects", f"{name} after backward", *now)
+
+
+def _compare_second_derivatives(comparison: Comparison, case: Case, pair: Pair) -> None:
+    """Reports them only where nothing else differs, since they inherit any earlier difference."""
+    python, cpp, earlier = pair.python, pair.cpp, len(comparison.differences)
+    if python.second_gradients and cpp.second_gradients:
+        labels = _labels(case)
+        for key in filter(cpp.second_gradients.__contains__, python.second_gradients):
+            first, second = python.second_gradients[key], cpp.second_gradients[key]
+            where = f"{SECOND_DERIVATIVE} of {labels.get(key, key)}"
+            comparison.values("gradients", where, first or _zeros(second), second or _zeros(first))
+    elif python.second_gradients or cpp.second_gradients:
+        refusals = (python.second_refusal, cpp.second_refusal)
+        texts = (f"raised {_shortened(text)}" if text else "returned" for text in refusals)
+        comparison.add("gradients", SECOND_DERIVATIVE, "differentiable", *texts)
+    if any(d.aspect in ("result", "gradients") for d in comparison.differences[:earlier]):
+        del comparison.differences[earlier:]
+
+
+def _zeros(like: Snapshot) -> Snapshot:
+    """One formula leaves out a term that another computes as 0."""
+    if isinstance(like, TensorSnapshot) and like.data is not None:
+        return like if not array_of(like).any() else replace(like, data=bytes(len(like.data)))
+    return None
+
+
+def _labels(case: Case) -> dict[str, str]:
+    return {f"#{index}": name for index, name in enumerate(case.operands.values())}

@@ -4,23 +4,20 @@ The check is a generator. It yields each call that it wants made and is sent the
 that many checks can share one exchange with the servers.
 """
 
-import math
-from collections.abc import Callable, Generator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Generator
+from dataclasses import dataclass, field, replace
 from typing import TypeVar, cast
 
+import torch
+
 from torch_parity.cases.case import Case
-from torch_parity.cases.input_variants import in_float64
+from torch_parity.cases.input_variants import in_precision
 from torch_parity.check.aspects import compare
 from torch_parity.check.emptiness import returns_nothing
-from torch_parity.check.values import Comparison
-from torch_parity.harness.protocol import Observation
+from torch_parity.check.rounding import Allowance, Evidence, is_rounding_by_its_size
+from torch_parity.check.tolerances import Tolerances
+from torch_parity.check.values import Comparison, Place
 from torch_parity.harness.sides import CallRequest, Pair
-from torch_parity.results.model import Aspect, Difference
-from torch_parity.spec.keys import Tolerance
-
-# Float32 values can leave the tolerance by rounding alone, by up to this share of the largest.
-ROUNDING_SHARE = 1e-4
 
 Checked = TypeVar("Checked")
 Checking = Generator[CallRequest, Pair, Checked]
@@ -33,12 +30,11 @@ class Policy:
     ignored_properties: tuple[str, ...] = ()
     compares_effects: bool = True
     """If false, effects on the inputs count only for a call that returns nothing."""
-    rounding_aspects: tuple[Aspect, ...] = ("gradients",)
-    """The aspects in which a float32 difference passes if it is small and is gone in float64."""
-    noise_factor: float = 0
-    """A difference is small too if it is at most this many times Python's own rounding error."""
+    tolerances: Tolerances = field(default_factory=Tolerances)
+    allowance: Allowance | None = None
+    """For differences that may be rounding. None: no difference is."""
     refuses_empty: bool = False
-    """A written case that shows nothing is an `error`. If false, an all-NaN one gets a note."""
+    """A written case that shows nothing is an `error`. If false, it gets a note."""
 
 
 @dataclass
@@ -56,8 +52,8 @@ class CallCheck:
     """It agrees in float64, but differs in float32 by more than rounding."""
 
 
-def check_call(case: Case, policy: Policy, is_float32: bool) -> Checking[CallCheck]:
-    """Makes a call and compares it. `is_float32` says that it can be repeated in float64."""
+def check_call(case: Case, policy: Policy, precision: torch.dtype | None) -> Checking[CallCheck]:
+    """Makes a call and compares it. It can be repeated in `precision`, to recognise rounding."""
     check = CallCheck(case, policy, (yield CallRequest(case, True)), differentiated=True)
     if _may_be_refused_for_grad(case, check.pair):
         check.pair, check.differentiated = (yield CallRequest(case, False)), False
@@ -65,8 +61,8 @@ def check_call(case: Case, policy: Policy, is_float32: bool) -> Checking[CallChe
             check.notes.append("both sides refuse to differentiate this call, so it ran without")
     if check.pair.is_comparable:
         check.comparison = _compared(case, check.pair, policy)
-        if is_float32 and not check.pair.python.is_random:
-            yield from _settle_rounding(check, check.comparison)
+        if policy.allowance:
+            yield from _settle_rounding(check, check.comparison, policy.allowance, precision)
     return check
 
 
@@ -98,41 +94,55 @@ def _may_be_refused_for_grad(case: Case, pair: Pair) -> bool:
     return (by_default and stages <= {"construction", "call"}) or "backward" in stages
 
 
-def _compared(case: Case, pair: Pair, policy: Policy) -> Comparison:
-    comparison = compare(case, pair)
+def _compared(case: Case, pair: Pair, policy: Policy, rounded: Container[Place] = ()) -> Comparison:
+    tolerances = replace(policy.tolerances, stated=case.keys.tolerance)
+    comparison = compare(case, pair, tolerances, rounded)
     with_effects = policy.compares_effects or returns_nothing(pair.python)
     kept = (d for d in comparison.differences if d.what not in policy.ignored_properties)
     comparison.differences = [d for d in kept if with_effects or d.aspect != "effects"]
     return comparison
 
 
-def _settle_rounding(check: CallCheck, comparison: Comparison) -> Checking[None]:
-    """Drops the differences that are only float32's rounding."""
-    policy = check.policy
-    suspects = [d for d in comparison.differences if d.aspect in policy.rounding_aspects]
-    large = [d for d in suspects if not d.is_within(ROUNDING_SHARE)]
-    if not suspects or not all(d.worst for d in suspects) or (large and not policy.noise_factor):
+def _settle_rounding(
+    check: CallCheck, comparison: Comparison, allowance: Allowance, precision: torch.dtype | None
+) -> Checking[None]:
+    """Drops the differences that are only rounding."""
+    outside = {place: found for place, found in comparison.distances.items() if found.is_outside}
+    suspects = {p: found for p, found in outside.items() if allowance.may_cover(p[0], found)}
+    if not suspects:
         return
-    wider = in_float64(check.case)
-    again = yield CallRequest(wider, check.differentiated, in_float64=True)
-    if again.outcomes != {"returned"}:
-        return
-    settled, aspects = _compared(wider, again, policy), dict.fromkeys(d.aspect for d in suspects)
-    still_differs = any(d.aspect in policy.rounding_aspects for d in settled.differences)
-    if still_differs or aspects.keys() - settled.compared:
-        return
-    if large and not _are_noise(large, check, again.python):
-        check.is_imprecise = True
-        return
-    comparison.differences = [d for d in comparison.differences if d.aspect not in aspects]
-    check.notes.append(f"only rounding differs in {', '.join(aspects)}: the two agree in float64")
+    evidence = (yield from _second_call(check, comparison, precision)) if precision else None
+    rounded, imprecise = set[Place](), set[Place]()
+    for place, found in suspects.items():
+        if not (evidence and evidence.has_other_precision(place, found)):
+            if allowance.usual and is_rounding_by_its_size(place, found, check.pair.python):
+                rounded.add(place)
+        elif evidence.shrinks(place, found):
+            # A random call takes other numbers in another precision, and perhaps another path.
+            is_sure = found.is_usual or not check.pair.python.is_random
+            is_small = is_sure and evidence.is_small(place, found, allowance)
+            (rounded if is_small else imprecise).add(place)
+    check.is_imprecise = bool(imprecise) and outside.keys() == rounded | imprecise
+    if rounded:
+        check.comparison = _compared(check.case, check.pair, check.policy, rounded)
+        aspects = ", ".join(dict.fromkeys(place[0] for place in suspects if place in rounded))
+        why = (
+            "the two agree in float64" if evidence and precision == torch.float64 else "it is tiny"
+        )
+        check.notes.append(f"only rounding differs in {aspects}: {why}")
 
 
-def _are_noise(differences: list[Difference], check: CallCheck, in_double: Observation) -> bool:
-    """For a value that should be 0, such as the gradient of a bias before a norm."""
-    exact = Tolerance(rtol=0.0, atol=1e-30, reason="to measure the error")
-    own = compare(check.case.changed(tolerance=exact), Pair(check.pair.python, in_double))
-    noise = {(d.aspect, d.where): d.error for d in own.differences if d.worst}
-    factor = check.policy.noise_factor
-    limits = ((d.error, factor * noise.get((d.aspect, d.where), 0)) for d in differences)
-    return all(error <= limit < math.inf for error, limit in limits)
+def _second_call(
+    check: CallCheck, comparison: Comparison, precision: torch.dtype
+) -> Checking[Evidence | None]:
+    other = in_precision(check.case, precision)
+    first, again = check.pair, (yield CallRequest(other, check.differentiated, precision=precision))
+    if (again.python.outcome, again.cpp.outcome) != (first.python.outcome, first.cpp.outcome):
+        return None
+    usual = Tolerances(check.case.keys.tolerance, allows_float_constants=True)
+    between_sides = compare(other, again, usual)
+    if not set(between_sides.compared).issuperset(comparison.compared):
+        return None
+    sides = (Pair(again.python, first.python), Pair(again.cpp, first.cpp))
+    own = (compare(other, precisions, usual) for precisions in sides)
+    return Evidence(between_sides.distances, *(comparison.distances for comparison in own))

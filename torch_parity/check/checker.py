@@ -6,17 +6,31 @@ from dataclasses import dataclass
 import torch
 
 from torch_parity.cases.case import Case
+from torch_parity.cases.input_variants import other_precision
 from torch_parity.check.aspects import compare_inference, outcome_text
 from torch_parity.check.call import Checking, Policy, advance, check_call, complete
 from torch_parity.check.facts import facts_of
 from torch_parity.check.known import KnownList
+from torch_parity.check.rounding import ROUNDING_SHARE, Allowance
 from torch_parity.check.status import compared_result, result_of, uncompared_result
+from torch_parity.check.tolerances import Tolerances
 from torch_parity.check.uninitialised import blank_outputs, blank_uninitialised
 from torch_parity.harness.sides import CallRequest, Pair, Sides
 from torch_parity.harness.snapshot import snapshots_in
-from torch_parity.results.model import SIDE_NAMES, CaseResult, Side
+from torch_parity.results.model import ASPECTS, SIDE_NAMES, CaseResult, Side
 from torch_parity.spec.condition import TooCostly, holds
 from torch_parity.support.errors import ParityError
+
+_LAST_BITS = Policy(tolerances=Tolerances(last_bits=True))
+_STATED = Policy(allowance=Allowance())
+_STATED_ROUNDING = Allowance(usual=True, cancelled_share=0)
+_SCALED = Policy(
+    allowance=Allowance(
+        dict.fromkeys(ASPECTS, 1e-5) | {"gradients": ROUNDING_SHARE}, noise_factor=4, usual=True
+    )
+)
+# An entry may record a difference in rounding, and would go stale if its example passed for that.
+_EXAMPLE = Policy(allowance=Allowance(usual=True))
 
 
 @dataclass
@@ -25,6 +39,8 @@ class Checker:
 
     sides: Sides
     known: KnownList
+    is_one_build: bool = False
+    """Whether both sides run the same kernels on the CPU."""
 
     def run(self, case: Case, cpp_case: Case | None = None) -> CaseResult:
         """Checks one case. If there is a `cpp_case`, C++ is given that in its place."""
@@ -62,7 +78,7 @@ class Checker:
     def _blanked(self, case: Case, pair: Pair) -> Pair:
         if case.kind.calls_api:
             traits = self.sides.catalog.api(case.api).traits
-            is_unwritten = traits.uninitialised_when and _meets(case, traits.uninitialised_when)
+            is_unwritten = self._why_unwritten(case)
             for seen in (pair.python, pair.cpp):
                 blank_uninitialised(seen, case, traits.uninitialised)
                 if is_unwritten:
@@ -73,11 +89,32 @@ class Checker:
         if case.meta:
             result = yield from _check_inference(case)
         else:
-            is_float32 = any(operand.tensor.dtype == torch.float32 for operand in case.operands)
-            check = yield from check_call(case, Policy(), is_float32 and may_settle_rounding)
+            precision = other_precision(case) if may_settle_rounding else None
+            check = yield from check_call(case, self._policy(case), precision)
             result = result_of(check)
+            if result.shows_little and (reason := self._why_unwritten(case)):
+                result.notes.append(f"its values are blanked: {reason}")
         self.known.mark(case, result)
         return result
+
+    def _policy(self, case: Case) -> Policy:
+        if case.keys.tolerance:
+            return _STATED
+        if not (case.is_bundled and self.is_one_build):
+            return _EXAMPLE if case.id in self.known.by_example else _SCALED
+        rounding = self.sides.catalog.api(case.api).traits.rounding
+        if rounding is None or (rounding.when and not _meets(case, rounding.when, "rounding")):
+            return _LAST_BITS
+        tolerances = Tolerances(epsilons=rounding.epsilons)
+        return Policy(tolerances=tolerances, allowance=_STATED_ROUNDING)
+
+    def _why_unwritten(self, case: Case) -> str:
+        """Says why the call's values are not compared, or returns "" if they are."""
+        traits = self.sides.catalog.api(case.api).traits
+        condition = traits.uninitialised_when if case.kind.calls_api else None
+        if not (condition and _meets(case, condition, "uninitialised_when")):
+            return ""
+        return traits.uninitialised_reason or "its spec's `uninitialised_when` holds"
 
 
 def inference_requests(case: Case) -> tuple[CallRequest, CallRequest]:
@@ -112,9 +149,9 @@ def _check_inference(case: Case) -> Checking[CaseResult]:
     return case.result("skip", f"no prediction: {SIDE_NAMES[side]} {why}")
 
 
-def _meets(case: Case, condition: str) -> bool:
+def _meets(case: Case, condition: str, key: str) -> bool:
     try:
         return holds(condition, facts_of(case))
     except TooCostly as error:
-        message = f"`uninitialised_when` cannot judge {case.id}: {error}"
+        message = f"`{key}` cannot judge {case.id}: {error}"
         raise ParityError(message, case.source) from None

@@ -6,12 +6,15 @@ import numpy as np
 import torch
 
 from torch_parity.cases.case import name_of
-from torch_parity.check.numbers import Array, array_of, compare_arrays, tolerance_for, values_text
+from torch_parity.check.numbers import Array, array_of, compare_arrays, scale_of, values_text
+from torch_parity.check.tolerances import Bounds, usual_bounds
 from torch_parity.check.values import summary
 from torch_parity.harness.protocol import NameSnapshot, NumberSnapshot, Snapshot, TensorSnapshot
 from torch_parity.harness.snapshot import children
 from torch_parity.harness.tensors import sparse_tensor
-from torch_parity.spec.keys import Expectation, Tolerance
+from torch_parity.spec.keys import Expectation, Nothing, Tolerance
+
+_COARSEST = 0.01
 
 
 def unmet(
@@ -19,6 +22,8 @@ def unmet(
 ) -> Iterator[str]:
     """Yields a sentence for each way in which a result is not what `expect` says."""
     match expected, result:
+        case Nothing.NOTHING, _:
+            yield from unmet(None, result, tolerance, where)
         case list(wanted), _:
             items = list(children(result, where))
             if len(items) != len(wanted):
@@ -34,9 +39,9 @@ def unmet(
         case {"data": data, **others}, _ if not others:
             yield from unmet(data, result, tolerance, where)
         case int() | float() | complex(), NumberSnapshot(number_type, number):
-            rtol, atol = tolerance_for("" if number_type in ("bool", "int") else "float32")
-            atol = 0.0 if number_type == "rate" else atol
-            yield from _unmet_values(expected, np.array(number), where, rtol, atol)
+            bounds = usual_bounds("" if number_type in ("bool", "int") else "float32")
+            bounds = bounds._replace(atol=0.0) if number_type == "rate" else bounds
+            yield from _unmet_values(expected, np.array(number), where, bounds, None)
         case _ if expected != (result.name if isinstance(result, NameSnapshot) else result):
             yield f"{where} is {summary(result)}, expected {expected}"
 
@@ -58,8 +63,7 @@ def _unmet_by_tensor(
     for name, wanted in stated.items():
         if getattr(result, name) != wanted:
             yield f"{where} has {name} {getattr(result, name)}, expected {wanted}"
-    bounds = tolerance_for(result.dtype)
-    rtol, atol = (tolerance.rtol, tolerance.atol) if tolerance else bounds
+    bounds = usual_bounds(result.dtype)
     contents = {"data": result, **(result.parts or {})}
     for name in ("data", "indices", "values"):
         if (wanted := getattr(expected, name)) is None:
@@ -68,7 +72,7 @@ def _unmet_by_tensor(
         if found is None:
             yield f"{where} is {summary(result)}, and has no {name} to compare"
         else:
-            yield from _unmet_values(wanted, found, f"{where} {name}", rtol, atol)
+            yield from _unmet_values(wanted, found, f"{where} {name}", bounds, tolerance)
 
 
 def _dense(snapshot: TensorSnapshot) -> Array | None:
@@ -82,7 +86,7 @@ def _dense(snapshot: TensorSnapshot) -> Array | None:
 
 
 def _unmet_values(
-    expected: object, found: Array, where: str, rtol: float, atol: float
+    expected: object, found: Array, where: str, usual: Bounds, stated: Tolerance | None
 ) -> Iterator[str]:
     try:
         wanted = np.array(expected)
@@ -92,6 +96,10 @@ def _unmet_values(
         yield f"`expect` for {where} is not an array of numbers: {expected}"
     elif wanted.shape != found.shape and (wanted.size or found.size):
         yield f"{where} has shape {list(found.shape)}, expected {list(wanted.shape)}"
-    elif wanted.size and (worst := compare_arrays(wanted, found, rtol, atol).worst):
-        element = f"at {worst.index} it has {worst.cpp}, expected {worst.python}"
-        yield f"{where} is {values_text(found)}; {element}"
+    elif wanted.size:
+        # People write few decimals, but 0 must not pass for an expected 1e-7.
+        atol = min(usual.atol, _COARSEST * scale_of(wanted) or usual.atol)
+        bounds = Bounds(stated.rtol, stated.atol) if stated else Bounds(usual.rtol, atol)
+        if worst := compare_arrays(wanted, found, bounds).worst:
+            element = f"at {worst.index} it has {worst.cpp}, expected {worst.python}"
+            yield f"{where} is {values_text(found)}; {element}"

@@ -9,7 +9,9 @@ from collections.abc import Iterator, Mapping
 from torch_parity.cases.case import Case
 from torch_parity.cases.describe import describe
 from torch_parity.check.facts import facts_of
-from torch_parity.results.model import CaseResult, Cause, Difference, Incident, Problem
+from torch_parity.check.records import Record
+from torch_parity.results.ids import CaseId
+from torch_parity.results.model import SIDE_NAMES, CaseResult, Cause, Difference, Incident, Problem
 from torch_parity.spec.condition import TooCostly, holds
 from torch_parity.spec.known import Divergence, Entry, Gap, Symptom
 from torch_parity.spec.loading import Library
@@ -21,8 +23,14 @@ _MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
 class KnownList:
     """The known entries that hold for one run."""
 
-    def __init__(self, library: Library, versions: tuple[str, str], device: str) -> None:
-        """Keeps the entries that hold for these versions of torch and libtorch, here."""
+    def __init__(
+        self, library: Library, versions: tuple[str, str], device: str, strict: bool = False
+    ) -> None:
+        """Keeps the entries that hold for these versions here. If `strict`, they excuse nothing."""
+        self._strict = strict
+        self._record = functools.cache(Record)
+        # Other devices and processors draw other random numbers.
+        self._uses_records = device == "cpu" and _machine() == "x86_64"
         self.entries = {
             name: _as_it_shows_in(entry, versions)
             for name, entry in library.entries.items()
@@ -38,6 +46,11 @@ class KnownList:
         for entry in self.entries.values():
             if isinstance(entry, Divergence) and not entry.unstable:
                 self.by_example.setdefault(entry.example, []).append(entry)
+        self.variant_examples: dict[str, list[CaseId]] = {}
+        """The examples that are variants, by their written case."""
+        for example in map(CaseId, self.by_example):
+            if example.variant:
+                self.variant_examples.setdefault(example.base, []).append(example)
 
     def may_damage_memory(self, case: Case) -> bool:
         """Whether it is on record as undefined behaviour that can end in a crash."""
@@ -66,10 +79,41 @@ class KnownList:
         covering = self._covering(case, result)
         for finding, entries in zip(result.findings, covering, strict=True):
             # Where entries overlap, an example counts for its own.
-            own = [e for e in entries if isinstance(e, Divergence) and e.example == case.id]
-            finding.known = next((entry.id for entry in (*own, *entries)), None)
-        if result.status != "error" and all(covering):
+            entries.sort(key=lambda e: not (isinstance(e, Divergence) and e.example == case.id))
+            departures = {e.id: self._departure(e, case, result, finding) for e in entries}
+            finding.known = next((name for name, how in departures.items() if not how), None)
+            if departures and not finding.known and isinstance(finding, Difference):
+                finding.departs_from, how = next(iter(departures.items()))
+                result.notes += [] if how in result.notes else [how]
+        if result.status == "error" or not all(finding.known for finding in result.findings):
+            return
+        self._drop_unsteady_fingerprints(result)
+        if result.reason:  # It goes against its spec, which no entry excuses.
+            result.status = "error"
+        elif not self._strict:
             result.known = list(dict.fromkeys(f.known for f in result.findings if f.known))
+
+    def _departure(
+        self, entry: Entry, case: Case, result: CaseResult, finding: Difference | Incident
+    ) -> str:
+        """Says how a finding's values depart from the entry's record, or returns ""."""
+        is_recorded = isinstance(entry, Divergence) and entry.recorded and self._uses_records
+        has_record = is_recorded and case.is_bundled and case.source is not None
+        if not (has_record and isinstance(finding, Difference) and finding.hides_values):
+            return ""
+        record, aspect = self._record(entry.id), finding.aspect
+        if (case.id, aspect) not in record.values:
+            return f"{entry.id} has no {aspect} of this case on record; `accept --record` adds it"
+        sides = record.other_sides(case.id, aspect, result.fingerprints[aspect])
+        who = " and ".join(SIDE_NAMES[side] for side in sides)
+        return who and f"in {who}, the values of {aspect} are not those on record for {entry.id}"
+
+    def _drop_unsteady_fingerprints(self, result: CaseResult) -> None:
+        """Undefined behaviour, and rounding within its bound, may change from run to run."""
+        for aspect in list(result.fingerprints):
+            found = [d for d in result.differences if d.aspect == aspect and d.hides_values]
+            if all(_is_unsteady(self.entries[d.known or ""], d) for d in found):
+                del result.fingerprints[aspect]
 
     def _covering(self, case: Case, result: CaseResult) -> list[list[Entry]]:
         """For each finding, the entries that cover it."""
@@ -89,7 +133,7 @@ class KnownList:
     def stale(self, result: CaseResult) -> Iterator[Problem]:
         """Yields a problem for each entry whose example this is, and which it no longer shows."""
         for entry in self.by_example.get(result.id, ()):
-            is_shown = any(finding.known == entry.id for finding in result.findings)
+            is_shown = result.shows(entry.id)
             if not is_shown and result.status not in ("skip", "error"):
                 why = f"its example {entry.example} is now `{result.status}` and does not show it"
                 yield self.stale_problem(entry, why)
@@ -103,14 +147,32 @@ class KnownList:
     def cause(self, entry_id: str) -> Cause:
         """Returns what the results file records of an entry."""
         entry = self.entries[entry_id]
-        return Cause(title=entry.title, reason=entry.reason, workaround=entry.workaround)
+        code = entry.workaround_code if isinstance(entry, Divergence) else ""
+        return Cause(
+            title=entry.title,
+            reason=entry.reason,
+            workaround=entry.workaround,
+            workaround_code=code,
+        )
+
+
+def _machine() -> str:
+    machine = platform.machine().lower()
+    return _MACHINES.get(machine, machine)
+
+
+def _is_unsteady(entry: Entry, finding: Difference) -> bool:
+    assert isinstance(entry, Divergence)
+    symptoms = [] if entry.recorded else entry.shows
+    return entry.unstable or any(
+        symptom.within and _shows(symptom, finding) for symptom in symptoms
+    )
 
 
 def _holds_here(entry: Entry, device: str) -> bool:
     if not isinstance(entry, Divergence):
         return True
-    machine = platform.machine().lower()
-    platforms = (None, sys.platform, _MACHINES.get(machine, machine))
+    platforms = (None, sys.platform, _machine())
     return entry.platform in platforms and entry.device in (None, device.split(":")[0])
 
 

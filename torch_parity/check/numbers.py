@@ -1,4 +1,4 @@
-"""Element-wise comparison, with `torch.testing`'s tolerances."""
+"""Element-wise comparison."""
 
 import math
 from dataclasses import dataclass
@@ -8,22 +8,13 @@ import numpy as np
 import numpy.typing as npt
 import torch
 
+from torch_parity.check.tolerances import Bounds
 from torch_parity.harness.protocol import TensorSnapshot
 from torch_parity.harness.snapshot import tensor_from
 from torch_parity.results.model import WorstElement
 
 Array = npt.NDArray[Any]
 
-# (rtol, atol). Other dtypes must be equal.
-TOLERANCES = {
-    "float16": (1e-3, 1e-5),
-    "bfloat16": (1.6e-2, 1e-5),
-    "float32": (1.3e-6, 1e-5),
-    "float64": (1e-7, 1e-7),
-    "complex32": (1e-3, 1e-5),
-    "complex64": (1.3e-6, 1e-5),
-    "complex128": (1e-7, 1e-7),
-}
 _PICTURE_SIZE = (16, 48)
 _MAX_SHOWN_ELEMENTS = 12
 
@@ -36,6 +27,8 @@ class ArrayComparison:
     """The largest error, as a share of its tolerance."""
     largest_within: float
     """The same of the errors that are within it."""
+    error: float
+    """The largest error itself. It is infinite where a value is NaN on one side only."""
     worst: WorstElement | None = None
     picture: list[str] | None = None
 
@@ -54,13 +47,14 @@ def array_of(snapshot: TensorSnapshot) -> Array:
     return tensor.numpy()
 
 
-def tolerance_for(*dtypes: str) -> tuple[float, float]:
-    """Returns the widest rtol and atol of these dtypes."""
-    rtols, atols = zip(*(TOLERANCES.get(dtype, (0.0, 0.0)) for dtype in dtypes), strict=True)
-    return max(rtols), max(atols)
+def scale_of(array: Array) -> float:
+    """Returns the largest finite magnitude in an array, or 0 if it has none."""
+    with np.errstate(all="ignore"):
+        magnitudes = np.abs(array.astype(np.result_type(array, np.float64), copy=False))
+    return float(magnitudes[np.isfinite(magnitudes)].max(initial=0.0))
 
 
-def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> ArrayComparison:
+def compare_arrays(python: Array, cpp: Array, bounds: Bounds) -> ArrayComparison:
     """Compares two arrays of one shape. NaN equals NaN, and an infinity equals itself."""
     shape, python, cpp = python.shape, python.reshape(-1), cpp.reshape(-1)
     common = np.result_type(python, cpp, np.float64)
@@ -71,23 +65,28 @@ def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Array
             same &= _same_part(python.imag, cpp.imag)
         widened = python.astype(common, copy=False)
         error = np.abs(widened - cpp.astype(common, copy=False))
-        allowed = atol + rtol * np.abs(widened)
+        allowed = np.minimum(bounds.atol + bounds.rtol * np.abs(widened), bounds.limit)
         share = error / allowed
     share[np.isnan(share)] = np.inf
     error[same] = share[same] = 0.0
+    if bounds.signed_zeros:
+        share[_other_zero(python.real, cpp.real) | _other_zero(python.imag, cpp.imag)] = np.inf
+    largest_error = float(np.nan_to_num(error, nan=np.inf, posinf=np.inf).max(initial=0.0))
     outside = share > 1
     largest_within = float(share[~outside].max(initial=0.0))
     if not outside.any():
-        return ArrayComparison(largest_within, largest_within)
+        return ArrayComparison(largest_within, largest_within, largest_error)
     position = int(share.argmax())
     if np.isinf(share).any():  # Of several that are infinitely far out, the largest error.
         position = int(np.lexsort((np.nan_to_num(error, nan=np.inf), share))[-1])
-    scale = float(np.abs(widened[np.isfinite(python)]).max(initial=0.0))
-    relative = float(error[outside].max()) / scale if scale else math.inf
+    scale, furthest = scale_of(python), float(error[outside].max())
+    relative = furthest / scale if scale else math.inf if furthest else 0.0
+    values = python[position].item(), cpp[position].item()
+    digits = 10 if len({number_text(value, 10) for value in values}) == 2 else 17
     worst = WorstElement(
         index=[int(i) for i in np.unravel_index(position, shape)],
-        python=number_text(python[position].item(), 10),
-        cpp=number_text(cpp[position].item(), 10),
+        python=number_text(values[0], digits),
+        cpp=number_text(values[1], digits),
         error=f"{error[position]:.3g}",
         tolerance=f"{allowed[position]:.3g}",
         differing=int(outside.sum()),
@@ -95,7 +94,7 @@ def compare_arrays(python: Array, cpp: Array, rtol: float, atol: float) -> Array
         relative_error=float(f"{relative:.3g}") if math.isfinite(relative) else None,
     )
     picture = _picture(share.reshape(-1, shape[-1] if shape else 1))
-    return ArrayComparison(float(share[position]), largest_within, worst, picture)
+    return ArrayComparison(float(share[position]), largest_within, largest_error, worst, picture)
 
 
 def number_text(number: complex, digits: int = 6) -> str:
@@ -119,6 +118,11 @@ def values_text(array: Array) -> str:
 def _same_part(python: Array, cpp: Array) -> Array:
     same: Array = (python == cpp) | (np.isnan(python) & np.isnan(cpp))
     return same
+
+
+def _other_zero(python: Array, cpp: Array) -> Array:
+    differs: Array = (python == 0) & (cpp == 0) & (np.signbit(python) != np.signbit(cpp))
+    return differs
 
 
 def _picture(share: Array) -> list[str]:

@@ -6,31 +6,49 @@ from functools import partial
 from torch_parity.cases.case import Case
 from torch_parity.check.aspects import outcome_text
 from torch_parity.check.call import CallCheck
-from torch_parity.check.emptiness import is_all_nan, why_it_shows_nothing
+from torch_parity.check.emptiness import does_nothing, why_it_shows_little, why_it_shows_nothing
 from torch_parity.check.expectation import unmet
+from torch_parity.check.fingerprints import fingerprints
 from torch_parity.check.values import Comparison
 from torch_parity.harness.sides import Pair
-from torch_parity.results.model import ALL_NAN, SIDE_NAMES, CaseResult, Incident, Status
+from torch_parity.results.model import SIDE_NAMES, CaseResult, Incident, Status
 
 
 def result_of(check: CallCheck) -> CaseResult:
     """Returns the result of a checked call, before any known entry is applied."""
     case, pair, comparison = check.case, check.pair, check.comparison
-    if comparison is None:
-        return uncompared_result(case, pair)
-    result = compared_result(case, comparison)
-    result.notes = check.notes
+    result = compared_result(case, comparison) if comparison else uncompared_result(case, pair)
+    result.notes += check.notes
+    refusals = ""
     if pair.outcomes == {"raised"}:
-        result.status = "refused"
-        result.reason = f"Python {outcome_text(pair.python)}\nC++ {outcome_text(pair.cpp)}"
-    if not comparison.differences and (fault := _against_the_spec(case, pair)):
-        result.status, result.reason = "error", "\n".join(filter(None, [fault, result.reason]))
-    if result.status == "match" and case.is_written and case.keys.expect is None:
+        refusals = f"Python {outcome_text(pair.python)}\nC++ {outcome_text(pair.cpp)}"
+        if not result.differences:
+            result.status, result.reason = "refused", refusals
+    # With findings it becomes an `error` once they turn out to be known.
+    if result.status != "error" and (fault := _against_the_spec(case, pair, not result.findings)):
+        result.reason = "\n".join(filter(None, [fault, refusals]))
+        result.status = result.status if result.findings else "error"
+    if case.keys.expect is None and result.agrees_on_result and result.status != "error":
+        _judge_substance(check, result)
+    for aspect in dict.fromkeys(d.aspect for d in result.differences if d.hides_values):
+        result.fingerprints[aspect] = fingerprints(case, pair, aspect)
+    return result
+
+
+def _judge_substance(check: CallCheck, result: CaseResult) -> None:
+    """Refuses or notes an agreement that any two implementations would reach."""
+    case, pair = check.case, check.pair
+    if case.is_written and result.status == "match":
         if check.policy.refuses_empty and (why := why_it_shows_nothing(case, pair)):
             result.status, result.reason = "error", f"{why}, so a wrong port would pass too"
-        elif is_all_nan(pair.python.returned):
-            result.notes.append(ALL_NAN)
-    return result
+            return
+        if case.keys.python is not None and does_nothing(case, pair.python):
+            result.status = "error"
+            result.reason = "the snippets return nothing and change no input; add a `return`"
+            return
+    if why := why_it_shows_little(case, pair.python):
+        result.shows_little = True
+        result.notes.append(f"it shows little: {why}")
 
 
 def compared_result(case: Case, comparison: Comparison) -> CaseResult:
@@ -64,21 +82,24 @@ def uncompared_result(case: Case, pair: Pair) -> CaseResult:
     return result
 
 
-def _against_the_spec(case: Case, pair: Pair) -> str:
-    """Asked only when the sides agree."""
-    keys = case.keys
-    if pair.outcomes == {"raised"}:
-        if case.is_written and not keys.raises:
+def _against_the_spec(case: Case, pair: Pair, sides_agree: bool) -> str:
+    """Holds Python to `raises` and `expect`, whatever C++ did."""
+    keys, python = case.keys, pair.python
+    if python.outcome == "raised":
+        if pair.outcomes == {"raised"} and case.is_written and not keys.raises:
             return "both sides refuse this case; mend it, or say `raises` if that is its point"
-        if isinstance(keys.raises, str) and not _mentions(pair.python.message, keys.raises):
+        if isinstance(keys.raises, str) and not _mentions(python.message, keys.raises):
             return f"Python's message does not contain '{keys.raises}'"
+        if keys.expect is not None and not keys.raises and not python.has_result:
+            return f"the case has an `expect`, but Python {outcome_text(python)}"
+    elif python.outcome == "returned" and keys.raises:
+        who = "both sides" if sides_agree else "Python"
+        return f"the case says `raises`, but {who} {outcome_text(python)}"
+    if keys.expect is None or keys.raises or not python.has_result:
         return ""
-    if keys.raises:
-        return f"the case says `raises`, but both sides {outcome_text(pair.python)}"
-    if keys.expect is None:
-        return ""
-    failures = unmet(keys.expect, case.kind.result_to_expect(case, pair.python), keys.tolerance)
-    return "\n".join(f"both sides agree, but not with `expect`: {text}" for text in failures)
+    opening = "both sides agree, but not with" if sides_agree else "Python does not meet"
+    failures = unmet(keys.expect, case.kind.result_to_expect(case, python), keys.tolerance)
+    return "\n".join(f"{opening} `expect`: {text}" for text in failures)
 
 
 def _mentions(message: str, wanted: str) -> bool:

@@ -37,7 +37,9 @@ def blank_uninitialised(observation: Observation, case: Case, which: str | None)
 
 def blank_outputs(observation: Observation) -> None:
     """Zeroes the result and gradients of a call that reads or returns unwritten memory."""
-    for snapshot, _ in snapshots_in([observation.result, observation.gradients]):
+    for snapshot, _ in snapshots_in(
+        [observation.result, observation.gradients, observation.second_gradients]
+    ):
         _blank_from(snapshot, 0)
 
 

@@ -1,6 +1,8 @@
 """Compares two snapshots of one value: a tensor, a number, or a structure of them."""
 
 from collections import defaultdict
+from collections.abc import Container
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,24 +11,39 @@ from torch_parity.check.numbers import (
     array_of,
     compare_arrays,
     number_text,
-    tolerance_for,
+    scale_of,
     values_text,
 )
+from torch_parity.check.tolerances import Tolerances, epsilon, usual_bounds
 from torch_parity.harness.protocol import NameSnapshot, NumberSnapshot, Snapshot, TensorSnapshot
 from torch_parity.results.model import Aspect, Difference
-from torch_parity.spec.keys import Tolerance
 from torch_parity.support.text import shortlist
 
 _FORM = ("shape", "dtype", "layout", "device", "sparse_dim", "dense_dim", "coalesced")
 PROPERTIES: dict[Aspect, tuple[str, ...]] = {
-    "result": (*_FORM, "strides", "requires_grad"),
-    "effects": (*_FORM, "strides", "offset", "requires_grad"),
+    "result": (*_FORM, "strides", "requires_grad", "conj", "neg"),
+    "effects": (*_FORM, "strides", "offset", "requires_grad", "conj", "neg"),
     "gradients": _FORM,
     "state": (*_FORM, "requires_grad"),
     "inference": ("shape", "dtype"),
 }
 _INDEPENDENT_OF_SHAPE = ("shape", "layout", "dtype", "requires_grad")
-_NUMBER_DTYPES = {"float": "float64", "complex": "complex128", "rate": "float64"}
+
+Place = tuple[Aspect, str]
+"""An aspect, and the part `where` in it."""
+
+
+class Distance(NamedTuple):
+    """How far the two sides' values are apart in one place."""
+
+    error: float
+    scale: float
+    """Python's largest finite magnitude."""
+    epsilon: float
+    is_outside: bool
+    """Whether it is outside the case's tolerance."""
+    is_usual: bool
+    """Whether it is within `torch.testing`'s, which has absolute slack."""
 
 
 def summary(value: Snapshot) -> str:
@@ -50,8 +67,13 @@ def summary(value: Snapshot) -> str:
 class Comparison:
     """Collects the differences of one case."""
 
-    def __init__(self, tolerance: Tolerance | None = None) -> None:
-        self._tolerance = tolerance
+    def __init__(
+        self, tolerances: Tolerances | None = None, rounded: Container[Place] = ()
+    ) -> None:
+        """Values in the `rounded` places are known to differ by rounding alone."""
+        self._tolerances, self._rounded = tolerances or Tolerances(), rounded
+        self.distances: dict[Place, Distance] = {}
+        """For each place whose values are not identical."""
         self.differences: list[Difference] = []
         self.compared: list[Aspect] = []
         self.largest_error = 0.0
@@ -71,7 +93,7 @@ class Comparison:
         elif isinstance(python, list) and isinstance(cpp, list) and len(python) == len(cpp):
             for index, items in enumerate(zip(python, cpp, strict=True)):
                 self.values(aspect, f"{where}[{index}]", *items)
-        elif python == cpp:
+        elif python == cpp and not isinstance(python, NumberSnapshot):  # 0.0 == -0.0.
             return
         elif isinstance(python, TensorSnapshot) and isinstance(cpp, TensorSnapshot):
             self._tensors(aspect, where, python, cpp)
@@ -93,8 +115,7 @@ class Comparison:
             case TensorSnapshot([], data=bytes()) as tensor, NumberSnapshot(
                 "float" | "int", number
             ):
-                bounds = tolerance_for(tensor.dtype)
-                self._arrays(aspect, where, array_of(tensor), np.array(number), bounds)
+                self._arrays(aspect, where, array_of(tensor), np.array(number), (tensor.dtype,))
 
     def _mappings(
         self, aspect: Aspect, where: str, python: dict[str, Snapshot], cpp: dict[str, Snapshot]
@@ -131,27 +152,31 @@ class Comparison:
             if python.data != cpp.data and python.device == cpp.device:
                 self.add(aspect, where, "readable", python.data is not None, cpp.data is not None)
         elif python.data != cpp.data or python.dtype != cpp.dtype:
-            bounds = tolerance_for(python.dtype, cpp.dtype)
-            self._arrays(aspect, where, array_of(python), array_of(cpp), bounds)
+            self._arrays(aspect, where, array_of(python), array_of(cpp), (python.dtype, cpp.dtype))
 
     def _numbers(
         self, aspect: Aspect, where: str, python: NumberSnapshot, cpp: NumberSnapshot
     ) -> None:
         if python.type != cpp.type:
             self.add(aspect, where, "type", summary(python), summary(cpp))
-        rtol, atol = tolerance_for(*(_NUMBER_DTYPES.get(side.type, "") for side in (python, cpp)))
-        # Learning rates are routinely smaller than any absolute tolerance.
-        bounds = (rtol, 0.0 if python.type == "rate" else atol)
-        self._arrays(aspect, where, np.array(python.value), np.array(cpp.value), bounds)
+        elif repr(python.value) == repr(cpp.value):
+            return
+        values = np.array(python.value), np.array(cpp.value)
+        self._arrays(aspect, where, *values, (python.type, cpp.type))
 
     def _arrays(
-        self, aspect: Aspect, where: str, python: Array, cpp: Array, bounds: tuple[float, float]
+        self, aspect: Aspect, where: str, python: Array, cpp: Array, dtypes: tuple[str, ...]
     ) -> None:
-        if self._tolerance and bounds != (0.0, 0.0):
-            bounds = (self._tolerance.rtol, self._tolerance.atol)
-        compared = compare_arrays(python, cpp, *bounds)
+        scale = scale_of(python)
+        compared = compare_arrays(python, cpp, self._tolerances.bounds(dtypes, scale))
         self.largest_error = max(self.largest_error, compared.largest_within)
-        self.largest_shares[aspect] = max(self.largest_shares[aspect], compared.largest)
-        if compared.worst:
+        is_outside = compared.worst is not None and (aspect, where) not in self._rounded
+        is_usual = not is_outside or not compare_arrays(python, cpp, usual_bounds(*dtypes)).worst
+        self.distances[aspect, where] = Distance(
+            compared.error, scale, epsilon(*dtypes), is_outside, is_usual
+        )
+        share = compared.largest if is_outside else compared.largest_within
+        self.largest_shares[aspect] = max(self.largest_shares[aspect], share)
+        if is_outside:
             found = self.add(aspect, where, "values", values_text(python), values_text(cpp))
             found.worst, found.picture = compared.worst, compared.picture

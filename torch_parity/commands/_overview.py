@@ -30,7 +30,8 @@ def api_table(workspace: Workspace, samples: dict[str, StoredSample]) -> Iterato
 def case_ids(workspace: Workspace, samples: dict[str, StoredSample]) -> Iterator[str]:
     """Yields the ids of the selected cases."""
     settings = workspace.settings
-    chosen = choose(workspace.library.cases, settings.selectors, settings.variants, None, samples)
+    cases, variant_ids = workspace.library.cases, workspace.variant_ids
+    chosen = choose(cases, settings.selectors, settings.variants, None, variant_ids, samples)
     for written in chosen.sources():
         if written.id in chosen.written:
             yield written.id
@@ -38,9 +39,8 @@ def case_ids(workspace: Workspace, samples: dict[str, StoredSample]) -> Iterator
         is_varied = written.id in chosen.varied and not written.model.raises
         if (asked or is_varied) and any(workspace.checked([written], ())):
             variants = workspace.derived(written)
-            if not is_varied:
-                variants = [variant_named(name, variants) for name in asked]
-            yield from (variant.id for variant in variants)
+            yield from (variant_named(name, variants).id for name in asked)
+            yield from (variant.id for variant in variants if chosen.has_variant(variant.id))
     yield from (sample.id for samples in chosen.samples.values() for sample in samples)
 
 
@@ -83,6 +83,8 @@ def _entry_lines(entry: Entry) -> Iterator[str]:
     yield from wrapped(entry.reason, 4, 4)
     if entry.workaround:
         yield from wrapped(f"Workaround: {entry.workaround}", 4, 4)
+    if isinstance(entry, Divergence):
+        yield from (f"      {line}" for line in entry.workaround_code.splitlines())
     if isinstance(entry, Divergence):
         if limits := [limit for limit in (entry.platform, entry.device) if limit]:
             yield f"    Only on {', '.join(limits)}."

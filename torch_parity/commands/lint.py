@@ -17,14 +17,15 @@ def command(paths: tuple[Path, ...], libtorch: Path | None, schema: bool) -> Non
     """Check specs and known lists without building anything.
 
     A PATH is a file or a folder; with none, the bundled specs. Exits 2 if any has a fault.
-    A name in a known entry that matches nothing is a warning.
+    A name in a known entry that matches nothing is a warning. Advice names what could hide a
+    further fault.
     """
     if schema:
         from torch_parity.spec.schema import SCHEMA_FILE
 
         click.echo(SCHEMA_FILE.read_text("utf-8"), nl=False)
         return
-    from torch_parity.run.entry_warnings import entry_warnings
+    from torch_parity.run.entry_warnings import advice, entry_warnings
     from torch_parity.run.validation import check_entry
     from torch_parity.run.workspace import Workspace
 
@@ -40,6 +41,8 @@ def command(paths: tuple[Path, ...], libtorch: Path | None, schema: bool) -> Non
                 check_entry(entry, merged)
         for warning in entry_warnings(workspace, library.entries):
             click.echo(f"warning: {printable(warning)}", err=True)
+    for text in dict.fromkeys(advice(workspace)):
+        click.echo(f"advice: {printable(text)}", err=True)
     for fault in faults:
         click.echo(f"error: {printable(fault)}", err=True)
     read = f"{count(len(library.files), 'file')}, {count(len(library.cases), 'case')}"

@@ -1,10 +1,13 @@
 import gc
+import itertools
 import re
 import sys
+from pathlib import Path
 
 import click
 
 from torch_parity.commands import _options
+from torch_parity.results.withdrawal import withdraw_pass
 from torch_parity.run.settings import DEFAULT_TIMEOUT, Settings
 from torch_parity.support.text import show_progress
 
@@ -16,7 +19,17 @@ def _ssh_workers(_context: click.Context, _option: click.Parameter, places: list
     return places
 
 
-@click.command()
+class _Run(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Withdraws an earlier pass first, since even a misspelt flag must not leave one."""
+        words = [word for arg in args for word in (arg.split("=", 1) if arg[:2] == "--" else [arg])]
+        after = {flag: Path(value) for flag, value in itertools.pairwise(words)}
+        if set(ctx.help_option_names).isdisjoint(args) and not ctx.resilient_parsing:
+            withdraw_pass(after.get("--json"), after.get("--baseline"))
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_Run)
 @_options.selectors
 @click.option(
     "--changed",
@@ -39,6 +52,7 @@ def _ssh_workers(_context: click.Context, _option: click.Parameter, places: list
     help="Run on this pytest-xdist worker, in place of -n. Repeatable.",
 )
 @click.option("--shard", metavar="I/N", help="Run the I-th of N parts, split by API.")
+@click.option("--strict", is_flag=True, help="Fail on known findings too.")
 @_options.baseline
 @_options.results_file
 @click.option(

@@ -120,11 +120,12 @@ def bind(
         options = dict(zip((p.name for p in parameters), inputs, strict=False)) | options
         inputs = []
     # A switch is an option that chooses another C++ function, as `return_indices` does.
-    switches = case.options if member else options
+    switches = {} if member == case.keys.reset else case.options if member else options
     chosen = next((name for option, name in mapping.switch.items() if switches.get(option)), None)
     options = {name: value for name, value in options.items() if name not in mapping.switch}
     if member:
-        names = (chosen or member, *(mapping.overloads if member == "forward" else ()))
+        own = chosen or mapping.rename.get(member, member)
+        names = (own, *(mapping.overloads if member == "forward" else ()))
         signatures = [s for name in names for s in catalog.overloads(f"{api.cpp_name}::{name}")]
     elif is_function and chosen:
         namespace = api.cpp_name.rpartition("::")[0]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 from torch_parity.cases.case import Options
-from torch_parity.results.model import Lacks, Outcome
+from torch_parity.results.model import Aspect, Lacks, Outcome
 
 Wire: TypeAlias = "bool | int | float | str | bytes | Sequence[Wire] | Mapping[str, Wire] | None"
 """An argument as it is sent. A tagged one may refer to a tensor, generator or module by index."""
@@ -40,6 +40,9 @@ class TensorSnapshot:
     sparse_dim: int | None = None
     dense_dim: int | None = None
     coalesced: bool | None = None
+    conj: bool = False
+    neg: bool = False
+    """The bits of a lazily conjugated or negated view. `data` has both applied."""
 
 
 @dataclass
@@ -113,6 +116,8 @@ class Setup(TypedDict):
     grad_enabled: bool
     cotangent: Cotangent | None
     """The weights of the sum to differentiate, or None for no backward pass."""
+    second_order: bool
+    """Whether the gradients are differentiated again."""
     tensors: list[TensorDescriptor]
     storages: list[Storage]
 
@@ -147,7 +152,10 @@ class Task(TypedDict, total=False):
     cast: Wire
     """The dtype to move the built module to."""
     training: bool
+    trained: bool
     method: str
+    reset: Call | None
+    """A method to call on the built module, such as `reset_parameters`."""
     weights: ModuleState
     """Python's initial weights, for C++ to copy."""
 
@@ -244,8 +252,15 @@ class Observation:
     """Python: whether the call drew random numbers."""
     gradients: dict[str, Snapshot] | None = None
     """By a parameter's name, or by `#` and an input's index."""
+    after_backward: dict[str, TensorSnapshot] | None = None
+    """The inputs that the backward pass changed, by `#` and their index."""
+    second_gradients: dict[str, Snapshot] | None = None
+    second_refusal: str | None = None
+    """What it raised in place of `second_gradients`."""
 
     initial: ModuleState | None = None
+    next_draw: int | None = None
+    """A random number drawn after construction, which shows the generator's state."""
     final: ModuleState | None = None
     steps: dict[str, dict[str, list[Snapshot]]] | None = None
     """By stage, the `parameters` and the `lr` after each step."""
@@ -273,6 +288,17 @@ class Observation:
     def returned(self) -> Snapshot:
         """The result of the call, or those of the steps."""
         return self.steps or self.result
+
+    def values_of(self, aspect: Aspect) -> Snapshot:
+        """Returns all the values that belong to one aspect."""
+        match aspect:
+            case "gradients":
+                return self.gradients
+            case "effects":
+                return [[seen["tensor"], seen["grad"]] for seen in self.inputs or ()]
+            case "state":
+                return [self.initial, self.final, self.step_states, self.buffers, self.changed]
+        return self.returned
 
 
 def to_wire(value: object) -> dict[str, object]:

@@ -92,6 +92,7 @@ class RequestWriter(ABC):
             "calls": case.keys.calls,
             "grad_enabled": not case.keys.no_grad,
             "cotangent": _cotangent(case.keys.seed) if backward and not case.meta else None,
+            "second_order": case.second_order,
             "tensors": tensors,
             "storages": writer.storages,
         }

@@ -23,8 +23,8 @@ class CallRequest(NamedTuple):
     """Empty for the run's device."""
     cpp_case: Case | None = None
     """What C++ is given in place of `case`, to measure whether the difference shows."""
-    in_float64: bool = False
-    """Set where a float32 call is repeated with its tensors widened."""
+    precision: torch.dtype | None = None
+    """Set where a call is repeated with its tensors in this other precision."""
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,7 @@ def tensor_snapshot(live: torch.Tensor) -> TensorSnapshot:
     try:
         if taken.layout == "strided" and not live.is_quantized:
             taken.strides, taken.offset = list(live.stride()), int(live.storage_offset())
+            taken.conj, taken.neg = live.is_conj(), live.is_neg()
             taken.data = _values_of(live, taken.strides, taken.offset)
         elif live.is_quantized or live.is_mkldnn:
             dense = live.detach().dequantize() if live.is_quantized else live.detach().to_dense()
@@ -95,6 +96,14 @@ def snapshots_in(value: Snapshot, where: str = "result") -> Iterator[tuple[Tenso
         yield value, where
     for item, place in children(value, where):
         yield from snapshots_in(item, place)
+
+
+def leaves_in(value: Snapshot, where: str = "") -> Iterator[tuple[Snapshot, str]]:
+    """Yields the tensors, numbers, names and Nones in a snapshot, each with its place."""
+    if not isinstance(value, list | dict):
+        yield value, where
+    for item, place in children(value, where):
+        yield from leaves_in(item, place)
 
 
 def _values_of(tensor: torch.Tensor, strides: list[int], offset: int) -> bytes | None:

@@ -1,7 +1,7 @@
 """One request on the Python side. cpp_harness/trial.cpp does the same in C++."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -79,14 +79,25 @@ class Trial:
         outputs = [*tensors_in(result), *(i.tensor for i in self.inputs if i.is_written)]
         given = {f"#{index}": i.leaf for index, i in enumerate(self.inputs) if i.leaf is not None}
         leaves = {name: t for name, t in (dict(parameters) | given).items() if t.requires_grad}
-        sums = [
-            _weighted_sum(output, cotangent["data"], position)
-            for position, output in enumerate(outputs)
-            if output.requires_grad and not output.is_meta
-        ]
-        if sums and leaves:
-            gradients = torch.autograd.grad(sums, list(leaves.values()), allow_unused=True)
-            self.observation.gradients = dict(zip(leaves, map(snapshot, gradients), strict=True))
+        sums = _weighted_sums(outputs, cotangent["data"])
+        if not (sums and leaves):
+            return
+        seen, wanted, again = self.observation, list(leaves.values()), self.request["second_order"]
+        gradients = torch.autograd.grad(sums, wanted, retain_graph=again, allow_unused=True)
+        seen.gradients = dict(zip(leaves, map(snapshot, gradients), strict=True))
+        now = (tensor_snapshot(given.tensor) for given in self.inputs)
+        seen.after_backward = {
+            f"#{index}": taken
+            for index, (taken, before) in enumerate(zip(now, seen.inputs or (), strict=True))
+            if taken != before["tensor"]
+        }
+        if again:
+            try:
+                second = _second_derivatives(sums, wanted, cotangent["data"])
+            except Exception as error:
+                seen.second_refusal = f"{type(error).__name__}: {error}"
+            else:
+                seen.second_gradients = dict(zip(leaves, map(snapshot, second), strict=True))
 
     def value(self, sent: Any) -> Any:
         """Makes the live value that a `Wire` value stands for."""
@@ -179,6 +190,24 @@ def _relation_to(inputs: list[Input], result: torch.Tensor) -> dict[str, list[in
     storage = _storage_of(result)
     shares = [i for i, own in enumerate(inputs) if storage and storage == _storage_of(own.tensor)]
     return {"is": [i for i, given in enumerate(inputs) if given.tensor is result], "shares": shares}
+
+
+def _second_derivatives(
+    sums: list[torch.Tensor], leaves: list[torch.Tensor], weights: bytes
+) -> Sequence[torch.Tensor | None]:
+    """Makes the gradients anew, since `create_graph` chooses other kernels for them."""
+    gradients = torch.autograd.grad(sums, leaves, create_graph=True, allow_unused=True)
+    if not (again := _weighted_sums(gradients, weights)):
+        return [None] * len(leaves)
+    return torch.autograd.grad(again, leaves, allow_unused=True)
+
+
+def _weighted_sums(outputs: Iterable[torch.Tensor | None], weights: bytes) -> list[torch.Tensor]:
+    return [
+        _weighted_sum(output, weights, position)
+        for position, output in enumerate(outputs)
+        if output is not None and output.requires_grad and not output.is_meta
+    ]
 
 
 def _weighted_sum(output: torch.Tensor, weights: bytes, position: int) -> torch.Tensor:

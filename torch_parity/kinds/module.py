@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from random import Random
+from typing import get_args
 
 import torch
 
@@ -15,7 +16,7 @@ from torch_parity.check.values import Comparison
 from torch_parity.frontends.cpp_types import cpp_type
 from torch_parity.frontends.declarations import Class, Declaration
 from torch_parity.frontends.frontend_headers import FrontendHeaders
-from torch_parity.frontends.python import module_apis
+from torch_parity.frontends.python import module_apis, resolve
 from torch_parity.frontends.signature import Parameter, Signature
 from torch_parity.harness.protocol import ModuleState, Observation, Request, Task, TensorSnapshot
 from torch_parity.harness.requests import RequestWriter
@@ -25,10 +26,11 @@ from torch_parity.harness.trial import Trial
 from torch_parity.kinds.kind import KeyChanges, Kind, Member, Near
 from torch_parity.repro.cpp import CppLanguage
 from torch_parity.repro.program import Program
-from torch_parity.spec.keys import CaseKeys, Domains
+from torch_parity.spec.keys import CaseKeys, Domains, Reset
 from torch_parity.spec.model import Traits, WrittenCase
 
 _METHODS = "forward|forward_with_indices|forward_with_packed_input|log_prob|predict"
+_MORE_CALLS = 11
 
 
 class ModuleKind(Kind):
@@ -36,7 +38,9 @@ class ModuleKind(Kind):
 
     name = "module"
     noun = "a module"
-    keys = frozenset({"inputs", "call", "constructor", "method", "mode", "no_grad", "calls"})
+    keys = frozenset(
+        {"inputs", "call", "constructor", "method", "mode", "trained", "reset", "no_grad", "calls"}
+    )
     headers = ("nn/**/*.h",)
     unit = "modules"
     paired_members = ("forward", "from_pretrained")
@@ -49,12 +53,14 @@ class ModuleKind(Kind):
         for name in headers.module_docs():
             short = name.rpartition("::")[2]
             implementation = headers.classes[f"{short}Impl"]
-            methods = _inherited_methods(implementation, headers)
+            methods = _inherited_methods(implementation, headers, _METHODS)
             if not methods or short in ("Sequential", "Functional"):
                 continue
             options = Parameter("options", cpp_type(f"{short}Options"))
             parameters = (options,) if headers.options(options.type) else ()
             yield signature(name, "constructor", Declaration(short, parameters, implementation.doc))
+            for reset in get_args(Reset):
+                methods += _inherited_methods(implementation, headers, reset)[:1]
             for method in methods:
                 member = signature(f"{name}::{method.name}", "member", method)
                 yield replace(member, callee=method.name, owner=f"{name}Impl")
@@ -71,7 +77,9 @@ class ModuleKind(Kind):
         mode = ".eval()" if keys.mode == "eval" else ""
         method = "" if keys.method == "forward" else f".{keys.method}"
         called = describe_arguments(case.inputs, case.call)
-        return f"{built}({describe_arguments([], case.options)}){mode}{method}({called})"
+        text = f"{built}({describe_arguments([], case.options)}){mode}{method}({called})"
+        text += ", trained" if keys.trained else ""
+        return f"{text}, after {keys.reset}()" if keys.reset else text
 
     def shared_domains(self, written: WrittenCase, traits: Traits) -> Domains:
         has_other_options = written.model.constructor or written.model.method != "forward"
@@ -88,6 +96,18 @@ class ModuleKind(Kind):
     def setting_variants(self, case: Case, sweep: Sweep) -> Iterator[Case]:
         if case.keys.mode == "train":
             yield from sweep.combined(case, "eval", mode="eval")
+        yield case.variant("many-calls", calls=case.keys.calls + _MORE_CALLS)
+        python_class = resolve(case.api)
+        resets = [name for name in get_args(Reset) if hasattr(python_class, name)]
+        if case.keys.reset or not (resets or "Transformer" in case.api):  # It has no weights.
+            return
+        yield case.variant("trained", trained=True)
+        yield case.variant("trained,eval", trained=True, mode="eval")
+        yield from sweep.combined(case, "trained", trained=True)
+        for name in resets:
+            if sweep.cpp_can_express(again := case.variant(name, trained=True, reset=name)):
+                yield again
+                yield from sweep.combined(case, name, trained=True, reset=name)
 
     def written_operands(self, case: Case) -> Collection[Operand]:
         return dict(operands_in(case.inputs[:1])) if case.options.get("inplace") else ()
@@ -97,6 +117,8 @@ class ModuleKind(Kind):
             "constructor": side.call(case.api, case.keys.constructor or "", [], case.options),
             "cast": side.encode(module_dtype(case)),
             "training": case.keys.mode == "train",
+            "trained": case.keys.trained,
+            "reset": side.call(case.api, case.keys.reset, [], {}) if case.keys.reset else None,
             "method": case.keys.method,
             "call": side.call(case.api, case.keys.method, case.inputs, case.call),
         }
@@ -105,7 +127,12 @@ class ModuleKind(Kind):
         trial.build_nested_modules()
         module, method = trial.invoke(trial.request["constructor"]), trial.request["method"]
         place_module(module, trial)
+        if trial.request["trained"]:
+            move_weights(module)
+        if reset := trial.request["reset"]:
+            trial.invoke(reset, module)
         trial.observation.initial = _state_of(module)
+        trial.observation.next_draw = int(torch.randint(2**62, ()))
         result = trial.call(module if method == "forward" else getattr(module, method))
         trial.record(result)
         trial.observation.final = _state_of(module)
@@ -122,6 +149,9 @@ class ModuleKind(Kind):
         python, cpp = pair.python, pair.cpp
         if not (python.initial and cpp.initial):
             return
+        if python.next_draw != cpp.next_draw:
+            draws = (f"next draw {seen.next_draw}" for seen in (python, cpp))
+            comparison.add("state", "random generator after construction", "generator", *draws)
         if not any((*python.initial.values(), *cpp.initial.values())):
             return
         comparison.compared.append("state")
@@ -150,12 +180,14 @@ class ModuleKind(Kind):
             moves.append("eval()")
         syntax = language.syntax
         construction += [syntax.statement(f"layer{syntax.arrow}{move}") for move in moves]
+        reset = case.keys.reset and language.reset_call("layer", case.keys.reset)
         plan = program.plan_call(language.method_call("layer", case.keys.method))
         shows_state = program.differs("state")
         program.shows_structures |= shows_state
         return {
             "plan": plan,
             "construction": construction,
+            "reset": reset,
             "shows_state": shows_state,
             "weights": list(_other_weights(program)),
         }
@@ -182,14 +214,22 @@ def place_module(module: torch.nn.Module, trial: Trial) -> None:
         module.eval()
 
 
+def move_weights(module: torch.nn.Module) -> None:
+    """Moves every parameter and buffer from its initial value. A count goes up by 1."""
+    for tensor in (*module.parameters(), *module.buffers()):
+        steps = torch.arange(tensor.numel()).remainder(5).add(1)
+        shift = steps if tensor.dim() == 0 else steps.div(16)
+        tensor.data.add_(shift.view(tensor.shape).to(tensor))
+
+
 def _other_mode(case: Case) -> str:
     return "eval" if case.keys.mode == "train" else "train"
 
 
-def _inherited_methods(declared: Class, headers: FrontendHeaders) -> list[Declaration]:
+def _inherited_methods(declared: Class, headers: FrontendHeaders, names: str) -> list[Declaration]:
     bases = (headers.classes[name] for name in declared.bases if name in headers.classes)
-    return declared.methods(_METHODS) or [
-        method for base in bases for method in _inherited_methods(base, headers)
+    return declared.methods(names) or [
+        method for base in bases for method in _inherited_methods(base, headers, names)
     ]
 
 

@@ -11,6 +11,7 @@ import torch
 
 from torch_parity.cases.case import Argument, Case, Operand, ParameterGroup, operands_in
 from torch_parity.cases.describe import describe_arguments, describe_value
+from torch_parity.cases.input_variants import in_precision
 from torch_parity.cases.option_variants import Sweep, default_settings
 from torch_parity.check.numbers import array_of
 from torch_parity.check.values import Comparison
@@ -32,7 +33,7 @@ from torch_parity.harness.requests import RequestWriter
 from torch_parity.harness.sides import Pair
 from torch_parity.harness.snapshot import snapshot
 from torch_parity.harness.trial import Trial
-from torch_parity.kinds.stepping import SteppingKind, compare_steps, record_step
+from torch_parity.kinds.stepping import MANY_STEPS, SteppingKind, compare_steps, record_step
 from torch_parity.repro.cpp import CppLanguage
 from torch_parity.repro.program import Program
 from torch_parity.spec.model import WrittenCase
@@ -112,6 +113,10 @@ class OptimizerKind(SteppingKind):
     def setting_variants(self, case: Case, sweep: Sweep) -> Iterator[Case]:
         for label, gradients in _derived_gradients(case, ("sparse-gradients", "absent-gradients")):
             yield from sweep.combined(case, label, gradients=gradients)
+        # In float32 rounding would grow from step to step, until it hid any fault.
+        longer = in_precision(case, torch.float64).changed(steps=max(MANY_STEPS, case.keys.steps))
+        yield longer.variant("many-steps")
+        yield from sweep.combined(longer, "many-steps")
         if case.inputs and not case.groups:
             overridden = [option for option in sweep.options if option.name in case.options]
             for setting in (*sweep.settings, *default_settings(overridden)):

@@ -18,7 +18,7 @@ from torch_parity.harness.protocol import Observation, Snapshot, Task
 from torch_parity.harness.requests import RequestWriter
 from torch_parity.harness.trial import Trial
 from torch_parity.kinds.kind import KeyChanges, Near
-from torch_parity.kinds.stepping import SteppingKind, record_step
+from torch_parity.kinds.stepping import MANY_STEPS, SteppingKind, record_step
 from torch_parity.repro.program import Program
 from torch_parity.spec.model import WrittenCase
 from torch_parity.support.errors import ParityError
@@ -72,6 +72,12 @@ class SchedulerKind(SteppingKind):
         for label, metrics in _derived_metrics(case.keys.metrics).items():
             if label in _WITH_EACH_SETTING:
                 yield from sweep.combined(case, label, metrics=metrics)
+        metrics = case.keys.metrics * (MANY_STEPS // len(case.keys.metrics or [0]) + 1)
+        longer = case.changed(
+            metrics=metrics, steps=len(metrics) or max(MANY_STEPS, case.keys.steps)
+        )
+        yield longer.variant("many-steps")
+        yield from sweep.combined(longer, "many-steps")
 
     def task(self, case: Case, side: RequestWriter) -> Task:
         return {

@@ -7,6 +7,7 @@ from random import Random
 import torch
 
 from torch_parity.cases.case import Case
+from torch_parity.check.aspects import outcome_difference
 from torch_parity.check.values import Comparison
 from torch_parity.harness.protocol import NumberSnapshot, Snapshot
 from torch_parity.harness.sides import Pair
@@ -16,6 +17,7 @@ from torch_parity.results.model import Aspect
 
 _Steps = Mapping[str, Snapshot]
 _MAX_EXPLORED_STEPS = 12
+MANY_STEPS = 24
 
 
 class SteppingKind(Kind):
@@ -27,6 +29,9 @@ class SteppingKind(Kind):
     def compare(self, comparison: Comparison, case: Case, pair: Pair) -> None:
         if pair.python.steps and pair.cpp.steps:
             compare_steps(comparison, "result", pair.python.steps, pair.cpp.steps)
+        taken = {len(seen.steps or ()) for seen in (pair.python, pair.cpp)}
+        if pair.outcomes == {"raised"} and len(taken) > 1:
+            comparison.differences.append(outcome_difference(pair))
 
     def mutations(self, case: Case, random: Random, near: Near) -> list[KeyChanges]:
         return [{"steps": random.randint(1, _MAX_EXPLORED_STEPS)}]

@@ -5,7 +5,10 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 
+import torch
+
 from torch_parity.cases.case import Case, operands_in
+from torch_parity.cases.input_variants import other_precision
 from torch_parity.check.aspects import outcome_text
 from torch_parity.check.known import KnownList
 from torch_parity.check.status import result_of, uncompared_result
@@ -52,7 +55,8 @@ class PortChecker:
             built = case.without_grad(dict(operands_in(list(case.options.values()))))
             result = self._module(replace(model, case=built, cast=module_dtype(built)), sides)
         else:
-            result = result_of(check_port_call(case, partial(sides.function, model), True, True))
+            observe, precision = partial(sides.function, model), other_precision(case)
+            result = result_of(check_port_call(case, observe, True, precision or torch.float64))
         self._known.mark(case, result)
         return result
 

@@ -6,11 +6,15 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 
+import torch
+
 from torch_parity.cases.case import Case, Operand
 from torch_parity.check.aspects import outcome_difference
-from torch_parity.check.call import ROUNDING_SHARE, CallCheck
+from torch_parity.check.call import CallCheck
 from torch_parity.check.emptiness import why_it_shows_nothing
 from torch_parity.check.known import KnownList
+from torch_parity.check.rounding import ROUNDING_SHARE
+from torch_parity.check.tolerances import Tolerances
 from torch_parity.check.values import Comparison
 from torch_parity.harness.protocol import Observation, TensorSnapshot
 from torch_parity.harness.sides import CallRequest, Pair
@@ -37,7 +41,8 @@ class Inspection:
         tensors = survey.python.tensors or {}
         # A cast to float64 would cut complex weights down.
         is_complex = any("complex" in tensor["dtype"] for tensor in tensors.values())
-        self._is_float32 = model.cast is None and not is_complex
+        other = torch.float32 if model.cast == torch.float64 else torch.float64
+        self._precision = None if is_complex else other
         python, cpp = survey.python.layers or {}, survey.cpp.layers or {}
         if survey.outcomes == {"returned"}:
             self.pairing = pair_tensors(tensors, survey.cpp.tensors or {}, model.port.model.rename)
@@ -113,7 +118,7 @@ class Inspection:
 
     def _check(self, layer: LayerPair, call: Case) -> CallCheck:
         observe = partial(self._sides.layer, self._model, layer, self.pairing)
-        return check_port_call(call, observe, layer.name == WHOLE, self._is_float32)
+        return check_port_call(call, observe, layer.name == WHOLE, self._precision)
 
     def _add(self, row: LayerRow, made: CallCheck) -> None:
         if obstacle := _not_comparable(row.layer, made.pair):
@@ -180,7 +185,7 @@ class Inspection:
         python = self._sides.python_only(self._model, call, "layer", block.name, substitutes)
         if not (python.has_result and cpp.has_result):
             return python.outcome == cpp.outcome == "raised"
-        comparison = Comparison(call.keys.tolerance)
+        comparison = Comparison(Tolerances(call.keys.tolerance, allows_float_constants=True))
         comparison.values("gradients", "", python.result, cpp.result)  # Forms and values.
         return all(difference.is_within(ROUNDING_SHARE) for difference in comparison.differences)
 

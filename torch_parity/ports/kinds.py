@@ -63,7 +63,7 @@ class PortModuleKind(_PortKind, ModuleKind):
 
     name = "port module"
     noun = "a port of a module"
-    keys = ModuleKind.keys - {"constructor", "method"} | {"checkpoint"}
+    keys = ModuleKind.keys - {"constructor", "method", "trained", "reset"} | {"checkpoint"}
 
     def units(self, written: WrittenCase, catalog: Catalog) -> Iterable[str]:
         return [LAYER_UNIT]

@@ -11,6 +11,8 @@ import torch
 
 from torch_parity.cases.case import Case
 from torch_parity.check.call import CallCheck, Policy, check_call, complete
+from torch_parity.check.rounding import ROUNDING_SHARE, Allowance
+from torch_parity.check.tolerances import Tolerances
 from torch_parity.harness.protocol import Observation, Request, Snapshot, TensorSnapshot
 from torch_parity.harness.sides import CallRequest, Pair, PendingCall, Sides
 from torch_parity.ports.kinds import describers
@@ -28,10 +30,10 @@ Substitutes = dict[str, list[Snapshot]]
 
 _POLICY = Policy(
     # How a result lies in memory is a port's own business, and so is how many numbers it draws.
-    ignored_properties=("strides", "offset", "storage", "aliasing", "generator"),
-    rounding_aspects=ASPECTS,
+    ignored_properties=("strides", "offset", "storage", "aliasing", "conj", "neg", "generator"),
+    tolerances=Tolerances(allows_float_constants=True),
     # Two roundings of one formula are about as far from each other as from the exact value.
-    noise_factor=4,
+    allowance=Allowance(dict.fromkeys(ASPECTS, ROUNDING_SHARE), noise_factor=4, usual=True),
     refuses_empty=True,
 )
 
@@ -74,7 +76,9 @@ class PortSides(Sides):
         self, model: PortSetup, layer: LayerPair, pairing: Pairing, request: CallRequest
     ) -> Pair:
         """Calls one layer on both sides, once C++ has Python's values of the saved tensors."""
-        model = replace(model, cast=torch.float64) if request.in_float64 else model
+        if request.precision:
+            cast = None if request.precision == torch.float32 else request.precision
+            model = replace(model, cast=cast)
         call = self._after_python(model, request, "layer", layer)
         weights = (call.python and call.python.weights) or {}
         paired = call.cpp_request["paired"] = []
@@ -121,11 +125,14 @@ class PortSides(Sides):
 
 
 def check_port_call(
-    call: Case, observe: Callable[[CallRequest], Pair], is_whole: bool, is_float32: bool
+    call: Case,
+    observe: Callable[[CallRequest], Pair],
+    is_whole: bool,
+    precision: torch.dtype | None,
 ) -> CallCheck:
     """Checks a call under the policy for ports. A single layer may write to its input."""
     policy = replace(_POLICY, compares_effects=is_whole)
-    return complete(check_call(call, policy, is_float32), observe)
+    return complete(check_call(call, policy, precision), observe)
 
 
 def _keep_only(python: Observation, paired: set[str]) -> None:

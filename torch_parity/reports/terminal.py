@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 
 from torch_parity.reports import layers
 from torch_parity.reports.wording import finding_lines, versions
-from torch_parity.results.model import ALL_NAN, STATUSES, CaseResult, Cause, Incident, Results
+from torch_parity.results.findings import labels
+from torch_parity.results.model import STATUSES, CaseResult, Cause, Incident, Results
 from torch_parity.support.text import count, one_line, printable, shortlist, table
 
 _MAX_FINDINGS = 8
@@ -77,19 +78,40 @@ def summary_lines(results: Results, with_tables: bool = True) -> Iterator[str]:
     for problem in results.problems:
         place = f"{problem.source}: " if problem.source else ""
         yield f"PROBLEM {place}{one_line(problem.message, 400)}"
-    for case in (case for case in results.cases if ALL_NAN in case.notes):
-        place = f"{case.source}: " if case.source else ""
-        yield printable(f"NOTE {place}{case.id}: {ALL_NAN}")
+    if results.selection.specs:
+        yield from map(printable, _own_case_lines(results))
     covered = results.covered_apis
     apis = {case.api for case in results.cases}
     yield ""
     yield from _sample_lines(results)
+    if little := sum(case.shows_little and case.status == "match" for case in results.cases):
+        yield f"{count(little, 'matching case')} show little: only empty, 0 or NaN values"
     yield (
         f"{count(len(results.cases), 'case')} of {count(len(apis), 'API')} "
         f"({len(covered):,} covered), {count(len(results.causes), 'known cause')}; "
         f"{versions(results)}; {results.seconds:g} s"
     )
     yield _verdict(results)
+
+
+def _own_case_lines(results: Results) -> Iterator[str]:
+    """What a pass leaves open about a user's cases: known causes, and what was not compared."""
+    for name, cause in results.causes.items():
+        if met := [case.id for case in results.cases if name in case.known]:
+            yield from ("", f"KNOWN {name}: {cause.title}", f"  cases: {shortlist(met, 3)}")
+            yield f"  workaround: {one_line(cause.workaround, 600) or 'none is known'}"
+            yield from (f"    {line}" for line in cause.workaround_code.splitlines())
+    notes = []
+    for case in (case for case in results.cases if case.source and not case.id.variant):
+        if case.known and "result" not in case.compared:
+            notes.append(
+                f"{case.source}: {case.id}: no result was compared: {labels(case.findings)}"
+            )
+        elif case.shows_little:
+            notes.append(f"{case.source}: {case.id}: {'; '.join(case.notes)}")
+    yield from (f"NOTE {note}" for note in notes[:_MAX_ROWS])
+    if notes[_MAX_ROWS:]:
+        yield f"NOTE {len(notes) - _MAX_ROWS:,} more such cases; --json has them all"
 
 
 def _port_lines(results: Results, with_tables: bool) -> Iterator[str]:
@@ -131,6 +153,8 @@ def _verdict(results: Results) -> str:
         return f"PASSED: no regression; the baseline excuses {found}"
     if results.passed and not results.cases:
         return "PASSED: this shard has no case; `merge` judges the whole"
+    if results.passed and not any({"result", "inference"} & {*c.compared} for c in results.cases):
+        return "PASSED: no difference that is not on record, but no result was compared"
     if results.passed:
         return "PASSED: no difference that is not on record"
     if not results.complete:
@@ -138,7 +162,7 @@ def _verdict(results: Results) -> str:
     if not results.ran_cases:
         return "FAILED: every selected case was skipped"
     if not failures and not results.problems:
-        return "FAILED: some cases compare less than in the baseline"
+        return "FAILED: some cases have regressed since the baseline"
     return f"FAILED: {found}"
 
 

@@ -78,4 +78,5 @@ def explanation(case: CaseResult, results: Results) -> str:
         if cause := results.causes.get(entry):
             lines.append(f"{entry}: {cause.title}")
             lines += [f"  Workaround: {cause.workaround}"] if cause.workaround else []
+            lines += [f"    {line}" for line in cause.workaround_code.splitlines()]
     return printable("\n".join([*lines, *case.notes]))

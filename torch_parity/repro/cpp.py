@@ -58,6 +58,9 @@ class CppLanguage(CppValues):
     def method_call(self, variable: str, method: str) -> str:
         return f"{variable}->{self._call(self.case.api, method, self.case.inputs, self.case.call)}"
 
+    def reset_call(self, variable: str, method: str) -> str:
+        return f"{variable}->{self._call(self.case.api, method, [], {})}"
+
     def overrides(self, options: Options) -> str:
         """Spells a pointer to options that override some of those of the constructor."""
         fields = self._options(self.constructor, self._binder.bind_overrides(options))

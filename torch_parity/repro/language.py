@@ -24,7 +24,7 @@ _LITERAL_DTYPES = (
 # The programs' own variables, and the C++ keywords that options are named like.
 _TAKEN = re.compile(
     r"options|result|layer|outputs|gradients|parameters|optimizer|step|call|show|shown|snippet"
-    r"|inputs|before|folder|leaves|cotangents|groups|group|loss|torch|std|at|nn|F|copy|sys|nan|inf"
+    r"|inputs|before|folder|leaves|cotangents|first|weights|groups|group|loss|torch|std|at|nn|F|copy|sys|nan|inf"
     r"|range|list|dict|type|sum|default|int|float|bool|signed|template|new"
 )
 
@@ -105,6 +105,10 @@ class Language(ABC):
     @abstractmethod
     def method_call(self, variable: str, method: str) -> str:
         """Spells the case's call of a method of what `construct` built."""
+
+    @abstractmethod
+    def reset_call(self, variable: str, method: str) -> str:
+        """Spells the call of a method without arguments, such as `reset_parameters`."""
 
     @abstractmethod
     def code(self, python: str, cpp: str) -> str:

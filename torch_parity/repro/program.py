@@ -11,7 +11,7 @@ from torch_parity.harness.sides import CallRequest, Pair
 from torch_parity.harness.snapshot import snapshots_in
 from torch_parity.harness.trial import cotangent_for
 from torch_parity.repro.language import Language
-from torch_parity.results.model import Aspect, CaseResult
+from torch_parity.results.model import SECOND_DERIVATIVE, Aspect, CaseResult
 from torch_parity.support.templates import render_macro, wrap_code
 
 Shown = tuple[str, str]
@@ -40,6 +40,10 @@ class CallPlan:
     outputs: list[str] = field(default_factory=list)
     cotangents: list[str] = field(default_factory=list)
     leaves: list[Shown] = field(default_factory=list)
+    after_backward: list[Shown] = field(default_factory=list)
+    second_outputs: list[str] = field(default_factory=list)
+    """The gradients to differentiate again, with their `second_cotangents`."""
+    second_cotangents: list[str] = field(default_factory=list)
 
 
 class Program:
@@ -74,9 +78,10 @@ class Program:
         rest = render_macro(f"kinds/{kind.name}.j2", language.side, program=self, **values)
         return "\n".join([*map(wrap_code, (*lines, *language.setup)), rest.rstrip()])
 
-    def differs(self, aspect: Aspect) -> bool:
-        """Whether the suite found a difference in this aspect."""
-        return any(difference.aspect == aspect for difference in self._differences)
+    def differs(self, aspect: Aspect, *properties: str) -> bool:
+        """Whether the suite found a difference in this aspect, and in one of any `properties`."""
+        found = (difference for difference in self._differences if difference.aspect == aspect)
+        return any(not properties or difference.what in properties for difference in found)
 
     def plan_call(self, call: str) -> CallPlan:
         """Plans a call whose result, effects and gradients were observed."""
@@ -95,9 +100,18 @@ class Program:
         ]
         if self.differs("effects") or (not has_result and self._seen.inputs):
             plan.after = list(self._effects(has_result, outputs))
-        if self.differs("gradients") or "backward" in (python.stage, cpp.stage):
+        for bit in ("conj", "neg"):
+            if self.differs("result", bit):
+                plan.after += [(f"{name} is_{bit}", f"{name}.is_{bit}()") for name, _ in outputs]
+        changed = {*(python.after_backward or ()), *(cpp.after_backward or ())}
+        for index, (operand, label) in enumerate(self.case.operands.items()):
+            if f"#{index}" in changed:
+                plan.after_backward.append(
+                    (f"{label} after backward", self.language.names[operand])
+                )
+        if self.differs("gradients") or "backward" in (python.stage, cpp.stage) or changed:
             self._plan_gradients(plan, outputs)
-        self.shows_structures = self.differs("effects") or (has_result and not is_single)
+        self.shows_structures = bool(plan.after) or (has_result and not is_single)
         return plan
 
     def _effects(self, has_result: bool, outputs: list[_Output]) -> Iterator[Shown]:
@@ -140,6 +154,13 @@ class Program:
                     language.tensor(weights, "cpu" if tensor.device == "cpu" else self.device)
                 )
                 plan.leaves = leaves
+        if any(d.where.startswith(SECOND_DERIVATIVE) for d in self._differences):
+            for position, gradient in enumerate((seen.gradients or {}).values()):
+                if isinstance(gradient, TensorSnapshot):
+                    dense = "" if gradient.layout == "strided" else ".to_dense()"
+                    weights = _cotangent(gradient, cotangent["data"], position)
+                    plan.second_outputs.append(f"gradients[{position}]{dense}")
+                    plan.second_cotangents.append(language.tensor(weights, self.device))
 
 
 def _is_nothing(result: Snapshot) -> bool:

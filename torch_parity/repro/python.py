@@ -89,6 +89,9 @@ class PythonLanguage(Language):
         called = variable if method == "forward" else f"{variable}.{method}"
         return f"{called}({self._arguments_of(self.case.api, self.case.inputs, self.case.call)})"
 
+    def reset_call(self, variable: str, method: str) -> str:
+        return f"{variable}.{method}()"
+
     def code(self, python: str, cpp: str) -> str:
         return python.rstrip() or "pass"
 

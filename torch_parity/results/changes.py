@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from torch_parity.results.findings import Finding, labels, moved, shows, unrecorded
+from torch_parity.results.drift import drifted
+from torch_parity.results.findings import Finding, is_smaller, labels, moved, shows, unrecorded
 from torch_parity.results.model import CaseResult, Problem, Results
 
 # An error within tolerance is worth a line once it has doubled and uses a tenth of the tolerance.
@@ -23,6 +24,7 @@ class ChangeKind(Enum):
 
     NEW_FAILURE = "New failures"
     OTHER_FAILURE = "Failing in a new way"
+    OTHER_VALUES = "Known findings whose values have changed"
     ERROR = "Errors, which a baseline never excuses"
     LOST = "No longer compared"
     NEW_PROBLEM = "New problems"
@@ -36,7 +38,8 @@ class ChangeKind(Enum):
     @property
     def regresses(self) -> bool:
         """Whether it fails the gate."""
-        return self.name in ("NEW_FAILURE", "OTHER_FAILURE", "ERROR", "LOST", "NEW_PROBLEM")
+        kinds = list(ChangeKind)
+        return kinds.index(self) <= kinds.index(ChangeKind.NEW_PROBLEM)
 
 
 @dataclass(frozen=True)
@@ -172,6 +175,15 @@ def _classify(old: CaseResult, new: CaseResult) -> tuple[ChangeKind, str] | None
         kind = ChangeKind.OTHER_FAILURE if old.fails_gate else ChangeKind.NEW_FAILURE
         return kind, labels(unseen) or new.status
 
+    if new.status == "diverge" and new.reason:  # It also goes against its spec.
+        return ChangeKind.ERROR, new.reason.partition("\n")[0]
+
+    if changed := drifted(old, new):
+        if known := [found for found in changed if found.known]:
+            return ChangeKind.OTHER_VALUES, f"{_names(known)} ({labels(known)})"
+        if not all(is_smaller(old, found) for found in changed):
+            return ChangeKind.OTHER_FAILURE, f"other values: {labels(changed)}"
+
     # Somebody has accepted this, and with it whatever it keeps from being compared.
     fresh = [finding for finding in new.findings if not shows(old, finding)]
     if fresh or (new.known and not _is_divergent(old)):
@@ -187,6 +199,8 @@ def _classify(old: CaseResult, new: CaseResult) -> tuple[ChangeKind, str] | None
 def _lost(old: CaseResult, new: CaseResult) -> tuple[ChangeKind, str] | None:
     if new.status == "refused" and _only_raising_differed(old):
         return None  # now the sides agree, and no result was compared before either
+    if new.status == "skip" and new.proves:
+        return None  # it retires with its entry
     if new.status in _UNCOMPARED:
         compared = old.status in ("match", "diverge") or "result" in old.compared
         if compared or (old.status, new.status) == ("refused", "skip"):
@@ -230,7 +244,7 @@ def _entries(case: CaseResult) -> set[str]:
     return {finding.known for finding in case.findings if finding.known}
 
 
-def _names(findings: list[Finding]) -> str:
+def _names(findings: Sequence[Finding]) -> str:
     return ", ".join(dict.fromkeys(finding.known for finding in findings if finding.known))
 
 

@@ -1,6 +1,7 @@
 """Names for findings, and whether two runs show one in the same way."""
 
 import math
+from collections.abc import Sequence
 
 from torch_parity.results.model import SIDE_NAMES, CaseResult, Difference, Incident, WorstElement
 
@@ -27,7 +28,7 @@ def label(finding: Finding) -> str:
     return f"{finding.aspect}: {detail}" if detail else finding.aspect
 
 
-def labels(findings: list[Finding]) -> str:
+def labels(findings: Sequence[Finding]) -> str:
     """Joins the distinct labels of some findings."""
     return "; ".join(dict.fromkeys(map(label, findings)))
 
@@ -49,6 +50,13 @@ def moved(old: CaseResult, new: CaseResult) -> list[Finding]:
     before = {(d.aspect, d.where, d.what): d.worst for d in old.differences}
     pairs = ((d, before.get((d.aspect, d.where, d.what))) for d in new.differences)
     return [d for d, earlier in pairs if d.worst and earlier and not _same_size(earlier, d.worst)]
+
+
+def is_smaller(old: CaseResult, found: Difference) -> bool:
+    """Whether the case had a clearly larger error in the same place."""
+    place = found.aspect, found.where, found.what
+    errors = (d.error for d in old.differences if (d.aspect, d.where, d.what) == place)
+    return any(found.error < (1 - MOVED_BY) * error for error in errors)
 
 
 def _same_size(old: WorstElement, new: WorstElement) -> bool:

@@ -25,5 +25,5 @@ def passes(results: Results, baseline: Results | None = None) -> bool:
 
 def is_idle_shard(results: Results) -> bool:
     """Whether this is a sound shard with nothing to run. Only all shards together need a case."""
-    has_nothing = not results.ran_cases and not results.problems
+    has_nothing = not results.ran_cases and not results.problems and not results.regressions
     return results.selection.shard is not None and results.complete and has_nothing

@@ -33,6 +33,8 @@ def merge_shards(files: Sequence[ShardFile]) -> Results:
         causes={entry: cause for shard in shards for entry, cause in shard.causes.items()},
         cases=sorted((case for shard in shards for case in shard.cases), key=lambda c: c.id),
     )
+    counts = [shard.regressions for shard in shards if shard.regressions is not None]
+    merged.regressions = sum(counts) if counts else None
     # Each shard was judged when it ran, perhaps against a baseline that is not here.
     merged.passed = not obstacle(merged) and all(s.passed or is_idle_shard(s) for s in shards)
     return merged

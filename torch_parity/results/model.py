@@ -24,8 +24,8 @@ SIDE_NAMES: dict[Side, str] = {"cpp": "C++", "python": "Python"}
 STATUSES: tuple[Status, ...] = get_args(Status)
 ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 _FIRST_WORDS: dict[str, Outcome] = {"returned": "returned", "raised": "raised", "no": "timeout"}
-ALL_NAN = "the result is all NaN, so it shows little; give it an `expect` if that is its point"
-"""A note on a written case."""
+SECOND_DERIVATIVE = "second derivative"
+"""How the `where` of a difference in second derivatives begins."""
 
 
 class _Record(BaseModel):
@@ -65,6 +65,8 @@ class Difference(_Record):
     outcomes: dict[Side, Outcome] | None = None
     """In the aspect `raises`: how the call ended on each side."""
     known: str | None = None
+    departs_from: str | None = None
+    """The entry that would cover it, if its values were those that the entry has on record."""
 
     @model_validator(mode="after")
     def _add_outcomes_to_an_older_file(self) -> Self:
@@ -83,6 +85,12 @@ class Difference(_Record):
     def error(self) -> float:
         """The error of the worst element, or 0 if the difference is not in values."""
         return float(self.worst.error) if self.worst else 0.0
+
+    @property
+    def hides_values(self) -> bool:
+        """Whether it leaves open what the values are, so that a further fault could go unseen."""
+        is_absent = "None" in (self.python, self.cpp) and self.aspect == "gradients"
+        return self.what in ("values", "shape", "structure", "names") and not is_absent
 
     def text_of(self, side: Side) -> str:
         """Returns what one side gave."""
@@ -139,12 +147,18 @@ class CaseResult(_Record):
     differences: list[Difference] = Field(default_factory=list)
     incidents: list[Incident] = Field(default_factory=list)
     reason: str = ""
-    """Why a case is a `skip`, an `error` or `refused`."""
+    """Why a case is a `skip`, an `error` or `refused`, or how it goes against its spec."""
     call: str = ""
     """The call in Python's terms; absent on a `match`."""
     source: Location | None = None
     largest_error: float = 0.0
     """The largest error that stayed within its tolerance, as a share of it."""
+    shows_little: bool = False
+    """The result and gradients agree, but are only empty, 0 or NaN."""
+    fingerprints: dict[Aspect, dict[Side, str]] = Field(default_factory=dict)
+    """A digest of each side's values, for the aspects in which those differ."""
+    proves: str | None = None
+    """The known entry whose workaround it runs."""
     notes: list[str] = Field(default_factory=list)
     layers: list[Layer] = Field(default_factory=list)
     """A port's, in the order in which Python's calls return."""
@@ -175,9 +189,19 @@ class CaseResult(_Record):
         of_layers = (e for layer in self.layers if layer.verdict == "wrong" for e in layer.known)
         return list(dict.fromkeys([*self.known, *of_findings, *of_layers]))
 
+    def shows(self, entry_id: str) -> bool:
+        """Whether it has a finding of this entry's kind, whatever its values."""
+        departed = (difference.departs_from for difference in self.differences)
+        return entry_id in (*(finding.known for finding in self.findings), *departed)
+
+    @property
+    def agrees_on_result(self) -> bool:
+        is_compared = "result" in self.compared and self.status != "refused"
+        return is_compared and all(d.aspect != "result" for d in self.differences)
+
     @property
     def covers_api(self) -> bool:
-        return "result" in self.compared and all(d.aspect != "result" for d in self.differences)
+        return self.agrees_on_result and not self.shows_little and not self.proves
 
 
 class Problem(_Record):
@@ -197,6 +221,8 @@ class Cause(_Record):
     title: str
     reason: str
     workaround: str = ""
+    workaround_code: str = ""
+    """The workaround in C++, as the suite has run it."""
 
 
 class Environment(_Record):
@@ -228,6 +254,8 @@ class Selection(_Record):
     samples: bool = False
     sample_dtypes: list[str] = Field(default_factory=list)
     shard: Shard | None = None
+    strict: bool = False
+    """Whether known findings fail the gate too."""
 
 
 class Results(_Record):
@@ -236,6 +264,8 @@ class Results(_Record):
     format: int = FORMAT
     complete: bool
     passed: bool
+    regressions: int | None = None
+    """How many changes against the baseline fail the gate; null if the run had no baseline."""
     problems: list[Problem] = Field(default_factory=list)
     environment: Environment
     started: str = ""
@@ -254,7 +284,7 @@ class Results(_Record):
 
     @property
     def covered_apis(self) -> set[str]:
-        """The APIs with a case that compared the result and found no difference in it."""
+        """The APIs with a case whose result showed something, and was the same on both sides."""
         return {case.api for case in self.cases if case.covers_api}
 
     def cases_by_api(self) -> dict[str, list[CaseResult]]:

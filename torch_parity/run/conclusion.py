@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from torch_parity.results.changes import compare_runs
 from torch_parity.results.gate import is_idle_shard, passes
 from torch_parity.results.model import CaseResult, Problem, Results
 from torch_parity.run.suite import Suite
@@ -33,5 +34,7 @@ def conclude(
         causes={entry: suite.known.cause(entry) for entry in sorted(used)},
         cases=cases,
     )
+    if baseline is not None:
+        results.regressions = len(compare_runs(baseline, results).regressions)
     results.passed = passes(results, baseline) or (not cases and is_idle_shard(results))
     return results

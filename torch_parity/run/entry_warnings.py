@@ -4,27 +4,43 @@ They are no faults, since another release may have them. But a misspelt `args.di
 for every case, and so widens its entry without a word.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from typing import get_args
 
+import torch
+
+from torch_parity.cases.case import name_of
 from torch_parity.frontends.catalog import Catalog
 from torch_parity.frontends.options import option_names
 from torch_parity.frontends.python import resolve
 from torch_parity.kinds import supported_apis
+from torch_parity.results.ids import FOUND_PREFIX
 from torch_parity.results.model import Lacks
+from torch_parity.run.samples.store import is_sample_name
 from torch_parity.run.selection import matches
 from torch_parity.run.workspace import Workspace
-from torch_parity.spec.condition import arguments_in
+from torch_parity.spec.condition import arguments_in, compared_texts
+from torch_parity.spec.keys import CallKeys
 from torch_parity.spec.known import Divergence, Entry, Gap
 from torch_parity.spec.model import WrittenCase
-from torch_parity.support.errors import did_you_mean
+from torch_parity.spec.values import NAMES_BY_OPTION
+from torch_parity.support.errors import ParityError, did_you_mean
 
 PLATFORMS = ("x86_64", "aarch64", "linux", "darwin")
 PROPERTIES = (
     "values", "shape", "dtype", "strides", "requires_grad", "layout", "device", "offset",
     "structure", "type", "names", "order", "aliasing", "storage", "generator", "coalesced",
-    "sparse_dim", "dense_dim", "readable",
+    "sparse_dim", "dense_dim", "readable", "conj", "neg", "differentiable",
 )  # fmt: skip
+_POSSIBLE: dict[str, Collection[str]] = {
+    "dtype": {name_of(value) for value in vars(torch).values() if isinstance(value, torch.dtype)},
+    "layout": NAMES_BY_OPTION["layout"],
+    "memory_format": NAMES_BY_OPTION["memory_format"],
+    "kind": ("bool", "int", "float", "complex", "str", "list", "slice", "ellipsis", "NoneType"),
+    "the mode": get_args(CallKeys.model_fields["mode"].annotation),
+    "the method": get_args(CallKeys.model_fields["method"].annotation),
+}
 _MEMBERS = ("", "forward", "log_prob", "predict", "from_pretrained")
 
 
@@ -33,7 +49,9 @@ def entry_warnings(workspace: Workspace, names: Iterable[str]) -> Iterator[str]:
     merged = workspace.merged
     for entry in (merged.entries[name] for name in names):
         if entry.holds_for(*workspace.versions):
-            for text in dict.fromkeys(_dead_names(entry, merged.cases.values(), workspace.catalog)):
+            dead = _dead_names(entry, merged.cases.values(), workspace.catalog)
+            found = [*dead, *_impossible_values(entry, workspace), *_dead_example(entry, workspace)]
+            for text in dict.fromkeys(found):
                 yield f"{merged.entry_places[entry.id]}: in the entry {entry.id}, {text}"
 
 
@@ -57,12 +75,43 @@ def _dead_names(entry: Entry, cases: Iterable[WrittenCase], catalog: Catalog) ->
     if isinstance(entry, Gap):
         yield from _unknown("option", [*entry.options, *entry.defaults], options)
     elif isinstance(entry, Divergence):
-        conditions = filter(None, [entry.when, *(symptom.when for symptom in entry.shows)])
-        yield from _unknown("argument", (n for c in conditions for n in arguments_in(c)), options)
+        arguments = (name for condition in entry.conditions for name in arguments_in(condition))
+        yield from _unknown("argument", arguments, options)
         yield from _unknown("platform", filter(None, [entry.platform]), PLATFORMS)
         for symptom in entry.shows:
             choices = get_args(Lacks) if symptom.aspect == "missing" else PROPERTIES
             yield from _unknown("`what`", symptom.what, choices)
+
+
+def _impossible_values(entry: Entry, workspace: Workspace) -> Iterator[str]:
+    """A comparison with a text that a fact never has always comes out the same."""
+    if not isinstance(entry, Divergence):
+        return
+    cases = [case for case in workspace.merged.cases.values() if entry.names(case.api)]
+    possible = _POSSIBLE | {"the case": {case.id.name for case in cases}}
+    possible["the api"] = {*filter(entry.names, supported_apis()), *(case.api for case in cases)}
+    for fact, text in (found for test in entry.conditions for found in compared_texts(test)):
+        if fact in possible and not text.startswith(("sample-", FOUND_PREFIX)):
+            meant = getattr(torch, text.removeprefix("torch."), None)
+            if isinstance(meant, torch.dtype) and fact == "dtype" and name_of(meant) != text:
+                yield f"no dtype is spelt '{text}' in a condition; write '{name_of(meant)}'"
+            else:
+                yield from _unknown(fact.removeprefix("the "), [text], possible[fact])
+
+
+def _dead_example(entry: Entry, workspace: Workspace) -> Iterator[str]:
+    """An example that never runs never makes its entry stale."""
+    if not isinstance(entry, Divergence):
+        return
+    example, written = entry.example, workspace.merged.cases.get(entry.example.base)
+    if written is None:
+        if example.is_sample() and not is_sample_name(example):
+            yield f"the example {example} is not the id of a sample"
+    elif example.variant and not workspace.skip_reason(written):
+        with suppress(ParityError):  # A fault of the case is reported as such.
+            derived = [] if written.model.raises else workspace.variant_ids(written)
+            if example not in derived:
+                yield f"the example {example} is no variant{did_you_mean(example, derived)}"
 
 
 def _options_of(api: str, catalog: Catalog) -> set[str]:
@@ -74,3 +123,20 @@ def _unknown(kind: str, names: Iterable[str], choices: Iterable[str]) -> Iterato
     for name in names:
         if name not in choices:
             yield f"unknown {kind} '{name}'{did_you_mean(name, choices)}"
+
+
+def advice(workspace: Workspace) -> Iterator[str]:
+    """Yields what is allowed in the given files, but lets a fault go unseen."""
+    library = workspace.library
+    for entry in library.entries.values():
+        if isinstance(entry, Divergence) and entry.covers_any_values:
+            yield (
+                f"{library.entry_places[entry.id]}: the entry {entry.id} covers any wrong values. "
+                "Bound them with `within`, or run with --baseline, which fails when they change"
+            )
+    for spec in library.specs:
+        if spec.model.uninitialised_when and not spec.model.uninitialised_reason:
+            yield (
+                f"{spec.raw.at('uninitialised_when')}: `uninitialised_when` blanks results; "
+                "say why in `uninitialised_reason`"
+            )

@@ -17,13 +17,14 @@ from torch_parity.ports.checker import PortChecker
 from torch_parity.ports.kinds import LAYER_UNIT
 from torch_parity.ports.sides import PortSides
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import CaseResult
+from torch_parity.results.model import CaseResult, Problem
 from torch_parity.run.registry import DRIVERS, make_case
 from torch_parity.run.samples.store import load_cases
 from torch_parity.run.suite import Built, Suite
+from torch_parity.spec.known import Divergence
 from torch_parity.spec.model import WrittenCase
 from torch_parity.spec.port import Port
-from torch_parity.support.errors import ParityError
+from torch_parity.support.errors import ParityError, did_you_mean
 from torch_parity.support.processes import Answer, Job, WorkerPool
 
 _Sides = TypeVar("_Sides", bound=Sides)
@@ -53,12 +54,14 @@ class Execution:
 
         units = (path for name, path in harness.units.items() if name != LAYER_UNIT)
         self.sides = start(Sides, units)
-        self.checker = Checker(self.sides, suite.known)
+        self.checker = Checker(self.sides, suite.known, suite.is_one_build)
         self._ports = PortChecker(start_port, suite.known)
+        self._written = suite.merged.cases | suite.library.cases
+        self._is_gone = functools.cache(self._example_is_gone)
         self._returns: dict[str, bool] = {}
         # A known entry's example has a test of its own, next to that of the other variants.
         self._derived = functools.lru_cache(maxsize=8)(
-            lambda name: suite.derived(suite.library.cases[name])
+            lambda name: suite.derived(self._written[name])
         )
 
     def close(self) -> None:
@@ -94,17 +97,49 @@ class Execution:
 
     def run_named(self, case_id: CaseId) -> CaseResult:
         """Checks a written case or one of its variants."""
-        written = self.suite.library.cases[case_id.base]
+        written = self._written[case_id.base]
         if reason := self.suite.skip_reason(written):
-            return CaseResult.of(case_id, "skip", reason, written.place)
-        result = self.run(self.case_named(case_id))
-        self._returns[case_id] = "result" in result.compared
+            result = CaseResult.of(case_id, "skip", reason, written.place)
+        else:
+            result = self.run(self.case_named(case_id))
+        result = self._as_proof(result)
+        self._returns[case_id] = "result" in result.compared and result.status != "refused"
         return result
+
+    def _as_proof(self, result: CaseResult) -> CaseResult:
+        """A workaround must give Python's answer for as long as the divergence is there."""
+        written = self._written[result.id.base]
+        if (name := written.proves) is None:
+            return result
+        if result.status not in ("match", "skip") and self._is_gone(name):
+            reason = f"it proves the workaround of {name}, which its example no longer shows"
+            result = CaseResult.of(result.id, "skip", reason, written.place)
+        elif result.findings and not result.id.variant:  # No entry excuses a wrong workaround.
+            result.known = []
+            result.notes.append(f"the workaround of {name} does not give Python's answer")
+        result.proves = name
+        return result
+
+    def _example_is_gone(self, entry_id: str) -> bool:
+        entry = self.suite.merged.entries[entry_id]
+        if not isinstance(entry, Divergence) or entry.example.base not in self._written:
+            return False
+        if entry_id not in self.suite.known.entries:  # It is for another platform or device.
+            return True
+        if entry.unstable or self._written[entry.example.base].proves:
+            return False
+        example = self.run_named(entry.example)
+        return example.status not in ("skip", "error") and not example.shows(entry_id)
 
     def run_variants(self, api: str, is_wanted: Callable[[CaseId], bool]) -> Iterator[CaseResult]:
         """Checks the wanted variants of an API's selected cases."""
         sources = (written for written in self.suite.chosen.varied.values() if written.api == api)
-        return self.run_all(v for w in sources for v in self.variants_of(w) if is_wanted(v.id))
+        variants = (v for written in sources for v in self.variants_of(written))
+        is_chosen = self.suite.chosen.has_variant
+        wanted = (
+            variant for variant in variants if is_chosen(variant.id) and is_wanted(variant.id)
+        )
+        return map(self._as_proof, self.run_all(wanted))
 
     def run_samples(self, api: str, is_wanted: Callable[[CaseId], bool]) -> Iterator[CaseResult]:
         """Checks the wanted ones of an API's selected samples."""
@@ -116,11 +151,11 @@ class Execution:
     def cases_of(self, api: str) -> Iterator[Case]:
         """Yields every selected case of one API that can run."""
         chosen = self.suite.chosen
-        written = [w for w in self.suite.runnable if w.api == api and w.id in chosen.written]
-        yield from map(make_case, written)
+        written = [w for w in self.suite.runnable if w.api == api]
+        yield from (make_case(source) for source in written if source.id in chosen.written)
         for source in written:
             if source.id in chosen.varied:
-                yield from self.variants_of(source)
+                yield from (v for v in self.variants_of(source) if chosen.has_variant(v.id))
         yield from load_cases(s for s in chosen.samples.get(api, []) if not s.skip)
 
     def variants_of(self, written: WrittenCase) -> list[Case]:
@@ -130,10 +165,24 @@ class Execution:
         has_variants = self._returns.get(written.id) and not written.model.raises
         return self._derived(written.id) if has_variants else []
 
+    def stale_entries(self, result: CaseResult) -> Iterator[Problem]:
+        """Yields a problem for each entry that this result shows to be stale."""
+        suite = self.suite
+        if suite.entries_shown_by(result.id):
+            yield from suite.known.stale(result)
+        if result.status in ("skip", "error"):
+            return
+        for example in suite.known.variant_examples.get(result.id, ()):
+            derived = [variant.id for variant in self.variants_of(suite.library.cases[result.id])]
+            if example not in derived:
+                why = f"its example {example} is never run{did_you_mean(example, derived)}"
+                for entry in suite.entries_shown_by(example):
+                    yield suite.known.stale_problem(entry, why)
+
     def case_named(self, case_id: CaseId) -> Case:
         """Makes a written case or one of its variants."""
         if case_id == case_id.base:
-            return make_case(self.suite.library.cases[case_id])
+            return make_case(self._written[case_id])
         return variant_named(case_id, self._derived(case_id.base))
 
 

@@ -56,6 +56,7 @@ class Settings(BaseModel):
     shard: Annotated[Shard | None, BeforeValidator(_shard)] = Field(
         default=None, description="I/N with I from 1 to N, such as 2/3"
     )
+    strict: bool = Field(default=False, strict=True, description="true or false")
     baseline: _Path | None = Field(default=None, description="a path")
     results_file: _Path | None = Field(default=None, description="a path")
     timeout: _Seconds = Field(default=DEFAULT_TIMEOUT, description="a positive number up to 1e6")
@@ -86,6 +87,12 @@ class Settings(BaseModel):
         return self.variants or not self.specs
 
     @property
+    def replaces_baseline(self) -> bool:
+        """Whether the results are to be written over the baseline."""
+        old, new = self.baseline, self.results_file
+        return old is not None and new is not None and old.resolve() == new.resolve()
+
+    @property
     def sampled_dtypes(self) -> list[str]:
         """Empty if PyTorch's samples are not asked for. Naming a dtype asks for them."""
         for dtype in self.sample_dtypes:
@@ -101,6 +108,7 @@ class Settings(BaseModel):
         words = [str(word) for flag in flags for word in flag]
         words += ["--samples"] if self.sampled_dtypes else []
         words += [word for dtype in self.sample_dtypes for word in ("--sample-dtype", dtype)]
+        words += ["--strict"] if self.strict else []
         return words + (["--device", self.device] if self.device != "cpu" else [])
 
     def selection(self) -> Selection:
@@ -112,4 +120,5 @@ class Settings(BaseModel):
             samples=bool(self.sampled_dtypes),
             sample_dtypes=self.sampled_dtypes,
             shard=self.shard,
+            strict=self.strict,
         )

@@ -1,8 +1,9 @@
 """The selected cases of a run, checked before anything is built."""
 
+import filecmp
 import platform
 import sys
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -11,16 +12,16 @@ import torch
 
 from torch_parity import __version__
 from torch_parity.check.known import KnownList
-from torch_parity.frontends.libtorch import Libtorch
+from torch_parity.frontends.libtorch import Libtorch, find_libtorch
 from torch_parity.harness.adapters import Adapter
 from torch_parity.harness.build import Harness, build_harness, build_targets
 from torch_parity.harness.toolchain import Toolchain, find_compiler
 from torch_parity.harness.units import Unit
 from torch_parity.ports.build import port_library, port_objects
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import Environment
+from torch_parity.results.model import Environment, Problem
 from torch_parity.run.registry import kind_of
-from torch_parity.run.samples.store import list_samples
+from torch_parity.run.samples.store import list_samples, sample_exists
 from torch_parity.run.selection import choose
 from torch_parity.run.settings import Settings
 from torch_parity.run.summary import summarise
@@ -57,11 +58,14 @@ class Suite(Workspace):
         super().__init__(settings)
         samples = list_samples(settings.sampled_dtypes, progress)
         cases, variants = self.library.cases, settings.derives_variants
-        self.chosen = choose(cases, settings.selectors, variants, settings.shard, samples, apis)
+        self.chosen = choose(
+            cases, settings.selectors, variants, settings.shard, self.variant_ids, samples, apis
+        )
+        self._samples, self._progress = samples, progress
         _require_device(settings.device, self.libtorch)
         for entry in self.merged.entries.values():
             check_entry(entry, self.merged)
-        self.known = KnownList(self.merged, self.versions, settings.device)
+        self.known = KnownList(self.merged, self.versions, settings.device, settings.strict)
         made = self.checked(self.chosen.sources(), self.chosen.varied)
         self.summaries = {case.id: summarise(case, self.catalog) for case in made}
         """Of each selected case that can run, by its id."""
@@ -83,6 +87,13 @@ class Suite(Workspace):
             device=self.settings.device,
             torch_parity=__version__,
         )
+
+    @cached_property
+    def is_one_build(self) -> bool:
+        """Whether libtorch is the very build that Python runs, and the device is the CPU."""
+        builds = (find_libtorch(), self.libtorch)
+        libraries = [path for build in builds if (path := build.library("torch_cpu"))]
+        return self.settings.device == "cpu" and filecmp.cmp(libraries[0], libraries[-1])
 
     @cached_property
     def families(self) -> dict[str, str]:
@@ -112,6 +123,17 @@ class Suite(Workspace):
                 return []  # The user's case only shares its id with the example.
         return entries
 
+    def entries_without_their_sample(self, api: str) -> Iterator[Problem]:
+        """Yields a problem for each entry whose example is a sample of `api` that is not there."""
+        for example in map(CaseId, self.known.by_example):
+            is_sample = example.is_sample() and example.base not in self.merged.cases
+            is_absent = example.api == api and is_sample and example not in self._samples
+            if is_absent and not sample_exists(example, self._progress):
+                why = f"its example {example} is none of PyTorch's samples"
+                yield from (
+                    self.known.stale_problem(e, why) for e in self.entries_shown_by(example)
+                )
+
     def build(self, progress: Progress, apis: Container[str] | None = None) -> Built:
         """Compiles what the selected cases need, or only those of some APIs."""
         cases = [c for c in self.runnable if apis is None or c.api in apis]
@@ -132,7 +154,8 @@ class Suite(Workspace):
 
     def unit_names(self, cases: list[WrittenCase], apis: Container[str] | None = None) -> set[str]:
         """Returns the units that these cases need, and the selected samples of `apis`."""
-        called, is_swept = set[str](), self.settings.derives_variants
+        called = set[str]()
+        is_swept = self.settings.derives_variants or bool(self.chosen.varied)
         for case in cases:
             specs = (*self.catalog.specs_of(case.api), case.spec)
             holders = [case.raw, *(spec.raw for spec in specs if is_swept and spec.model.domains)]
@@ -141,6 +164,10 @@ class Suite(Workspace):
         for api, samples in self.chosen.samples.items():
             if apis is None or api in apis:
                 called.update(*([api, *s.functions.split()] for s in samples if not s.skip))
+        # A proof that fails is checked against its entry's example.
+        entries = (self.merged.entries[case.proves] for case in cases if case.proves)
+        examples = (e.example.base for e in entries if isinstance(e, Divergence))
+        cases = [*cases, *(self.merged.cases[e] for e in examples if e in self.merged.cases)]
         catalog = self.catalog
         names = {s.unit for api in called for s in catalog.signatures_of(catalog.api(api))}
         return names.union(*(kind_of(case).units(case, self.catalog) for case in cases))

@@ -79,7 +79,7 @@ def require_supported(api: str, place: Location | None, kind: Kind | None = None
 def _check_members(case: WrittenCase, kind: Kind, catalog: Catalog) -> None:
     api, raw = case.api, case.raw
     catalog.api(api).refuse_container(case.place)
-    for key in ("constructor", "method"):
+    for key in ("constructor", "method", "reset"):
         if raw.get(key) and not hasattr(resolve(api), raw[key]):
             raise ParityError(f"{api} has no {raw[key]}", raw.at(key))
     every_name: set[str] = set()

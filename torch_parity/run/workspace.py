@@ -1,6 +1,7 @@
 """The one loader: the specs, the known entries and both frontends. It needs no compiler."""
 
 from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import torch
@@ -14,6 +15,7 @@ from torch_parity.frontends.libtorch import find_libtorch
 from torch_parity.frontends.python import is_built_with
 from torch_parity.harness.requests import bound_in_cpp
 from torch_parity.kinds import KINDS, kind_of_api, supported_apis
+from torch_parity.results.ids import CaseId
 from torch_parity.run.preflight import preflight
 from torch_parity.run.registry import make_case
 from torch_parity.run.selection import matches
@@ -40,7 +42,10 @@ class Workspace:
         self.versions = (str(torch.__version__), self.libtorch.version)
         self.merged = Library()
         """All cases and entries. A later one replaces an earlier one with the same id."""
-        for library in (self.bundled, self._given, load_library(settings.known, faults)):
+        known = load_library(settings.known, faults)
+        if proofs := {name: case for name, case in known.cases.items() if case.proves}:
+            self.library = replace(self.library, cases=self.library.cases | proofs)
+        for library in (self.bundled, self._given, known):
             self.merged.entries |= library.entries
             self.merged.entry_places |= library.entry_places
             self.merged.cases |= library.cases
@@ -58,6 +63,8 @@ class Workspace:
             if not limits.holds_for(*self.versions):
                 ranges = {"torch": limits.python_torch, "libtorch": limits.libtorch}
                 return "only for " + " and ".join(f"{side} {r}" for side, r in ranges.items() if r)
+        if case.proves and not self.merged.entries[case.proves].holds_for(*self.versions):
+            return f"it proves the workaround of {case.proves}, which is for other versions"
         if (library := case.spec.model.needs) and not is_built_with(library):
             return f"only for a torch that is built with {library}"
         return None
@@ -83,6 +90,11 @@ class Workspace:
         """Returns all the variants of a written case."""
         traits = self.catalog.api(written.api).traits
         return derive(written, make_case(written), traits, self.cpp_can_express)
+
+    def variant_ids(self, written: WrittenCase) -> list[CaseId]:
+        """Validates a case, and returns the ids of its variants. A skipped case has none."""
+        can_run = any(self.checked([written], ()))
+        return [variant.id for variant in self.derived(written)] if can_run else []
 
     def cpp_can_express(self, case: Case) -> bool:
         """Whether C++ has the API, the options and the defaults that a case uses."""

@@ -167,6 +167,33 @@ def arguments_in(condition: str) -> Iterator[str]:
                 yield name
 
 
+def compared_texts(condition: str) -> Iterator[tuple[str, str]]:
+    """Yields each text that is tested for equality with a fact, after the fact's name.
+
+    `t.dtype in ('float', 'double')` gives ("dtype", "float") and ("dtype", "double").
+    """
+    for node in ast.walk(parse_condition(condition)):
+        if not isinstance(node, ast.Compare):
+            continue
+        for left, test, right in zip(
+            [node.left, *node.comparators], node.ops, node.comparators, strict=False
+        ):
+            if isinstance(test, ast.In | ast.NotIn) and isinstance(right, ast.List | ast.Tuple):
+                pairs = [(left, item) for item in right.elts]
+            else:
+                is_equality = isinstance(test, ast.Eq | ast.NotEq)
+                pairs = [(left, right), (right, left)] if is_equality else []
+            for fact, value in pairs:
+                match fact, value:
+                    case (
+                        ast.Attribute(attr=name) | ast.Call(ast.Name(name)),
+                        ast.Constant(str(text)),
+                    ):
+                        yield name, text
+                    case ast.Name(name), ast.Constant(str(text)):
+                        yield f"the {name}", text
+
+
 def holds(text: str, facts: Mapping[str, object]) -> bool:
     """Evaluates a condition, or raises TooCostly. Nonsense such as `len(None)` is false."""
     try:

@@ -6,9 +6,10 @@ the keys that it takes in `Kind.keys`, and a key that no kind lists is refused.
 
 import re
 from collections.abc import Iterator
+from enum import Enum
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, field_validator, model_validator
 
 from torch_parity.spec.reading import Map, Seq
 from torch_parity.spec.strict import Strict, Versioned
@@ -16,6 +17,7 @@ from torch_parity.spec.values import Dtype, Layout, ValueForm, WrittenValue, che
 from torch_parity.support.errors import Location, ParityError
 
 Count = Annotated[int, Field(ge=1, le=10_000)]
+Reset = Literal["reset_parameters", "_reset_parameters", "reset_running_stats"]
 Domains = dict[str, Annotated[list[WrittenValue], Field(min_length=1)]]
 
 
@@ -46,6 +48,12 @@ class Expectation(Strict):
         if all(value is None for _, value in self):
             raise ValueError("`expect` is empty; give `data`, `shape`, `dtype` or `strides`")
         return self
+
+
+class Nothing(Enum):
+    """Stands for `expect: null`, since None is a case without `expect`."""
+
+    NOTHING = "null"
 
 
 class Tolerance(Strict):
@@ -87,6 +95,8 @@ class CallKeys(Strict):
     constructor: Literal["from_pretrained"] | None = None
     method: Literal["forward", "log_prob", "predict"] = "forward"
     mode: Literal["train", "eval"] = "train"
+    trained: bool = False
+    reset: Reset | None = None
     no_grad: bool = False
     calls: Count = 1
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
@@ -114,11 +124,16 @@ class CaseModel(CaseKeys, ArgumentKeys, Versioned):
     domains: Domains | None = None
     only: list[str] | None = None
 
+    @field_validator("expect")
+    @classmethod
+    def _null_is_stated(cls, expected: object) -> object:
+        return Nothing.NOTHING if expected is None else expected
+
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if (self.python is None) != (self.cpp is None) or (self.before and self.cpp is None):
             raise ValueError("snippets come as a pair: give both `python` and `cpp`")
-        if self.raises and self.expect is not None:
+        if self.raises and self.expect not in (None, Nothing.NOTHING):
             raise ValueError("a case that `raises` has no result to `expect`")
         return self
 

@@ -99,6 +99,26 @@ class Divergence(Entry):
     platform: str | None = None
     device: Literal["cpu", "cuda"] | None = None
     unstable: bool = False
+    recorded: bool = False
+    proof: object = None
+    """A case that runs the workaround. The loader validates it."""
+
+    @property
+    def workaround_code(self) -> str:
+        """The C++ of its proof, or "" if it has none."""
+        return str(self.proof.get("cpp", "")).rstrip() if isinstance(self.proof, dict) else ""
+
+    @property
+    def covers_any_values(self) -> bool:
+        """Whether it covers wrong values without a bound or a record of them."""
+        return not (self.recorded or self.unstable) and any(
+            "values" in symptom.what and symptom.within is None for symptom in self.shows
+        )
+
+    @property
+    def conditions(self) -> list[str]:
+        """Its own `when`, and those of its symptoms."""
+        return list(filter(None, [self.when, *(symptom.when for symptom in self.shows)]))
 
     @model_validator(mode="after")
     def _cannot_switch_an_api_off(self) -> Self:

@@ -5,7 +5,7 @@ import functools
 import os
 from collections.abc import Iterable
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -74,6 +74,8 @@ def load_library(paths: Iterable[Path], faults: FaultList | None = None) -> Libr
             for name, entry in part.entries.items():
                 with guard():
                     library.add_entry(entry, part.entry_places[name])
+    # An API's own spec comes before the proofs that name it.
+    library.cases = dict(sorted(library.cases.items(), key=lambda item: bool(item[1].proves)))
     return library
 
 
@@ -88,12 +90,14 @@ def _load_file(file: Path) -> Library:
 def parse_library(content: bytes, file: Path) -> Library:
     """Reads the specs and known entries in `content`, as if it were the content of `file`."""
     library = Library()
+    patterns: dict[str, Location] = {}
     for document in within_limits(parse_documents(content, shown_path(file.resolve()))):
         if "api" not in document and ("known" in document or "gaps" in document):
-            _add_entries(library, document)
+            _add_entries(library, document, file)
         else:
-            family = [_add_spec(library, member, file) for member in members(document)]
+            family = [_add_spec(library, member, file, patterns) for member in members(document)]
             _require_every_case_used(family)
+    _require_every_pattern_used(patterns, library.specs)
     return library
 
 
@@ -123,15 +127,46 @@ def shown_path(file: Path) -> str:
     return str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
 
 
-def _add_entries(library: Library, document: Map) -> None:
+def _add_entries(library: Library, document: Map, file: Path) -> None:
     validate(KnownDocument, document, document.start)
     kinds: dict[str, type[Entry]] = {"known": Divergence, "gaps": Gap}
     for key, model in kinds.items():
         for raw, place in _items(document.get(key)):
-            library.add_entry(validate(model, raw, place), place)
+            entry = validate(model, raw, place)
+            library.add_entry(entry, place)
+            if isinstance(entry, Divergence) and "proof" in raw:
+                library.add_case(_proof_of(entry, raw, file))
 
 
-def _add_spec(library: Library, raw: Map, file: Path) -> Spec:
+def _proof_of(entry: Divergence, raw: Map, file: Path) -> WrittenCase:
+    """A proof is a pair of snippets. Its `api` and `name` may be left out."""
+    proof, place = raw["proof"], raw.at("proof")
+    if not (isinstance(proof, Map) and "cpp" in proof and entry.workaround):
+        raise ParityError("a `proof` has `python` and `cpp`, and goes with a `workaround`", place)
+    if proof.get("raises"):
+        raise ParityError("a `proof` shows Python's answer, so it cannot say `raises`", place)
+    stated, case = Map(place), Map(place)
+    stated.put("api", proof.get("api", entry.example.api), proof.at("api"))
+    stated.put("cases", [case], place)
+    case.put("name", f"workaround-for-{entry.id}", place)
+    for key in (key for key in proof if key != "api"):
+        case.put(key, proof[key], proof.at(key))
+    spec = Spec(validate(SpecModel, stated, place), stated, is_bundled(file), [])
+    if not entry.names(spec.api):
+        raise ParityError(f"the proof's {spec.api} is none of the `apis`", proof.at("api"))
+    return replace(_written_case(case, place, spec), is_first=False, proves=entry.id)
+
+
+def _written_case(raw: Map, place: Location, spec: Spec) -> WrittenCase:
+    model = validate(CaseModel, raw, place)
+    _check_values(raw)
+    _check_expectation(raw.get("expect"))
+    _check_snippet(raw)
+    return WrittenCase(CaseId(f"{spec.api}/{model.name}"), model, raw, spec, not spec.cases)
+
+
+def _add_spec(library: Library, raw: Map, file: Path, patterns: dict[str, Location]) -> Spec:
+    """Also adds the names in each `only` to `patterns`."""
     stated = validate(SpecModel, raw, raw.start)
     port = read_port(stated.api, stated.port, raw, file) if stated.port else None
     spec = Spec(stated, raw, is_bundled(file), [], port)
@@ -140,15 +175,12 @@ def _add_spec(library: Library, raw: Map, file: Path) -> Spec:
         for member in members(template) if isinstance(template, Map) else [template]:
             # Before validation: a variable of the family may be unset in the rows left out.
             only = member.get("only") if isinstance(member, Map) else None
-            if isinstance(only, list) and not any(fnmatchcase(spec.api, str(p)) for p in only):
-                continue
-            model = validate(CaseModel, member, place)
-            case_id = CaseId(f"{spec.api}/{model.name}")
-            case = WrittenCase(case_id, model, member, spec, is_first=not spec.cases)
+            if isinstance(only, list):
+                patterns |= dict.fromkeys(map(str, only), member.at("only"))
+                if not any(fnmatchcase(spec.api, str(pattern)) for pattern in only):
+                    continue
+            case = _written_case(member, place, spec)
             library.add_case(case)
-            _check_values(member)
-            _check_expectation(member.get("expect"))
-            _check_snippet(member)
             spec.cases.append(case)
     library.specs.append(spec)
     return spec
@@ -161,6 +193,15 @@ def _require_every_case_used(family: list[Spec]) -> None:
         if isinstance(template, Map) and template.start not in used:
             suggestion = did_you_mean(template["only"], (spec.api for spec in family))
             raise ParityError(f"`only` names no API of this spec{suggestion}", template.at("only"))
+
+
+def _require_every_pattern_used(patterns: dict[str, Location], specs: list[Spec]) -> None:
+    """Any API of the file counts, since several specs may share a case by an alias."""
+    apis = dict.fromkeys(spec.api for spec in specs)
+    for pattern, place in patterns.items():
+        if pattern not in apis and not any(fnmatchcase(api, pattern) for api in apis):
+            message = f"'{pattern}' in `only` names no API of this file"
+            raise ParityError(message + did_you_mean(pattern, apis), place)
 
 
 def _items(listed: Seq | None) -> Iterable[tuple[Map, Location]]:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, NonNegativeInt
 
 from torch_parity.results.ids import CaseId
 from torch_parity.spec.keys import CaseModel, Domains
-from torch_parity.spec.known import Condition
+from torch_parity.spec.known import Condition, Prose
 from torch_parity.spec.port import Port, PortModel
 from torch_parity.spec.reading import Map
 from torch_parity.spec.strict import Strict, Versioned
@@ -35,6 +35,14 @@ class CppMapping(Strict):
     calls: dict[str, str] = {}
 
 
+class Rounding(Strict):
+    """How differently the two frontends of an API round, and why."""
+
+    epsilons: Annotated[float, Field(gt=0, allow_inf_nan=False)]
+    reason: Prose
+    when: Condition | None = None
+
+
 class Traits(Strict):
     """What a spec says of its API, for everybody's cases."""
 
@@ -42,6 +50,8 @@ class Traits(Strict):
     cpp: CppMapping = CppMapping()
     uninitialised: Literal["result", "grown", "if_empty", "if_repeated"] | None = None
     uninitialised_when: Condition | None = None
+    uninitialised_reason: Prose | None = None
+    rounding: Rounding | None = None
     batch_dim: NonNegativeInt = 0
     inert: dict[str, str] = {}
 
@@ -64,6 +74,8 @@ class WrittenCase:
     raw: Map
     spec: "Spec"
     is_first: bool
+    proves: str | None = None
+    """The id of the known entry whose workaround it runs."""
 
     @property
     def api(self) -> str:

@@ -41,6 +41,9 @@ def schema_text() -> str:
     rows = {"anyOf": [_list_of({"type": "object"}), _mapping_of({"type": "array"})]}
     for name in ("SpecModel", "CaseModel"):
         named[name]["properties"]["for"] = _or_read_later(rows)
+    case_keys = named["CaseModel"]["properties"] | {"api": {"type": "string"}}
+    proof = named["CaseModel"] | {"properties": case_keys, "required": ["python", "cpp"]}
+    named["Divergence"]["properties"]["proof"] = proof | {"title": "Proof"}
     named["Value"] = {"anyOf": [scalar, _list_of(value), *(_ref(f.__name__) for f in forms)]}
     named["Expected"] = {"anyOf": [scalar, _list_of(_ref("Expected")), _ref("Expectation")]}
     named["ReadLater"] = {"type": "string", "pattern": _READ_LATER}

@@ -8,6 +8,7 @@ import math
 import re
 import textwrap
 from collections.abc import Mapping
+from enum import Enum
 
 from pydantic import BaseModel
 
@@ -35,6 +36,8 @@ def flow_yaml(value: object) -> str:
     match value:
         case BaseModel():
             return flow_yaml(value.model_dump(exclude_defaults=True))
+        case Enum():
+            return str(value.value)
         case dict():
             pairs = (f"{flow_yaml(key)}: {flow_yaml(item)}" for key, item in value.items())
             return f"{{{', '.join(pairs)}}}"

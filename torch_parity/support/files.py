@@ -16,6 +16,7 @@ IS_CHECKOUT = not (PACKAGE / "bundled").is_dir()
 ROOT = PACKAGE.parent if IS_CHECKOUT else PACKAGE / "bundled"
 
 SPECS = ROOT / "specs"
+RECORDED_VALUES = SPECS / "known" / "values"
 GENERATORS = ROOT / "generators"
 CPP_HARNESS = ROOT / "cpp_harness"
 PARITY_TESTS = ROOT / "parity_tests"

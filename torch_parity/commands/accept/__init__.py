@@ -6,6 +6,7 @@ import click
 
 from torch_parity.commands import _options
 from torch_parity.commands.accept.acceptance import Acceptance, StalePolicy
+from torch_parity.commands.accept.recording import record_values
 from torch_parity.results.model import read_results
 from torch_parity.support.files import SPECS, refuse_to_overwrite
 from torch_parity.support.text import count, one_line
@@ -23,12 +24,18 @@ _DEFAULT_LIST = Path("parity-known.yaml")
     show_default=True,
     help="Keep a stale entry for versions older or newer than this run's, or remove it.",
 )
-def command(results: Path, into: Path | None, stale: StalePolicy) -> None:
+@click.option(
+    "--record", is_flag=True, help="Only put the run's values on record for the bundled entries."
+)
+def command(results: Path, into: Path | None, stale: StalePolicy, record: bool) -> None:
     """Draft known entries for a run's new findings, and retire its stale ones.
 
     Each draft needs a reason before it loads. Exits 1 if a failure is left that no entry can
     record.
     """
+    if record:
+        click.echo("\n".join(record_values(read_results(results))) or "Nothing to record.")
+        return
     into = into or _DEFAULT_LIST
     refuse_to_overwrite([results], [into], replacing="specs")
     acceptance = Acceptance(read_results(results), into, stale)

@@ -38,6 +38,16 @@ class Acceptance:
             self.drafted += len(fresh)
             self.done += [f"drafted {draft['id']}: {draft['title']}" for draft in fresh]
         self.left += [p.message for p in results.problems if p.kind == "unspecified"]
+        self.left += [
+            f"{case.id} fails as a proof of {case.proves}; mend the workaround"
+            for case in results.failures()
+            if case.proves and not case.id.variant
+        ]
+        departed = (d.departs_from for case in results.failures() for d in case.differences)
+        self.left += [
+            f"{name} has other values on record; if its cause explains the new ones, use --record"
+            for name in dict.fromkeys(filter(None, departed))
+        ]
         errors = (case for case in results.cases if case.status == "error")
         self.left += [f"{c.id} is an `error`, which is never known: {c.reason}" for c in errors]
 
@@ -67,7 +77,8 @@ class Acceptance:
         key, limited = self._limited(entry)
         if is_bundled(holder.path) and not is_bundled(self._into.path):
             # An installed list is not the user's to edit; an entry with its id replaces it.
-            self._into.add("known" if "example" in entry else "gaps", [entry | {key: limited}])
+            copy = {k: value for k, value in entry.items() if k != "proof"} | {key: limited}
+            self._into.add("known" if "example" in entry else "gaps", [copy])
             self.done.append(f"replaced the bundled {name} by a copy for {key} {limited}")
         elif (self._policy == "remove" or _is_empty(limited)) and not self._replaces(holder, name):
             holder.remove(name)

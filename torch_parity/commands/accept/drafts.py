@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from torch_parity.commands.accept.editing import RawEntry
-from torch_parity.results.findings import Finding, label, labels, unrecorded
+from torch_parity.results.findings import Finding, label, labels
 from torch_parity.results.model import CaseResult, Environment, Incident, Results
 from torch_parity.support.versions import release_of
 
@@ -41,7 +41,7 @@ def draft_gaps(results: Results) -> Iterator[RawEntry]:
     absent = [
         (case.api, _GAP_KEYS[finding.lacks or ""], finding.option)
         for case in results.failures()
-        for finding in unrecorded(case)
+        for finding in _new_findings(case)
         if isinstance(finding, Incident) and finding.lacks in _GAP_KEYS
     ]
     absent += [
@@ -65,8 +65,14 @@ def draft_gaps(results: Results) -> Iterator[RawEntry]:
 
 
 def _divergent(case: CaseResult) -> list[Finding]:
-    findings = [] if case.status == "error" else unrecorded(case)
+    is_proof = case.proves and not case.id.variant
+    findings = [] if case.status == "error" or is_proof else _new_findings(case)
     return [f for f in findings if not (isinstance(f, Incident) and f.lacks in _GAP_KEYS)]
+
+
+def _new_findings(case: CaseResult) -> list[Finding]:
+    """Under --strict a case also fails for findings that have an entry."""
+    return [finding for finding in case.findings if not finding.known]
 
 
 def _with_id(name: str, **fields: object) -> RawEntry:

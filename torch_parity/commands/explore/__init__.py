@@ -4,6 +4,7 @@ import sys
 import click
 
 from torch_parity.commands import _options
+from torch_parity.results.withdrawal import withdraw_pass
 from torch_parity.run.settings import Settings
 from torch_parity.support.errors import ParityError
 from torch_parity.support.text import show_progress
@@ -38,6 +39,7 @@ def command(seconds: float, seed: int, workers: str | None, **given: object) -> 
     if not math.isfinite(seconds):
         raise ParityError(f"--seconds is {seconds}; expected a finite number")
     settings = Settings.read(given | {"variants": True})
+    withdraw_pass(settings.results_file)
     from torch_parity.commands.explore.search import explore
     from torch_parity.commands.explore.text import search_text
     from torch_parity.run.suite import Suite

@@ -125,13 +125,13 @@ class Walker:
                 continue
             result.id = CaseId(f"{walk.name}-{index}")
             walked.passing.append(result)
-            reached += [case] if result.covers_api else []
+            reached += [case] if result.agrees_on_result else []
 
     def _starts(self, api: str) -> list[tuple[WrittenCase, Case]]:
         suite, starts = self._execution.suite, []
         for written in suite.runnable:
             if written.api == api and not written.model.raises:
-                case = make_case(written).changed(is_written=False, expect=None)
+                case = make_case(written).changed(is_written=False, is_bundled=False, expect=None)
                 with suppress(TimeoutError):
                     if suite.cpp_can_express(case) and self._oracle.shapes(case) is not None:
                         starts.append((written, case))

@@ -43,7 +43,8 @@ def the_one_case(suite: Suite) -> Case:
     """Makes the selected case. Raises if there are several, or it cannot run."""
     chosen, (selector,) = suite.chosen, suite.settings.selectors
     samples = [sample for of_api in chosen.samples.values() for sample in of_api]
-    ids = [*chosen.written, *chosen.single_variants, *(sample.id for sample in samples)]
+    variants = sorted(name for names in chosen.only_variants.values() for name in names)
+    ids = [*chosen.written, *chosen.single_variants, *variants, *(sample.id for sample in samples)]
     if len(ids) > 1:
         listed = "".join(f"\n  {name}" for name in ids[:10]) + ("\n  ..." if ids[10:] else "")
         raise ParityError(f"'{selector}' selects {len(ids)} cases; give one id:{listed}")
@@ -68,7 +69,7 @@ def observe(case: Case, execution: Execution) -> ObservedCase:
     if case.meta:
         calls = map(observed, inference_requests(case), ("real ", "predicted "))
         return ObservedCase(case, result, list(calls))
-    check = complete(check_call(case, Policy(), is_float32=False), sides.observe)
+    check = complete(check_call(case, Policy(), precision=None), sides.observe)
     placed = sides.placed_on(sides.device, case)
     call = ObservedCall(CallRequest(placed, check.differentiated, sides.device), check.pair)
     if call.pair.outcomes & _DEATHS:

@@ -107,5 +107,6 @@ function causeView(id) {
     line("Known cause:", cause?.title ?? id),
     cause && element("p", {}, cause.reason),
     line("Workaround:", cause?.workaround),
+    cause?.workaround_code && element("pre", {}, cause.workaround_code),
   );
 }

@@ -69,6 +69,7 @@ def case_of(sample: Sample, case_id: str) -> Case:
         options={name: convert(value) for name, value in sample.options.items()},
         call={name: convert(value) for name, value in sample.call.items()},
         keys=CaseKeys(mode=sample.mode),
+        is_bundled=True,
     )
     if sum(o.tensor.nbytes for o in case.operands if o.is_strided) > _MAX_MEBIBYTES * 2**20:
         raise Unpassable(f"its tensors are larger than the limit of {_MAX_MEBIBYTES} MiB")

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -17,6 +18,7 @@ import torch
 from torch_parity.cases.case import Case
 from torch_parity.results.ids import CaseId
 from torch_parity.run.samples.packing import unpack
+from torch_parity.run.settings import SAMPLE_DTYPES
 from torch_parity.support import cache, files
 from torch_parity.support.errors import ParityError
 from torch_parity.support.memo import content_digest
@@ -58,6 +60,17 @@ def list_samples(dtypes: Iterable[str], progress: Callable[[str], None]) -> dict
         for sample in _listed(dtype, progress):
             found.setdefault(sample.id, sample)
     return found
+
+
+def is_sample_name(case_id: CaseId) -> bool:
+    """Whether an id has the form of a sample's."""
+    return bool(re.fullmatch(r"sample(-error|-form)?-[0-9a-f]{10}(-\d+)?", case_id.within_api))
+
+
+def sample_exists(case_id: CaseId, progress: Callable[[str], None]) -> bool:
+    """Whether PyTorch has this sample in any dtype. It generates dtypes until it finds it."""
+    found = (case_id in list_samples([dtype], progress) for dtype in SAMPLE_DTYPES)
+    return is_sample_name(case_id) and any(found)
 
 
 def load_cases(samples: Iterable[StoredSample]) -> Iterator[Case]:

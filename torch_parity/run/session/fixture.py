@@ -147,7 +147,10 @@ class Parity:
 
     def check_samples(self, api: str) -> None:
         """Checks PyTorch's samples of an API."""
-        results = self._run(lambda execution: execution.run_samples(api, self._has_no_own_test))
+        results = self._run(
+            lambda execution: execution.run_samples(api, self._has_no_own_test),
+            lambda suite: suite.entries_without_their_sample(api),
+        )
         if all(result.status == "skip" for result in results):
             pytest.skip("; ".join(dict.fromkeys(result.reason for result in results)))
 
@@ -166,13 +169,17 @@ class Parity:
         if results[0].known:
             _xfail(f"known: {', '.join(results[0].known)}")
 
-    def _run(self, run: Callable[[Execution], Iterable[CaseResult]]) -> list[CaseResult]:
+    def _run(
+        self,
+        run: Callable[[Execution], Iterable[CaseResult]],
+        find_problems: Callable[[Suite], Iterable[Problem]] = lambda _: (),
+    ) -> list[CaseResult]:
         with self._reporting() as payload:
-            suite = self._checks.suite
-            for result in run(self._checks.execution()):
+            execution = self._checks.execution()
+            payload.problems += find_problems(execution.suite)
+            for result in run(execution):
                 payload.cases.append(result)
-                if suite.entries_shown_by(result.id):
-                    payload.problems += suite.known.stale(result)
+                payload.problems += execution.stale_entries(result)
         return payload.cases
 
     @contextmanager

@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from torch_parity.results.withdrawal import withdraw_pass
 from torch_parity.support.errors import Location, ParityError, did_you_mean
+from torch_parity.support.files import path_from
 
 if TYPE_CHECKING:
     from torch_parity.run.settings import Settings
@@ -21,7 +23,12 @@ HAS_A_RUN = pytest.StashKey[bool]()
 """Set where `torch-parity run` has brought its own plugins."""
 TABLE_KEYS = (
     "specs", "known", "select", "variants", "libtorch", "device", "baseline", "json", "timeout",
+    "strict",
 )  # fmt: skip
+_TABLE_HEADER = re.compile(
+    r"^[ \t]*\[((?:tools?\.)?[\"']?(?:py)?torch.?parity[\"']?)\]", re.M | re.I
+)
+_PROJECT_HEADER = re.compile(r"^\[(project|build-system)\]", re.M)
 
 
 @contextmanager
@@ -42,9 +49,23 @@ def given_options(config: pytest.Config) -> dict[str, object]:
     }
 
 
+def find_pyproject(config: pytest.Config) -> Path:
+    """Returns the project's pyproject.toml. A pytest.ini in tests/ puts pytest's root below it."""
+    for folder in (config.rootpath, *config.rootpath.parents):
+        file = folder / "pyproject.toml"
+        text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+        if _TABLE_HEADER.search(text) or _PROJECT_HEADER.search(text) or (folder / ".git").exists():
+            return file
+    return config.rootpath / "pyproject.toml"
+
+
 def read_table(file: Path) -> dict[str, object] | None:
     """Returns the table in a pyproject.toml as it is written, or None if there is none."""
     text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+    for header in _TABLE_HEADER.finditer(text):
+        if re.sub(r"[\s\"']", "", header[1]) != "tool.torch-parity":
+            place = Location(str(file), text.count("\n", 0, header.start()) + 1)
+            raise ParityError(f"[{header[1]}] is not read; write [tool.torch-parity]", place)
     if "torch-parity" not in text:
         return None
     try:
@@ -71,6 +92,20 @@ def read_settings(config: pytest.Config, file: Path | None = None) -> "Settings"
     stated = read_table(file) or {}
     table = Settings.read(stated, lambda key: f"{place_of(file, key)}: {key}", file.parent)
     return table.model_copy(update={key: getattr(options, key) for key in options.model_fields_set})
+
+
+def withdraw_earlier_pass(config: pytest.Config, file: Path | None = None) -> None:
+    """Withdraws the pass in the results file that the options or the table in `file` name."""
+    if config.option.collectonly or hasattr(config, "workerinput"):
+        return
+    options, table = given_options(config), (file and read_table(file)) or {}
+
+    def path(key: str) -> Path | None:
+        if key in options:
+            return path_from(config.invocation_params.dir, str(options[key]))
+        return path_from(file.parent, str(table[key])) if file and key in table else None
+
+    withdraw_pass(path("json"), path("baseline"))
 
 
 def place_of(file: Path, key: str) -> Location:

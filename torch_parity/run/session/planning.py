@@ -52,7 +52,7 @@ def _separate_examples(suite: Suite) -> list[CaseId]:
     chosen = suite.chosen
     samples = {sample.id for of_api in chosen.samples.values() for sample in of_api}
     examples = filter(suite.entries_shown_by, map(CaseId, suite.known.by_example))
-    return [e for e in examples if e in samples or (e.variant and e.base in chosen.varied)]
+    return [e for e in examples if e in samples or (e.variant and chosen.has_variant(e))]
 
 
 def _one_case(

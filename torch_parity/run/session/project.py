@@ -4,17 +4,24 @@ Nothing heavy is imported until a spec is collected, so a run of its other tests
 """
 
 import itertools
-import re
+import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import nullcontext
+from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pytest
 
-from torch_parity.run.session.options import given_options, place_of, read_settings
+from torch_parity.run.session.options import (
+    given_options,
+    place_of,
+    read_settings,
+    refusing,
+    withdraw_earlier_pass,
+)
 from torch_parity.support.errors import ParityError
 from torch_parity.support.files import path_from
 from torch_parity.support.text import show_progress
@@ -34,16 +41,30 @@ class Project:
             raise ParityError("PyTorch's samples are for `torch-parity run --samples`")
         in_options = "specs" in options
         stated, folder = (options, here) if in_options else (table, file.parent)
-        self._specs = self._spec_paths(stated.get("specs"), folder, in_options)
-        asked = [(here / argument.partition("::")[0]).resolve() for argument in config.args]
-        # A bare `pytest` runs the specs too, though `testpaths` does not lead to them.
-        is_bare = config.args_source != pytest.Config.ArgsSource.ARGS and here == config.rootpath
-        if is_bare or in_options:
-            config.args += [str(s) for s in self._specs if not any(map(s.is_relative_to, asked))]
-        pairs = itertools.product(self._specs, asked)
-        reaches_specs = any(s.is_relative_to(a) or a.is_relative_to(s) for s, a in pairs)
-        if is_bare or options or reaches_specs:
+        try:
+            self._specs = self._spec_paths(stated.get("specs"), folder, in_options)
+        except ParityError:
+            withdraw_earlier_pass(config, file)
+            raise
+        self._wanted = self._wanted_paths(bool(options), in_options)
+        self._collected: set[Path] = set()
+        if self._wanted:
+            withdraw_earlier_pass(config, file)
             read_settings(config, file)  # A wrong setting stops the run before any test.
+
+    def _wanted_paths(self, has_options: bool, names_specs: bool) -> list[Path]:
+        """Returns the spec files and folders that this run asks for."""
+        config, here = self._config, self._config.invocation_params.dir
+        # `testpaths` and `addopts` name folders too, but the user has not chosen those this time.
+        typed = [argument for argument in config.args if argument in config.invocation_params.args]
+        is_bare = not typed and here in (config.rootpath, self._file.parent)
+        asked = ((here / argument.partition("::")[0]).resolve() for argument in config.args)
+        reached = [
+            max(spec, path, key=lambda p: len(p.parts))
+            for path, spec in itertools.product(asked, self._specs)
+            if spec.is_relative_to(path) or path.is_relative_to(spec)
+        ]
+        return self._specs if is_bare or names_specs or (has_options and not reached) else reached
 
     def _spec_paths(self, stated: object, folder: Path, in_options: bool) -> list[Path]:
         names = stated if isinstance(stated, list) else [stated]
@@ -84,9 +105,44 @@ class Project:
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
         if not self._is_spec(file_path):
             return None
-        collector = SpecFile.from_parent(parent, path=file_path)
+        self._collected.add(file_path.resolve())
+        # pytest would give every file outside its root the same name.
+        nodeid = Path(os.path.relpath(file_path, self._config.rootpath)).as_posix()
+        collector = SpecFile.from_parent(parent, path=file_path, nodeid=nodeid)
         collector.project = self
         return collector
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> Generator[None, None, None]:
+        """Adds the wanted specs that pytest passed by, as it does `.ci/` and `build/`."""
+        for file in self._passed_by():
+            if collector := self.pytest_collect_file(file, session):
+                items += session.genitems(collector)
+        return (yield)
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if not self._wanted:
+            names = ", ".join(map(str, self._specs))
+            terminalreporter.line(f"torch-parity: this run does not include the specs in {names}")
+
+    def _passed_by(self) -> Iterator[Path]:
+        if not self._wanted:
+            return
+        from torch_parity.spec.loading import spec_files
+
+        option, here = self._config.option, self._config.invocation_params.dir
+        ignored = [(here / path).resolve() for path in option.ignore or ()]
+        globs = [str(here / glob) for glob in option.ignore_glob or ()]
+        with refusing():
+            found = [file.resolve() for path in self._wanted for file in spec_files(path)]
+        for file in found:
+            is_ignored = any(map(file.is_relative_to, ignored)) or any(
+                fnmatch(str(path), glob) for path in (file, *file.parents) for glob in globs
+            )
+            if file not in self._collected and not is_ignored:
+                yield file
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
@@ -101,13 +157,13 @@ class Project:
 
     def _is_spec(self, path: Path) -> bool:
         is_yaml = path.suffix.lower() in (".yaml", ".yml")
-        return is_yaml and any(map(path.resolve().is_relative_to, self._specs))
+        resolved = path.resolve()
+        return resolved in self._specs or (
+            is_yaml and any(map(resolved.is_relative_to, self._specs))
+        )
 
     def _is_ours(self, nodeid: str) -> bool:
-        file = self._config.rootpath / nodeid.partition("::")[0]
-        # pytest names a file outside its root by less of its path, or by none of it.
-        looks_like_ours = re.search(r"^(.*\.ya?ml|)::", nodeid, re.I) is not None
-        return looks_like_ours and (not file.is_file() or self._is_spec(file))
+        return self._is_spec(self._config.rootpath / nodeid.partition("::")[0])
 
 
 class SpecFile(pytest.File):

@@ -74,5 +74,6 @@ def _packed(paths: list[Path]) -> dict[str, str]:
 
 
 def _installation_digest() -> str:
-    paths = [*spec_files(files.SPECS), *sorted(files.CPP_HARNESS.glob("[!.]*"))]
+    folders = (files.RECORDED_VALUES, files.CPP_HARNESS)
+    paths = [*spec_files(files.SPECS), *(p for f in folders for p in sorted(f.glob("[!.]*")))]
     return hashlib.sha256(code_digest() + b"".join(path.read_bytes() for path in paths)).hexdigest()

@@ -16,6 +16,7 @@ from torch_parity.reports.changes_text import describe_changes
 from torch_parity.reports.github import publish_to_github
 from torch_parity.reports.terminal import summary_lines
 from torch_parity.results.changes import compare_runs
+from torch_parity.results.gate import obstacle
 from torch_parity.results.model import Results, read_results
 from torch_parity.run.conclusion import conclude
 from torch_parity.run.entry_warnings import entry_warnings
@@ -69,8 +70,8 @@ class Session:
 
     def write_incomplete_results(self) -> None:
         """Writes the results so far, so that a killed run leaves no stale pass."""
-        path, baseline = self.suite.settings.results_file, self.suite.settings.baseline
-        if path and not is_stream(path) and not (baseline and baseline.resolve() == path.resolve()):
+        path = self.suite.settings.results_file
+        if path and not is_stream(path) and not self.suite.settings.replaces_baseline:
             self._conclude(complete=False).write(path)
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
@@ -138,8 +139,10 @@ class Session:
             self.suite.environment.compiler = ", ".join(sorted(self._compilers))
         self._results = results = self._conclude(complete)
         try:
-            if path := self.suite.settings.results_file:
-                results.write(path)
+            settings = self.suite.settings
+            keeps_baseline = settings.replaces_baseline and obstacle(results)
+            if settings.results_file and not keeps_baseline:
+                results.write(settings.results_file)
         except ParityError as error:
             self.refusal = str(error)
         if complete and not results.passed and not results.ran_cases and not results.problems:

@@ -1,0 +1,70 @@
+"""Makes the fingerprint of all that one side gave in one aspect."""
+
+import math
+import zlib
+from collections.abc import Iterator
+
+import numpy as np
+
+from torch_parity.cases.case import Case, name_of
+from torch_parity.check.numbers import Array, array_of, scale_of
+from torch_parity.check.tolerances import epsilon
+from torch_parity.harness.protocol import NumberSnapshot, Snapshot, TensorSnapshot
+from torch_parity.harness.sides import Pair
+from torch_parity.harness.snapshot import leaves_in
+from torch_parity.results.fingerprint import fingerprint_text
+from torch_parity.results.model import Aspect, Side
+
+_WEIGHTS = np.random.RandomState(0).standard_normal(1021)
+# A tensor far below its aspect's largest may be rounding noise, and so counts for less.
+_FLOOR = 0.01
+_MOST_DECIMALS = 7
+
+
+def fingerprints(case: Case, pair: Pair, aspect: Aspect) -> dict[Side, str]:
+    """Returns each side's fingerprint."""
+    dtypes = [name_of(operand.tensor.dtype) for operand in case.operands]
+    return {
+        "python": fingerprint(pair.python.values_of(aspect), dtypes),
+        "cpp": fingerprint(pair.cpp.values_of(aspect), dtypes),
+    }
+
+
+def fingerprint(values: Snapshot, input_dtypes: list[str]) -> str:
+    """Sums up the size of the values in one number, and their arrangement in another."""
+    checksum, dtypes, arrays = 0, [*input_dtypes], []
+    for form, dtype, array in _parts(values, ""):
+        real = np.stack([array.real, array.imag], -1) if array.dtype.kind == "c" else array
+        flat = real.astype(np.float64).reshape(-1)
+        special = np.isnan(flat) + 2 * np.isposinf(flat) + 3 * np.isneginf(flat)
+        checksum = zlib.crc32(form.encode() + special.astype(np.uint8).tobytes(), checksum)
+        dtypes.append(dtype)
+        arrays += [np.where(special, 0.0, flat)] if flat.size else []
+    largest = max(map(scale_of, arrays), default=0.0) or 1.0
+    size, arrangement = math.log(largest), 0.0
+    for position, array in enumerate(array / largest for array in arrays):
+        scale = math.sqrt(np.mean(array * array)) + _FLOOR
+        weights = np.resize(np.roll(_WEIGHTS, position * 37), array.size)
+        size += math.log(scale) / len(arrays)
+        arrangement += float(weights @ array) / scale / math.sqrt(array.size * len(arrays))
+    decimals = int(-math.log10(epsilon(*dtypes) or 1e-16))
+    decimals = min(decimals if decimals < 4 else decimals - 1, _MOST_DECIMALS)
+    return fingerprint_text(checksum, (size, arrangement), decimals)
+
+
+def _parts(values: Snapshot, where: str) -> Iterator[tuple[str, str, Array]]:
+    """Yields the form, the dtype and the numbers of each value."""
+    for value, place in leaves_in(values, where):
+        match value:
+            case TensorSnapshot(parts=dict(parts)):
+                yield from _parts(parts, place)
+            case TensorSnapshot(shape, dtype):
+                yield (
+                    f"{place} {dtype}{shape}",
+                    dtype,
+                    array_of(value) if value.data else np.zeros(0),
+                )
+            case NumberSnapshot(number_type, number):
+                yield place, number_type, np.array(complex(number))
+            case _:
+                yield f"{place} {value}", "", np.zeros(0)

@@ -1,0 +1,97 @@
+"""Tells rounding from a fault, by making the call again in another precision.
+
+Rounding errors shrink with the precision, and a wrong formula's error does not.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from torch_parity.check.numbers import array_of, scale_of
+from torch_parity.check.tolerances import epsilon
+from torch_parity.check.values import Distance, Place
+from torch_parity.harness.protocol import NumberSnapshot, Observation, TensorSnapshot
+from torch_parity.harness.snapshot import leaves_in
+from torch_parity.results.model import Aspect
+
+ROUNDING_SHARE = 1e-4
+"""Float32 values can leave the tolerance by rounding alone, by up to this share of the largest."""
+
+# From float32 to float64 rounding errors shrink by 2e-9. This leaves room for luck.
+_SHRUNK = 1e-4
+_NO_DISTANCE = Distance(0.0, 0.0, 0.0, is_outside=False, is_usual=True)
+
+Distances = Mapping[Place, Distance]
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """How large a float32 difference may be and still pass, if it is gone in float64."""
+
+    shares: Mapping[Aspect, float] = field(default_factory=lambda: {"gradients": ROUNDING_SHARE})
+    """Of the tensor's largest value, by aspect."""
+    noise_factor: float = 0
+    """Or this many times Python's own rounding error."""
+    usual: bool = False
+    """Or `torch.testing`'s tolerance, for a value that should be 0 or has lost digits."""
+    cancelled_share: float = 1e-2
+    """The largest share that cancellation is taken to explain."""
+
+    def may_cover(self, aspect: Aspect, found: Distance) -> bool:
+        """Whether a second call could show this difference to be rounding."""
+        is_float32 = found.epsilon == epsilon("float32")
+        has_room = self.noise_factor or found.error <= self.shares.get(aspect, 0) * found.scale
+        is_finite = found.epsilon > 0 and 0 < found.error < np.inf
+        return is_finite and bool((self.usual and found.is_usual) or (is_float32 and has_room))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the call in the other precision showed."""
+
+    between_sides: Distances
+    of_python: Distances
+    """How far Python's values there are from its first ones, and the same of C++'s."""
+    of_cpp: Distances
+
+    def has_other_precision(self, place: Place, found: Distance) -> bool:
+        """False where the code chooses its own dtype, whatever its inputs have."""
+        return self.between_sides.get(place, _NO_DISTANCE).epsilon != found.epsilon
+
+    def shrinks(self, place: Place, found: Distance) -> bool:
+        """Whether the difference shrinks with the precision, as rounding does."""
+        other = self.between_sides.get(place, _NO_DISTANCE)
+        if found.epsilon > epsilon("float64"):
+            return not other.is_outside or other.error <= _SHRUNK * found.error
+        own = (side.get(place, _NO_DISTANCE).error for side in (self.of_python, self.of_cpp))
+        return found.error <= _SHRUNK * max(other.error, *own) < np.inf
+
+    def is_small(self, place: Place, found: Distance, allowance: Allowance) -> bool:
+        """Whether a difference that shrinks is also no larger than rounding makes one."""
+        own = self.of_python.get(place)
+        if allowance.usual and found.is_usual:
+            exact_scale = own.scale if own else found.scale
+            is_zero = exact_scale <= _SHRUNK * found.error  # As a bias's gradient before a norm.
+            is_float32 = found.epsilon == epsilon("float32")
+            if is_zero or not is_float32 or found.error <= allowance.cancelled_share * found.scale:
+                return True
+        noise = allowance.noise_factor * own.error if own and own.error < np.inf else 0.0
+        return found.error <= max(allowance.shares.get(place[0], 0) * found.scale, noise)
+
+
+def is_rounding_by_its_size(place: Place, found: Distance, python: Observation) -> bool:
+    """Judges without a second call: against its tensor, and the largest value of its aspect."""
+    by_its_tensor = min(1024 * found.epsilon, 0.05) * found.scale
+    by_its_aspect = 32 * found.epsilon * _largest(python, place[0])
+    return found.is_usual and found.error <= max(by_its_tensor, by_its_aspect)
+
+
+def _largest(seen: Observation, aspect: Aspect) -> float:
+    scales = [0.0]
+    for value, _ in leaves_in(seen.values_of(aspect)):
+        if isinstance(value, TensorSnapshot) and value.data and epsilon(value.dtype):
+            scales.append(scale_of(array_of(value)))
+        elif isinstance(value, NumberSnapshot) and epsilon(value.type):
+            scales.append(scale_of(np.array(value.value)))
+    return max(scales)

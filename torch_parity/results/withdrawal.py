@@ -1,0 +1,26 @@
+"""Keeps an earlier run's pass from standing for a run that fails before it writes results."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from torch_parity.support.errors import ParityError
+from torch_parity.support.files import is_stream, write_atomically
+
+
+def withdraw_pass(results_file: Path | None, baseline: Path | None = None) -> None:
+    """Marks the results in a file as not passed and not complete. Their cases stay.
+
+    A file that is also the run's `baseline` stays complete, so that it goes on serving as one.
+    """
+    if results_file is None:
+        return
+    is_baseline = baseline is not None and baseline.resolve() == results_file.resolve()
+    with suppress(OSError, ParityError):  # The run's own writing reports what is wrong.
+        content = b"" if is_stream(results_file) else results_file.read_bytes()
+        if all(key in content for key in (b'"complete"', b'"environment"', b'"cases"')):
+            withdrawn = content
+            for key in [b"passed"] if is_baseline else [b"passed", b"complete"]:
+                withdrawn = re.sub(rb'("%b"\s*:\s*)true' % key, rb"\1false", withdrawn, count=1)
+            if withdrawn != content and content.lstrip().startswith(b"{"):
+                write_atomically(results_file, withdrawn)
