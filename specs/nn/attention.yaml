@@ -1,5 +1,8 @@
 # Inputs are (length, batch, features).
 api: torch.nn.MultiheadAttention
+rounding:
+  epsilons: 32
+  reason: Python's attention uses fused operations, where C++ multiplies, adds and divides in steps.
 batch_dim: 1
 domains:
   embed_dim: [4]
@@ -101,6 +104,9 @@ cases:
     raises: Expected key_padded_mask
 ---
 api: torch.nn.functional.multi_head_attention_forward
+rounding:
+  epsilons: 32
+  reason: Python's attention uses fused operations, where C++ multiplies, adds and divides in steps.
 batch_dim: 1
 domains:
   num_heads: [1, 2]

@@ -85,6 +85,10 @@ cases:
     options: {max_norm: 1e39}
     inputs: [{data: [0]}, {data: [[1e40]], dtype: float64}]
 
+  - name: max-norm-that-a-float-rounds
+    options: {max_norm: 0.1}
+    inputs: [{data: [0]}, {data: [[3.0, 4.0]], dtype: float64}]
+
   - name: padding-index-out-of-range
     options: {padding_idx: -6}
     inputs: [*indices, {shape: [5, 3]}]

@@ -137,6 +137,9 @@ cases:
 ---
 for: {api: [torch.nn.MultiLabelSoftMarginLoss, torch.nn.functional.multilabel_soft_margin_loss]}
 api: $api
+rounding:
+  epsilons: 4
+  reason: C++ may evaluate the second term first, and autograd then adds the gradients in another order.
 domains:
   reduction: [none, mean, sum]
 cases:

@@ -66,6 +66,7 @@ cases:
 for:
   api: [torch.nn.TripletMarginWithDistanceLoss, torch.nn.functional.triplet_margin_with_distance_loss]
 api: $api
+rounding: {epsilons: 16, reason: "Python adds the margin to the first distance, and C++ to the difference."}
 domains:
   distance_function:
     - {function: torch.nn.functional.cosine_similarity, takes: 2, options: {dim: -1}}

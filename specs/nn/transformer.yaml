@@ -1,5 +1,6 @@
 # Inputs are (length, batch, features).
 api: torch.nn.TransformerEncoderLayer
+rounding: {epsilons: 32, reason: Its attention is fused in Python only.}
 batch_dim: 1
 domains:
   d_model: [4]
@@ -26,6 +27,7 @@ cases:
     raises: must be divisible by num_heads
 ---
 api: torch.nn.TransformerDecoderLayer
+rounding: {epsilons: 32, reason: Its attention is fused in Python only.}
 batch_dim: 1
 domains:
   d_model: [4]
@@ -50,6 +52,7 @@ cases:
     raises: must be divisible by num_heads
 ---
 api: torch.nn.TransformerEncoder
+rounding: {epsilons: 32, reason: Its attention is fused in Python only.}
 batch_dim: 1
 cpp: {rename: {mask: src_mask}}
 domains:
@@ -72,6 +75,7 @@ cases:
     inputs: *source
 ---
 api: torch.nn.TransformerDecoder
+rounding: {epsilons: 32, reason: Its attention is fused in Python only.}
 batch_dim: 1
 domains:
   num_layers: [1, 2]
@@ -91,6 +95,7 @@ cases:
     expect: {shape: [3, 2, 4]}
 ---
 api: torch.nn.Transformer
+rounding: {epsilons: 32, reason: Its attention is fused in Python only.}
 batch_dim: 1
 cpp: {rename: {_reset_parameters: reset_parameters}}
 domains:

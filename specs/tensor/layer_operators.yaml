@@ -119,8 +119,8 @@ cases:
     expect: {data: [[[[-2, -0.5], [2, -0.5]], [[-2, 1.5], [2, 1.5]]]]}
 ---
 api: torch.grid_sampler
-# The CPU kernel picks its loop by the two modes, and runs none for a mode that does not exist.
 uninitialised_when: any(mode not in [None, 0, 1, 2] for mode in [args.interpolation_mode, args.padding_mode])
+uninitialised_reason: The CPU kernel picks its loop by the two modes, and runs none for a mode that does not exist.
 cases:
   # The modes are numbered: bilinear interpolation, and padding with the border.
   - name: inside-and-beyond-the-image

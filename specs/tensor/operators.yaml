@@ -52,6 +52,10 @@ for:
   - {name: truediv, op: "/"}
   - {name: mod, op: "%"}
 api: torch.Tensor.__r${name}__
+rounding:
+  epsilons: 8
+  reason: Python multiplies by the reciprocal, and C++ divides.
+  when: api == 'torch.Tensor.__rtruediv__'
 cpp:
   calls:
     Tensor self, Tensor other: other ${op} self

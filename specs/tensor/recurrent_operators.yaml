@@ -22,7 +22,7 @@ for:
   - {name: gru, rows: 6, one: *one, four: *four}
   - {name: lstm, rows: 8, one: [*one, *one], four: [*four, *four]}
 api: torch.${name}
-# These shapes make `lstm` read beyond its weights and states.
+uninitialised_reason: These shapes make `lstm` read beyond its weights and states.
 uninitialised_when: >
   api == 'torch.lstm' and
   inputs[0].dtype in ['float32', 'bfloat16', 'float16'] and not is_tensor(inputs[1])
@@ -61,3 +61,11 @@ cases:
     options:
       {has_biases: false, num_layers: 1, dropout: 0.0, train: false, bidirectional: false, batch_first: false}
     inputs: [{shape: [1, 1, 4]}, [&h {shape: [1, 1, 2]}, *h], [{shape: [2, 4]}, {shape: [8, 2]}]]
+
+  # The kernel reads a gigabyte from a weight of 64 bytes, which is sure to reach unmapped memory.
+  - name: state-far-wider-than-the-weights
+    only: [torch.lstm]
+    no_grad: true
+    options:
+      {has_biases: false, num_layers: 1, dropout: 0.0, train: false, bidirectional: false, batch_first: false}
+    inputs: [{shape: [1, 1, 4]}, [&wide {shape: [1, 1, 8192]}, *wide], [{shape: [8, 4]}, {shape: [8, 2]}]]

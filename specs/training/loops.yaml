@@ -1,5 +1,9 @@
 # Modules and optimizers together, over several steps.
 api: torch.nn.Module
+rounding:
+  epsilons: 32
+  reason: Adam averages the gradients with `lerp_` in Python, and with `mul_` and `add_` in C++.
+  when: case == 'trains-a-classifier-then-evaluates'
 cases:
   - name: zero-grad
     options: {set_to_none: false}

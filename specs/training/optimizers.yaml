@@ -44,6 +44,7 @@ cases:
 ---
 for: {name: [Adam, AdamW]}
 api: torch.optim.${name}
+rounding: {epsilons: 128, reason: "Python averages the gradients with `lerp_`, and C++ with `mul_` and `add_`."}
 domains:
   lr: [0.05, 0.3]
   betas: [[0.8, 0.5], [0.5, 0.9], [0.9, 1.0]]
@@ -115,6 +116,10 @@ cases:
     python_torch: ">=2.12"  # Before, both sides refuse it.
 ---
 api: torch.optim.RMSprop
+rounding:
+  epsilons: 32
+  reason: Python averages the gradients with `lerp_`, and C++ with `mul_` and `add_`.
+  when: args.centered or any(group.options.centered for group in groups)
 domains:
   lr: [0.05, 0.3]
   alpha: [0.5, 0.9]
@@ -194,6 +199,47 @@ cases:
   - name: negative-rate
     options: {lr: -0.1}
     inputs: [{shape: [2]}]
+
+  # On a quadratic the line search ends at once. These losses take it through its zoom phase: the
+  # first step overshoots a valley, a wall or a kink, or falls so short that the bracket must grow.
+  - for:
+      - {problem: a-curved-valley, loss: "(100 * (x[1] - x[0].square()).square() + (1 - x[0]).square())"}
+      - {problem: a-steep-wall, loss: "(x.mul(4).exp() - x).sum()"}
+      - {problem: a-kink, loss: "(x.abs() + x.square() / 64).sum()"}
+      - {problem: a-flat-quartic, loss: "(x - 30).pow(4).sum() / 4096"}
+      - {problem: ripples, loss: "(x.mul(7).sin() + x.square()).sum()"}
+    name: line-search-on-${problem}
+    options: {lr: 1.0}
+    domains: {lr: [0.001, 0.05, 4.0, 30.0, 500.0]}
+    tolerance:
+      rtol: 1.0e-7
+      atol: 1.0e-9
+      reason: The sides order the terms of the cubic interpolation differently, and each iteration magnifies that.
+    python: |
+      x = torch.tensor([-1.25, 1.0], dtype=torch.float64, requires_grad=True)
+      lbfgs = torch.optim.LBFGS([x], options["lr"], max_iter=4, max_eval=200, line_search_fn="strong_wolfe")
+      tried = []
+      def closure():
+          lbfgs.zero_grad()
+          tried.append(x.detach().clone())
+          loss = ${loss}
+          loss.backward()
+          return loss
+      lbfgs.step(closure)
+      return torch.stack(tried), x.detach()
+    cpp: |
+      auto x = torch::tensor({-1.25, 1.0}, dtype(kFloat64).requires_grad(true));
+      optim::LBFGS lbfgs(std::vector{x}, optim::LBFGSOptions(options.get<double>("lr"))
+          .max_iter(4).max_eval(200).line_search_fn("strong_wolfe"));
+      std::vector<Tensor> tried;
+      lbfgs.step([&] {
+        lbfgs.zero_grad();
+        tried.push_back(x.detach().clone());
+        auto loss = ${loss};
+        loss.backward();
+        return loss;
+      });
+      return std::tuple(torch::stack(tried), x.detach());
 ---
 for: {name: [SGD, Adam, AdamW, Adagrad, RMSprop]}
 api: torch.optim.${name}

@@ -21,32 +21,6 @@ cases:
 
   - name: negative-step-size
     options: {step_size: -1}
-
-  # The known delay covers every decay above. This holds C++ to being late by exactly one step.
-  - name: agrees-after-one-extra-step
-    options: {step_size: 2, gamma: 0.5}
-    domains: {step_size: [1, 3], gamma: [0.1]}
-    python: |
-      sgd = torch.optim.SGD([torch.zeros(1, requires_grad=True)], lr=1)
-      scheduler = torch.optim.lr_scheduler.StepLR(sgd, options["step_size"], options["gamma"])
-      rates = []
-      for _ in range(6):
-          sgd.step()
-          scheduler.step()
-          rates.append(float(sgd.param_groups[0]["lr"]))
-      return rates
-    cpp: |
-      optim::SGD sgd(std::vector{torch::zeros({1}, requires_grad())}, 1);
-      optim::StepLR scheduler(sgd, options.get<unsigned>("step_size"), options.get<double>("gamma"));
-      scheduler.step();
-      std::vector<double> rates;
-      while (rates.size() < 6) {
-        sgd.step();
-        scheduler.step();
-        rates.push_back(sgd.param_groups()[0].options().get_lr());
-      }
-      return rates;
-    expect: [1.0, 0.5, 0.5, 0.25, 0.25, 0.125]
 ---
 # Rising, falling, flat, negative and non-finite metrics are derived from each case.
 api: torch.optim.lr_scheduler.ReduceLROnPlateau

@@ -29,6 +29,13 @@ def findings(result):
         ("draws-a-random-number", {("effects", "generator")}),
         ("gradient-that-a-sum-would-miss", {("gradients", "values")}),
         ("gradient-off-by-a-little", {("gradients", "values")}),
+        ("float64-computed-in-float32", {("result", "values")}),
+        ("tiny-result", {("result", "values")}),
+        ("tiny-gradient", {("gradients", "values")}),
+        ("second-derivative", {("gradients", "values")}),
+        ("writes-to-an-input-in-backward", {("effects", "values")}),
+        ("lazy-conjugate", {("result", "conj")}),
+        ("lazy-negation", {("result", "neg")}),
         ("stale-buffer", {("state", "values")}),
         ("parameter-shapes", {("raises", ""), ("state", "shape")}),
     ],
@@ -68,6 +75,30 @@ def test_rounding_in_float32_gradients_is_settled_in_float64_and_noted(snippets)
     result = snippets("gradient-off-by-rounding")
     assert result.status == "match"
     assert "agree in float64" in result.notes[0]
+
+
+@pytest.mark.parametrize("name", ["a-few-bits", "other-order-of-a-sum", "zero-but-for-rounding"])
+def test_a_users_case_that_only_rounds_differently_passes(snippets, name):
+    assert snippets(name).status == "match"
+
+
+@pytest.mark.parametrize("name", ["a-few-bits", "sign-of-a-zero"])
+def test_a_bundled_case_must_agree_to_the_last_bits(snippets, name):
+    execution = snippets.execution
+    result = execution.run(execution.case_named(snippets.cases[name].id).changed(is_bundled=True))
+    assert findings(result) == {("result", "values")}
+
+
+def test_snippets_that_return_nothing_are_an_error(snippets):
+    result = snippets("forgot-return")
+    assert (result.status, "add a `return`" in result.reason) == ("error", True)
+
+
+def test_a_match_of_zeros_shows_little_and_covers_no_api(snippets):
+    result = snippets("all-zero")
+    assert (result.status, result.shows_little, result.covers_api) == ("match", True, False)
+    assert result.notes == ["it shows little: its values are all 0"]
+    assert snippets("faithful").covers_api
 
 
 def test_an_option_that_cpp_never_reads_is_an_error(snippets):

@@ -67,6 +67,62 @@ cases:
     inputs: *x
     python: return inputs[0].softmax(1)
     cpp: return inputs[0].detach().softmax(1) + (inputs[0] - inputs[0].detach()) * 0;
+  - name: forgot-return
+    inputs: *x
+    python: y = inputs[0].tanh()
+    cpp: auto y = inputs[0].sigmoid();
+  - name: float64-computed-in-float32
+    inputs: [{shape: [2, 3], dtype: float64, range: [0.1, 0.2], requires_grad: false}]
+    python: return inputs[0].sin()
+    cpp: return inputs[0].to(kFloat).sin().to(kDouble);
+  - name: tiny-result
+    inputs: *constant
+    python: return inputs[0] * 1e-7
+    cpp: return inputs[0] * 1.01e-7;
+  - name: tiny-gradient
+    inputs: *x
+    python: return inputs[0] * 1e-7 + 1
+    cpp: return inputs[0] * 2e-7 - inputs[0].detach() * 1e-7 + 1;
+  - name: sign-of-a-zero
+    python: return torch.tensor([0.0, 1.0])
+    cpp: return torch::tensor({-0.0f, 1.0f});
+  - name: a-few-bits
+    inputs: [{shape: [50], range: [1, 2], requires_grad: false}]
+    python: return inputs[0] * 1
+    cpp: return inputs[0] * 1.0000005;
+  - name: other-order-of-a-sum
+    inputs: [{shape: [2000, 8]}]
+    python: return (inputs[0] * 1e-7).sum(0), inputs[0].sum(0)
+    cpp: return std::tuple(inputs[0].flip(0).sum(0) * 1e-7, inputs[0].flip(0).cumsum(0)[-1].clone());
+  - name: zero-but-for-rounding
+    inputs: [{shape: [64, 8]}]
+    python: return (inputs[0] - inputs[0].mean(0)).mean(0)
+    cpp: return (inputs[0].flip(0) - inputs[0].sum(0) / 64).sum(0) / 64;
+  - name: second-derivative
+    inputs: *x
+    python: return inputs[0] * inputs[0]
+    cpp: |
+      auto fixed = inputs[0].detach();
+      return fixed * fixed + 2 * fixed * (inputs[0] - fixed);
+  - name: writes-to-an-input-in-backward
+    inputs: [{shape: [2]}, {shape: [2], requires_grad: false}]
+    python: return inputs[0] * 2
+    cpp: |
+      auto result = inputs[0] * 2;
+      result.register_hook([other = inputs[1]](Tensor) { other.zero_(); });
+      return result;
+  - name: lazy-conjugate
+    inputs: &complex [{shape: [3], dtype: complex64, requires_grad: false}]
+    python: return inputs[0].clone().conj()
+    cpp: return inputs[0].conj_physical();
+  - name: lazy-negation
+    inputs: *constant
+    python: return torch._neg_view(inputs[0].clone())
+    cpp: return inputs[0].neg();
+  - name: all-zero
+    inputs: *x
+    python: return inputs[0] * 0
+    cpp: return inputs[0].tanh() * 0;
   - name: gradient-off-by-a-little
     inputs: *x
     python: return inputs[0] * 1000

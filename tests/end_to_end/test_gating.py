@@ -37,7 +37,7 @@ def test_the_last_line_says_what_a_baseline_excused_or_lost(cli, spec_file):
     spec_file(right.replace("name: old", "name: old, libtorch: '<1'"))
     lost = cli(*run, "--baseline", "old.json")
     assert lost.status == 1
-    assert "FAILED: some cases compare less than in the baseline" in lost.output
+    assert "FAILED: some cases have regressed since the baseline" in lost.output
 
 
 def test_an_empty_shard_says_that_it_checked_nothing(cli, spec_file):

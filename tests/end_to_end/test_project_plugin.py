@@ -32,13 +32,14 @@ def test_nothing_heavy_is_loaded():
 
 @pytest.fixture
 def project(tmp_path):
-    def run(*arguments, table=TABLE, test=LIGHT, spec=SPEC):
+    def run(*arguments, table=TABLE, test=LIGHT, spec=SPEC, files=None):
         for name, text in {
             "pyproject.toml": f'[tool.pytest.ini_options]\ntestpaths = ["tests"]\n{table}',
             "tests/test_own.py": textwrap.dedent(test),
             "parity/blend.yaml": spec,
+            **(files or {}),
         }.items():
-            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).parent.mkdir(exist_ok=True, parents=True)
             (tmp_path / name).write_text(text)
         done = subprocess.run(
             [sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", "-rA", *arguments],
@@ -157,3 +158,33 @@ def test_a_project_keeps_its_own_parity_fixture(project, tmp_path):
 def test_the_home_of_an_unknown_user_is_no_traceback(project):
     status, output = project(table=TABLE.replace('"parity"', '"~nobody-at-all/parity"'))
     assert (status, "no such file or folder" in output) == (2, True), output
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments"),
+    [
+        ({"pyproject.toml": '[tool.torch-parity]\nspecs = [".ci"]'}, []),
+        ({"pyproject.toml": '[tool.torch-parity]\nspecs = ["build/parity"]'}, []),
+        ({"pyproject.toml": f'[tool.pytest.ini_options]\naddopts = "tests"\n{TABLE}'}, []),
+        ({"pyproject.toml": TABLE, "tests/pytest.ini": "[pytest]"}, ["tests", "parity"]),
+        ({"pyproject.toml": TABLE, "tests/pytest.ini": "[pytest]"}, ["-c", "tests/pytest.ini"]),
+        ({"pyproject.toml": ""}, ["tests", "--parity-specs=.ci"]),
+        ({"pyproject.toml": TABLE}, ["tests", "--parity-timeout=20"]),
+    ],
+    ids=["hidden", "build", "addopts", "other-ini", "named-ini", "specs-option", "other-option"],
+)
+def test_the_specs_run_wherever_they_are(project, tmp_path, files, arguments):
+    specs = {f"{folder}/blend.yaml": SPEC for folder in (".ci", "build/parity")}
+    status, output = project(*arguments, files=specs | files, test="def test_own(): assert 1")
+    assert (status, "zoo.blend/differs" in output) == (1, True), output
+
+
+def test_a_misspelt_table_is_refused(project):
+    status, output = project(table=TABLE.replace("torch-parity", "torch_parity"))
+    assert status == 2
+    assert "pyproject.toml:3: [tool.torch_parity] is not read" in output
+
+
+def test_a_run_that_leaves_the_specs_out_says_so(project):
+    status, output = project("tests")
+    assert (status, "this run does not include the specs in" in output) == (0, True), output

@@ -7,6 +7,7 @@ known:
     when: method == 'forward' and len(inputs) == 2
     shows:
       - {aspect: result, what: structure, where: '\[1\]$', python: '^\w+\[\]', cpp: "^float "}
+    recorded: true
     example: torch.nn.AdaptiveLogSoftmaxWithLoss/targets-in-every-cluster
 
   - id: adaptive-softmax-tail-drawn-in-another-order
@@ -19,6 +20,7 @@ known:
     when: len(args.cutoffs) > 0
     shows:
       - {aspect: state, what: values, where: '^initial parameters tail\.\d+\.[01]\.weight$'}
+    recorded: true
     example: torch.nn.AdaptiveLogSoftmaxWithLoss/log-probabilities
     platform: x86_64
 
@@ -34,9 +36,11 @@ known:
           for power in [args.div_value, args.div_value * args.div_value][:len(args.cutoffs)])
     shows:
       - {aspect: state, what: shape, where: tail}
+      - {aspect: state, what: generator}
       - {aspect: gradients, what: shape, where: tail}
       - {aspect: gradients, what: values, where: ^input 0$|tail}
       - {aspect: result, what: values}
+    recorded: true
     example: torch.nn.AdaptiveLogSoftmaxWithLoss/tail-size-from-an-inexact-divisor
 
   - id: adaptive-softmax-fewer-targets

@@ -14,6 +14,7 @@ known:
     shows: &values
       - {aspect: result, what: values}
       - {aspect: gradients, what: values}
+    recorded: true
     example: torch.nn.MultiheadAttention/boolean-attn-mask
 
   - id: attention-equal-inputs-share-gradients
@@ -31,6 +32,7 @@ known:
       - {aspect: gradients, what: structure, where: "^(input [12]|key|value)$", cpp: ^None$}
       # LayerNorm of one feature is constant, so a Transformer's memory equals its decoder's query.
       - {aspect: gradients, what: structure, where: '^(encoder\.|input 0$)', cpp: ^None$, when: args.d_model == 1}
+    recorded: true
     example: torch.nn.MultiheadAttention/equal-keys-and-values
 
   - id: attention-fully-masked-row-is-nan
@@ -50,6 +52,7 @@ known:
               [args.attn_mask, args.mask, args.src_mask, args.tgt_mask, args.memory_mask])
           for start in range(0, m.numel, m.shape[-1]))
     shows: *values
+    recorded: true
     example: torch.nn.MultiheadAttention/fully-masked-row-without-weights
 
   - id: attention-padding-hides-nan
@@ -59,6 +62,7 @@ known:
     apis: &attention_itself [torch.nn.MultiheadAttention, torch.nn.functional.multi_head_attention_forward]
     when: args.key_padding_mask.max and (args.key.has_nan or args.key.has_inf)
     shows: *values
+    recorded: true
     example: torch.nn.MultiheadAttention/nan-in-a-padded-key
 
   - id: attention-unfused-rounding

@@ -22,6 +22,7 @@ known:
     when: case == 'tracking-switched-off-afterwards'
     shows:
       - {aspect: result, what: values, where: '^result\[[12]\]$'}
+    recorded: true
     example: torch.nn.BatchNorm1d/tracking-switched-off-afterwards
 
   - id: batch-norm-empty-vector

@@ -31,6 +31,7 @@ known:
     when: args.index == 0
     shows:
       - {aspect: result, what: values, where: '^result\[1\] 1\.(weight|bias)$'}
+    recorded: true
     example: torch.nn.ModuleList/insert-before-the-first
 
   - id: module-list-insert-index-range
@@ -54,6 +55,7 @@ known:
     shows:
       - {aspect: result, what: names, python: '^\{\}$', cpp: '^\{a\.weight, a\.bias\}$'}
       - {aspect: raises, cpp: Submodule 'a' already defined}
+    recorded: true
     example: torch.nn.ModuleDict/parameters-after-pop
 
   - id: parameter-containers-plain-tensor-not-trained

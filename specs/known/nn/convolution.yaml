@@ -15,6 +15,7 @@ known:
       - {aspect: result, what: shape}
       - {aspect: raises, cpp: "Kernel size can't be greater than actual input size"}
       - {aspect: raises, cpp: Padding size should be less than}
+    recorded: true
     example: torch.nn.Conv2d/same-padding-with-an-uneven-kernel
 
   - id: conv-braced-padding-returns-a-copy
@@ -28,6 +29,7 @@ known:
     when: case == 'stride-set-after-a-braced-padding'
     shows:
       - {aspect: result, what: shape}
+    recorded: true
     example: torch.nn.Conv2d/stride-set-after-a-braced-padding
     libtorch: ">=2.10"
 
@@ -58,6 +60,7 @@ known:
       - {aspect: result, what: shape}
       - {aspect: raises, cpp: requested an output size of .* but valid sizes range}
       - {aspect: raises, python: requested an output size of .* but valid sizes range}
+    recorded: true
     example: torch.nn.ConvTranspose1d/output-size-with-dilation
 
   - id: conv-transpose-unbatched-output-size
@@ -92,6 +95,7 @@ known:
       - {aspect: raises, python: output_size must have \d or \d elements}
       - {aspect: raises, cpp: requested an output size of .* but valid sizes range}
       - {aspect: raises, python: requested an output size of .* but valid sizes range}
+    recorded: true
     example: torch.nn.ConvTranspose2d/unbatched-with-uneven-output-padding
 
   - id: conv-and-pool-list-of-one-size

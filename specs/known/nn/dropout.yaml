@@ -25,6 +25,7 @@ known:
       - {aspect: effects, what: aliasing, python: is input 0, cpp: shares storage with input 0}
       - {aspect: gradients, what: structure, cpp: ^None$, when: no_grad}
       - {aspect: raises, python: Feature dropout requires at least 2 dimensions}
+    recorded: true
     example: torch.nn.Dropout2d/three-dims
 
 gaps:

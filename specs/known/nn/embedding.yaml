@@ -6,9 +6,10 @@ known:
       two in the other order. No bag includes that row, so the results agree.
     workaround: Under a `NoGradGuard`, call `bag->weight[padding_idx].zero_()`.
     apis: [torch.nn.EmbeddingBag]
-    when: args.padding_idx is not None and args._weight is None and args.embeddings is None
+    when: args.padding_idx is not None and (reset or args._weight is None and args.embeddings is None)
     shows:
       - {aspect: state, what: values, where: initial parameters weight}
+    recorded: true
     example: torch.nn.EmbeddingBag/initial-padding-row
 
   - id: embedding-adopts-the-given-tensor
@@ -47,11 +48,15 @@ known:
       scaled to the rounded max_norm, and not at all if it is beyond the range of a float.
     workaround: >
       Leave max_norm unset, and first call `torch::embedding_renorm_` under a `NoGradGuard`.
-    apis: [torch.nn.functional.embedding, torch.nn.functional.embedding_bag]
-    when: 3.4e38 < args.max_norm < inf
+    apis: [torch.nn.Embedding, torch.nn.EmbeddingBag, torch.nn.functional.embedding, torch.nn.functional.embedding_bag]
+    when: args.max_norm < inf
     shows:
-      - {aspect: result, what: values}
-      - {aspect: effects, what: values, where: input 1}
+      - {aspect: result, what: values, when: &beyond args.max_norm > 3.4e38}
+      - {aspect: effects, what: values, where: input 1, when: *beyond}
+      - {aspect: result, what: values, within: 2.0e-7, when: &rounded args.max_norm * 1024 % 1 != 0}
+      - {aspect: effects, what: values, within: 2.0e-7, when: *rounded}
+      - {aspect: state, what: values, where: ^final, within: 2.0e-7, when: *rounded}
+    recorded: true
     example: torch.nn.functional.embedding/max-norm-that-a-float-cannot-hold
 
   - id: embedding-bag-from-pretrained-drops-include-last-offset
@@ -64,6 +69,7 @@ known:
     when: args.embeddings is not None and args.include_last_offset and inputs[0].ndim == 1
     shows:
       - {aspect: result, what: shape}
+    recorded: true
     example: torch.nn.EmbeddingBag/from-pretrained-with-include-last-offset
 
   - id: embedding-bag-loses-the-last-row
@@ -79,6 +85,7 @@ known:
       - {aspect: result, what: shape}
       - {aspect: raises, cpp: number of offset should be at least 1, when: "inputs[0].shape[0] == 0"}
       - {aspect: crash, cpp: SIGSEGV|SIGABRT|SIGBUS, when: "inputs[0].shape[0] == 1"}
+    recorded: true
     example: torch.nn.functional.embedding_bag/rows-with-include-last-offset
     python_torch: ">=2.10"
 
@@ -139,6 +146,7 @@ known:
         what: values
         where: ^input 0$
         when: api == 'torch.embedding_bag' and len(set(inputs[1].values)) < inputs[1].numel
+    recorded: true
     example: torch.nn.EmbeddingBag/bags-by-offsets[scale_grad_by_freq=True]
     # The frontends agree within either release, so this shows only in a mixed pair.
     python_torch: "==2.13.*"

@@ -21,6 +21,7 @@ known:
     when: case == 'copy-has-its-own-weight'
     shows:
       - {aspect: result, what: values}
+    recorded: true
     example: torch.nn.NLLLoss/copy-has-its-own-weight
 
   - id: module-to-converts-callers-tensor

@@ -44,6 +44,7 @@ known:
           any(abs(positive) == abs(negative) > 1e7 * args.margin
               for positive, negative in zip(args.positive.values, args.negative.values))
         python_torch: ">=2.14"
+    recorded: true
     example: torch.nn.TripletMarginWithDistanceLoss/margin-far-below-the-distances
 
   - id: triplet-with-distance-module
@@ -110,6 +111,7 @@ known:
         python: "nan"
         cpp: "inf"
         when: "'normalize' in api and args.input.dtype == 'float16' and 0 in args.input.values"
+    recorded: true
     example: torch.nn.HingeEmbeddingLoss/similar-and-dissimilar-pairs[tied]
     # The frontends agree within either release, so this shows only in a mixed pair.
     python_torch: "==2.13.*"

@@ -11,6 +11,7 @@ known:
     shows:
       - {aspect: result, what: dtype}
       - {aspect: gradients, what: values, within: 0.01, when: "any(t.dtype in ['float16', 'bfloat16'] for t in tensors)"}
+      - {aspect: gradients, what: values, within: 1.0e-6}
     example: torch.nn.L1Loss/scalar-target-of-a-wider-dtype
 
   - id: smooth-l1-zero-beta
@@ -30,10 +31,12 @@ known:
               any(a == b for a, b in zip(args.input.values, args.target.values))
               if args.input.shape == args.target.shape
               else any(value in args.target.values for value in args.input.values))
+      - {aspect: gradients, what: values, where: ^second derivative, within: 1.0e-30}  # 0.0 for -0.0.
       - aspect: raises
         cpp: '"smooth_l1_\w+" not implemented for'
         when: not (args.input.is_floating and args.target.is_floating)
       - {aspect: raises, cpp: "smooth_l1_backward.* not implemented for 'Half'", libtorch: "<2.10"}
+    recorded: true
     example: torch.nn.SmoothL1Loss/zero-beta-at-zero-error
 
   - id: loss-elementwise-mean

@@ -79,6 +79,7 @@ known:
     shows:
       - {aspect: gradients, what: values}
       - {aspect: raises, cpp: 'in backward: start \(2\) \+ length \(\d+\) exceeds dimension size'}
+    recorded: true
     example: torch.nn.CrossMapLRN2d/even-size
 
   - id: cross-map-lrn-zero-size

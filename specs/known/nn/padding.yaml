@@ -15,10 +15,11 @@ known:
     title: pad fills with 0.0 when the value is -0.0
     reason: C++'s `pad` passes the value on only if it is `!= 0.0`, which -0.0 is not.
     workaround: Call `torch::constant_pad_nd`.
-    apis: [torch.nn.functional.pad]
-    when: case == 'negative-zero'
+    apis: [torch.nn.functional.pad, "torch.nn.ConstantPad?d"]
     shows:
-      - {aspect: result, what: values}
+      - {aspect: result, what: values, when: "case == 'negative-zero'"}
+      - {aspect: result, what: values, within: 1.0e-30, when: args.value == 0}
+    recorded: true
     example: torch.nn.functional.pad/negative-zero
 
 gaps:

@@ -31,8 +31,9 @@ known:
       - {aspect: gradients, what: values, cpp: "nan"}
       - {aspect: result, what: dtype, python: int, cpp: float32}
       - {aspect: result, what: strides, when: "not inputs[0].is_contiguous"}
-      - {aspect: raises, python: "(abs|max_pool).* not implemented for '(Bool|Long)'"}
+      - {aspect: raises, python: "(abs|max_pool).* not implemented for '(Bool|Long|Char)'"}
       - {aspect: raises, cpp: "avg_pool.* not implemented for 'Complex"}
+    recorded: true
     example: torch.nn.LPPool1d/infinite-norm
     python_torch: ">=2.13"
 
@@ -59,8 +60,9 @@ known:
     when: kind(args.norm_type) == 'int' and not inputs[0].is_floating and not inputs[0].is_complex
     shows:
       - {aspect: result, what: values}
-      - {aspect: raises, python: "avg_pool.* not implemented for '(Int|Byte)'"}
+      - {aspect: raises, python: "avg_pool.* not implemented for '(Int|Short|Char|Byte)'"}
       - {aspect: raises, python: Integers to negative integer powers}
+    recorded: true
     example: torch.nn.functional.lp_pool1d/integer-input
 
   - id: lp-pool1d-kernel-in-a-list

@@ -13,6 +13,7 @@ known:
     shows:
       - {aspect: result, what: [values, strides]}
       - {aspect: gradients, what: values}
+    recorded: true
     example: torch.nn.functional.gumbel_softmax/transposed-logits
 
 gaps:

@@ -21,6 +21,7 @@ known:
       - {aspect: result, what: [values, strides]}
       - {aspect: gradients, what: values}
       - {aspect: raises, cpp: "Dimension out of range|dim and shape arguments must have the same length"}
+    recorded: true
     example: torch.fft.hfftn/default-dims
 
 gaps:

@@ -9,6 +9,7 @@ known:
     when: inputs[1].dtype in ['int32', 'int64'] and inputs[1].min < 0
     shows:
       - {aspect: gradients, what: values, where: ^input 0$}
+    recorded: true
     example: torch.ldexp_/overwrites-the-first-operand
     # The frontends agree within either release, so this shows only in a mixed pair.
     python_torch: "==2.13.*"

@@ -20,4 +20,5 @@ known:
       - {aspect: gradients, what: values}
       - {aspect: inference, what: shape}
       - {aspect: raises, cpp: "mean\\(\\): could not infer output dtype"}
+    recorded: true
     example: torch.hinge_embedding_loss/default-reduction

@@ -39,18 +39,28 @@ known:
       - {aspect: raises, cpp: "can't be cast to the desired output type|without overflow"}
       - {aspect: raises, cpp: "not implemented for 'Bool'"}
       - {aspect: raises, python: "Subtraction, the `-` operator, with a bool tensor"}
+    recorded: true
     example: torch.Tensor.__rsub__/float-and-integer-tensor
 
   - id: reflected-division-by-a-reciprocal
     title: number / tensor is infinite in Python where 1 / tensor overflows
-    reason: Python multiplies the tensor's reciprocal by the number. C++ divides.
+    reason: >
+      Python multiplies the tensor's reciprocal by the number. C++ divides. Python's gradient is also
+      0 where the square of the reciprocal underflows.
     workaround: Write `x.reciprocal() * number` to get Python's result.
     apis: [torch.Tensor.__rtruediv__]
-    when: >
-      inputs[0].is_floating and any(
-          0 < abs(v) < (1.6e-5 if inputs[0].dtype == 'float16' else 3e-39) for v in inputs[0].values)
+    when: inputs[0].is_floating
     shows:
-      - {aspect: result, what: values, python: "inf"}
+      - aspect: result
+        what: values
+        python: "inf"
+        when: any(0 < abs(v) < (1.6e-5 if inputs[0].dtype == 'float16' else 3e-39) for v in inputs[0].values)
+      # The square of the reciprocal underflows.
+      - aspect: gradients
+        what: values
+        python: '^[-\[\]0, .]+$'
+        when: inputs[0].dtype == 'float16' and all(abs(v) > 4096 for v in inputs[0].values)
+    recorded: true
     example: torch.Tensor.__rtruediv__/divisor-whose-reciprocal-overflows
 
   - id: reflected-division-gradient-rounding
@@ -75,6 +85,7 @@ known:
     when: inputs[0].is_complex and not is_tensor(inputs[1]) and 0 in inputs[0].values
     shows:
       - {aspect: result, what: values, python: 'nan\+nanj', cpp: 'inf\+nanj'}
+    recorded: true
     example: torch.Tensor.__rtruediv__/complex-zero-divisor
 
   - id: reflected-remainder-derivative

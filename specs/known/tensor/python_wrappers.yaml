@@ -7,6 +7,7 @@ known:
     when: not (args.return_inverse and args.return_counts)
     shows:
       - {aspect: result, what: structure, where: ^result$}
+    recorded: true
     example: torch.unique/values-alone
 
   - id: norm-by-name

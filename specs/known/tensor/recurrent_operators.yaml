@@ -21,7 +21,7 @@ known:
     shows:
       - {aspect: crash, python: SIGSEGV|SIGABRT}
       - {aspect: crash, cpp: SIGSEGV|SIGABRT}
-    example: torch.lstm/weight-with-too-few-rows
+    example: torch.lstm/state-far-wider-than-the-weights
 
   - id: recurrent-operator-with-too-few-gates
     title: torch.gru and torch.lstm can crash on a weight or a state of the wrong shape

@@ -14,6 +14,7 @@ known:
       - {aspect: effects, what: aliasing, python: new storage}
       - {aspect: result, what: values, where: ^result values$} # What Python's conversion lost.
       - {aspect: raises, cpp: Only Tensors of floating point and complex dtype can require grad}
+    recorded: true
     example: torch.sparse_coo_tensor/another-dtype
 
   - id: sparse-coo-indices-not-converted

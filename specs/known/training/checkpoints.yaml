@@ -12,6 +12,7 @@ known:
     shows:
       - {aspect: result, what: values}
       - {aspect: raises, cpp: 'setStorage: .* out of bounds'}
+    recorded: true
     example: torch.load/float64-weights-into-float32
 
   - id: load-takes-saved-shape-and-strides
@@ -91,4 +92,5 @@ known:
     when: case == 'views-of-one-storage-cross'
     shows:
       - {aspect: result, what: values, python: '\[0, 1, 1\]', cpp: '\[0, 0, 0\]'}
+    recorded: true
     example: torch.save/views-of-one-storage-cross

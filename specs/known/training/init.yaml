@@ -61,6 +61,7 @@ known:
       - {aspect: result, what: values}
       - {aspect: effects, what: [values, generator]}
       - {aspect: raises, python: geqrf_cpu. not implemented|sign is not intended to support complex}
+    recorded: true
     example: torch.nn.init.orthogonal_/tall-matrix[float64]
 
   - id: init-orthogonal-no-rows

@@ -44,9 +44,14 @@ known:
       `clone` calls `reset()`, which initialises new weights, and then copies the old ones in.
       Python's `deepcopy` draws nothing. A Transformer clones its layers before it initialises them.
     workaround: Seed after cloning. For a Transformer, copy the weights from Python.
-    apis: [torch.nn.Module, torch.nn.Transformer]
-    when: case == 'clone-then-draw' or args.num_encoder_layers > 0 or args.num_decoder_layers > 0
+    apis: [torch.nn.Module, torch.nn.Transformer, torch.nn.TransformerEncoder, torch.nn.TransformerDecoder]
+    when: >
+      case == 'clone-then-draw' or any(
+          n is not None and n > 0 for n in [args.num_layers, args.num_encoder_layers, args.num_decoder_layers])
+      or any(is_given and stack.options.num_layers > 0 for is_given, stack in [
+          ('custom_encoder' in given, args.custom_encoder), ('custom_decoder' in given, args.custom_decoder)])
     shows:
+      - {aspect: state, what: generator}
       - {aspect: result, what: values, when: "api == 'torch.nn.Module'"}
       - {aspect: effects, what: generator, when: "api == 'torch.nn.Module'"}
       - {aspect: state, what: values, where: '^initial parameters encoder\.layers\.\d+\.(self_attn|linear\d)\..*weight$'}
@@ -55,6 +60,7 @@ known:
         what: values
         where: ^initial parameters encoder\.layers\.\d+\.linear\d\.bias$
         when: "'custom_decoder' in given and 'custom_encoder' not in given"
+    recorded: true
     example: torch.nn.Module/clone-then-draw
 
   - id: module-clone-unfreezes
@@ -65,6 +71,7 @@ known:
     when: case == 'clone-of-a-frozen-layer'
     shows:
       - {aspect: result, what: values, where: 'result\[0\]', python: 'False', cpp: 'True'}
+    recorded: true
     example: torch.nn.Module/clone-of-a-frozen-layer
 
   - id: module-clone-rebuilds-sequential
@@ -78,6 +85,7 @@ known:
     shows:
       - {aspect: result, what: names, python: enc\.weight, cpp: '\{0\.weight'}
       - {aspect: result, what: values, where: 'result\[0\]', python: 'False', cpp: 'True'}
+    recorded: true
     example: torch.nn.Module/clone-with-a-named-child
 
   - id: module-clone-unties
@@ -88,6 +96,7 @@ known:
     when: case == 'clone-of-a-shared-layer'
     shows:
       - {aspect: result, what: values, python: 'True', cpp: 'False'}
+    recorded: true
     example: torch.nn.Module/clone-of-a-shared-layer
 
   - id: module-clone-added-buffer
@@ -111,6 +120,7 @@ known:
       - {aspect: result, what: values, python: ^1$, cpp: ^2$}
       - {aspect: result, what: values, python: ^2$, cpp: ^3$}
       - {aspect: result, what: values, where: 'result\[1\]', python: '^\[\['}
+    recorded: true
     example: torch.nn.Module/shared-layer-is-listed
 
   - id: module-assignment-does-not-register
@@ -123,6 +133,7 @@ known:
     when: case == 'weight-tied-by-assignment'
     shows:
       - {aspect: result, what: values, where: 'result\[1\] weight'}
+    recorded: true
     example: torch.nn.Module/weight-tied-by-assignment
 
   - id: module-apply-parents-first
@@ -135,6 +146,7 @@ known:
     when: case == 'apply-visits-every-module'
     shows:
       - {aspect: result, what: values}
+    recorded: true
     example: torch.nn.Module/apply-visits-every-module
 
   - id: module-buffer-registered-twice

@@ -31,6 +31,7 @@ known:
     shows:
       - {aspect: result, what: values}
       - {aspect: state, what: [values, names, structure]}
+    recorded: true
     example: torch.optim.SGD/group-turns-weight-decay-off
     libtorch: ">=2.12"
 
@@ -61,6 +62,7 @@ known:
       - {aspect: state, what: [values, names, structure]}
       # At its default rate LBFGS is done before it replaces the integer 1 that H_diag starts as.
       - {aspect: state, what: dtype, where: H_diag$, cpp: ^int64$}
+    recorded: true
     example: torch.optim.Adam/adapts-its-steps[group:eps=0.1]
     libtorch: "<2.12"
 
@@ -95,6 +97,7 @@ known:
     shows:
       - {aspect: result, what: values, where: parameters, python: j}
       - {aspect: state, what: values, python: j}
+    recorded: true
     example: torch.optim.Adam/complex-parameter
 
   - id: optimizer-complex-amsgrad
@@ -135,6 +138,7 @@ known:
       - {aspect: result, what: values, where: ^result, within: 0.02, when: *bfloat16}
       - {aspect: gradients, what: values, within: 0.005, when: *float16}
       - {aspect: gradients, what: values, within: 0.02, when: *bfloat16}
+    recorded: true
     example: torch.optim.SGD/momentum-and-weight-decay[bfloat16]
 
   - id: optimizer-half-precision-average
@@ -149,6 +153,7 @@ known:
       and (args.centered or 'Adam' in api)
       and (steps > 1 or (args.alpha if args.centered else args.betas[0]) * 256 % 1 != 0)
     shows: [*float16-parameters, *bfloat16-parameters, *float16-state, *bfloat16-state]
+    recorded: true
     example: torch.optim.Adam/half-precision-with-exact-betas
 
   - id: optimizer-average-of-infinite-gradient
@@ -161,6 +166,7 @@ known:
     shows:
       - {aspect: state, what: values, where: (exp|grad)_avg$, python: 'nan', cpp: 'inf'}
       - {aspect: state, what: values, where: (exp|grad)_avg$, python: 'inf', cpp: 'nan'}
+    recorded: true
     example: torch.optim.AdamW/adapts-its-steps[infinite-gradient]
 
   - id: optimizer-options-are-plain-numbers
@@ -237,6 +243,7 @@ known:
     when: args.line_search_fn == 'strong_wolfe' and len(gradients) > 0
     shows:
       - {aspect: state, what: values, where: func_evals$, within: 0.15}
+    recorded: true
     example: torch.optim.LBFGS/line-search-from-a-tiny-bracket
 
   - id: lbfgs-line-search-ignores-max-eval
@@ -260,6 +267,7 @@ known:
         when: >
           (args.max_eval or args.max_iter * 5 // 4) < 26
           and any(p.has_nan or p.dtype == 'float32' and max(p.max, -p.min) > 2e19 for p in inputs)
+    recorded: true
     example: torch.optim.LBFGS/line-search-with-few-evaluations
     python_torch: ">=2.10"
 
@@ -274,6 +282,7 @@ known:
     shows: &other-iterations
       - {aspect: result, what: values, where: parameters}
       - {aspect: state, what: [values, names, structure]}
+    recorded: true
     example: torch.optim.LBFGS/group-sets-max-eval
 
   - id: lbfgs-group-max-eval-none
@@ -298,6 +307,7 @@ known:
           or parameter.dtype == 'float32' and args.lr < 0.5 and args.max_iter * steps > 20
           for parameter in inputs)
     shows: *other-iterations
+    recorded: true
     example: torch.optim.LBFGS/short-steps[bfloat16]
 
   - id: lbfgs-curvature-tie
@@ -312,6 +322,7 @@ known:
       case == 'step-on-the-curvature-bound' and len(gradients) == 0
       and all(p.dtype == 'float32' and not p.has_nan and max(p.max, -p.min) < 1e19 for p in inputs)
     shows: *other-iterations
+    recorded: true
     example: torch.optim.LBFGS/step-on-the-curvature-bound
 
 gaps:

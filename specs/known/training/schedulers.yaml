@@ -9,7 +9,33 @@ known:
     when: steps >= args.step_size and args.gamma != 1
     shows:
       - {aspect: result, what: values, where: 'step \d+ lr'}
+    recorded: true
     example: torch.optim.lr_scheduler.StepLR/decays-every-second-step
+    proof:
+      name: agrees-after-one-extra-step
+      options: {step_size: 2, gamma: 0.5}
+      domains: {step_size: [1, 3], gamma: [0.1]}
+      python: |
+        sgd = torch.optim.SGD([torch.zeros(1, requires_grad=True)], lr=1)
+        scheduler = torch.optim.lr_scheduler.StepLR(sgd, options["step_size"], options["gamma"])
+        rates = []
+        for _ in range(6):
+            sgd.step()
+            scheduler.step()
+            rates.append(float(sgd.param_groups[0]["lr"]))
+        return rates
+      cpp: |
+        optim::SGD sgd(std::vector{torch::zeros({1}, requires_grad())}, 1);
+        optim::StepLR scheduler(sgd, options.get<unsigned>("step_size"), options.get<double>("gamma"));
+        scheduler.step();
+        std::vector<double> rates;
+        while (rates.size() < 6) {
+          sgd.step();
+          scheduler.step();
+          rates.push_back(sgd.param_groups()[0].options().get_lr());
+        }
+        return rates;
+      expect: [1.0, 0.5, 0.5, 0.25, 0.25, 0.125]
 
   - id: step-lr-zero-step-size
     title: StepLR crashes with a step_size of 0
@@ -41,6 +67,7 @@ known:
     when: args.mode == 'max' and [metric for metric in metrics if metric == metric][0] <= 0
     shows: &rates
       - {aspect: result, what: values, where: 'step \d+ lr'}
+    recorded: true
     example: torch.optim.lr_scheduler.ReduceLROnPlateau/maximum-of-negative-metrics
 
   - id: plateau-maximum-absolute-threshold
@@ -53,6 +80,7 @@ known:
     apis: *plateau
     when: args.mode == 'max' and args.threshold_mode == 'abs'
     shows: *rates
+    recorded: true
     example: torch.optim.lr_scheduler.ReduceLROnPlateau/maximum-by-an-absolute-threshold
 
   - id: plateau-metric-in-single-precision
@@ -64,19 +92,18 @@ known:
       args.threshold < 1e-7
       and any(0 < abs(a - b) < 1e-7 * abs(a) for a, b in zip(metrics, metrics[1:]))
     shows: *rates
+    recorded: true
     example: torch.optim.lr_scheduler.ReduceLROnPlateau/improvement-below-single-precision
 
   - id: plateau-factor-in-single-precision
     title: The rates of ReduceLROnPlateau drift by rounding
     reason: >
-      C++ holds the factor as a float, so each reduction is off by up to 6e-8 of the rate. With the
-      default of 0.1, the seventh takes it past 1e-7.
+      C++ holds the factor as a float, so each reduction is off by up to 6e-8 of the rate.
     apis: *plateau
-    when: >
-      args.factor * 1024 % 1 != 0
-      and len(metrics) >= (args.patience + 1) * (7 if args.factor == 0.1 else 2)
+    when: args.factor * 1024 % 1 != 0 and len(metrics) > args.patience
     shows:
       - {aspect: result, what: values, where: 'step \d+ lr', within: 1.0e-6}
+    recorded: true
     example: torch.optim.lr_scheduler.ReduceLROnPlateau/seven-reductions-by-a-tenth
 
   - id: plateau-min-lr-is-a-list

@@ -6,6 +6,7 @@ known:
     shows:
       - {aspect: result, what: structure, python: '^\w+\[\] ', cpp: '^float '}
       - {aspect: inference, what: structure, python: '^\w+\[\]', cpp: '^float '}
+    recorded: true
     example: torch.nn.utils.clip_grad_norm_/one-parameter
 
   - id: clip-grad-norm-zero-norm
@@ -18,6 +19,7 @@ known:
     shows:
       - {aspect: result, what: values}
       - {aspect: effects, what: values, where: grad$}
+    recorded: true
     example: torch.nn.utils.clip_grad_norm_/zero-norm-with-a-zero-gradient
 
   - id: clip-grad-norm-sparse-gradient
@@ -41,6 +43,7 @@ known:
     shows:
       - {aspect: effects, what: values, where: grad values$}
       - {aspect: effects, what: coalesced, where: grad$, cpp: "True"}
+    recorded: true
     example: torch.nn.utils.clip_grad_norm_/sparse-gradient
     python_torch: ">=2.14"
 
