@@ -45,6 +45,14 @@ known:
       - {aspect: result, what: values, within: 1.0e-15}
       - {aspect: raises, cpp: cannot be converted to type uint8_t without overflow}
     example: torch.nn.Threshold/integer-value-beyond-a-double
+    proof:
+      inputs: [{data: [-1, 1, 9007199254740995]}]
+      python: |
+        big = 9007199254740993
+        return nn.Threshold(0, big)(inputs[0]), nn.Hardtanh(0, big)(inputs[0])
+      cpp: |
+        const int64_t big = 9007199254740993;
+        return std::tuple(torch::threshold(inputs[0], 0, big), torch::hardtanh(inputs[0], 0, big));
 
 gaps:
   - id: silu-and-mish-inplace

@@ -9,13 +9,25 @@ known:
       - {aspect: result, what: structure, where: '\[1\]$', python: '^\w+\[\]', cpp: "^float "}
     recorded: true
     example: torch.nn.AdaptiveLogSoftmaxWithLoss/targets-in-every-cluster
+    proof:
+      inputs: [{shape: [4, 8]}, {data: [0, 6, 3, 1]}]
+      python: |
+        torch.manual_seed(0)
+        return nn.AdaptiveLogSoftmaxWithLoss(8, 7, [2, 4], div_value=2.0)(*inputs).loss
+      cpp: |
+        torch::nn::AdaptiveLogSoftmaxWithLoss softmax(
+            torch::nn::AdaptiveLogSoftmaxWithLossOptions(8, 7, {2, 4}).div_value(2.0));
+        torch::manual_seed(0);
+        softmax->reset_parameters();  // Draws Python's initial weights.
+        const auto result = softmax(inputs[0], inputs[1]);
+        return -result.output.mean();
 
   - id: adaptive-softmax-tail-drawn-in-another-order
     title: AdaptiveLogSoftmaxWithLoss starts from other tail weights under the same seed
     reason: >
       C++ builds the two layers of a cluster as arguments of one call. Their order is left to the
       compiler, and on x86-64 GCC builds the second first.
-    workaround: Seed the generator and call `reset_parameters()` on both sides.
+    workaround: Seed the generator after you construct the module, and call `reset_parameters()`.
     apis: [torch.nn.AdaptiveLogSoftmaxWithLoss]
     when: len(args.cutoffs) > 0
     shows:
@@ -23,13 +35,25 @@ known:
     recorded: true
     example: torch.nn.AdaptiveLogSoftmaxWithLoss/log-probabilities
     platform: x86_64
+    proof:
+      python: |
+        torch.manual_seed(0)
+        return dict(nn.AdaptiveLogSoftmaxWithLoss(16, 7, [2, 4]).named_parameters())
+      cpp: |
+        torch::nn::AdaptiveLogSoftmaxWithLoss softmax(
+            torch::nn::AdaptiveLogSoftmaxWithLossOptions(16, 7, {2, 4}));
+        torch::manual_seed(0);
+        softmax->reset_parameters();
+        return softmax->named_parameters();
 
   - id: adaptive-softmax-tail-size-rounding
     title: AdaptiveLogSoftmaxWithLoss can give a cluster one more feature
     reason: >
       Python's `//` floors the exact quotient of in_features and the power of div_value. C++ floors
       the rounded quotient, which is one more where rounding reaches a whole number.
-    workaround: Use a div_value that binary floating point holds exactly, such as 4 or 1.5.
+    workaround: >
+      If a cluster has one feature too many, raise div_value to the next double with
+      `std::nextafter`. That can shrink another cluster too, so compare all the shapes.
     apis: [torch.nn.AdaptiveLogSoftmaxWithLoss]
     when: >
       any(args.in_features // power != args.in_features / power // 1
@@ -42,6 +66,19 @@ known:
       - {aspect: result, what: values}
     recorded: true
     example: torch.nn.AdaptiveLogSoftmaxWithLoss/tail-size-from-an-inexact-divisor
+    proof:
+      inputs: [{shape: [2, 11]}]
+      python: |
+        torch.manual_seed(0)
+        softmax = nn.AdaptiveLogSoftmaxWithLoss(11, 5, [2], div_value=1.1)
+        return softmax.log_prob(inputs[0]), dict(softmax.named_parameters())
+      cpp: |
+        const double div_value = std::nextafter(1.1, 2.0);  // In Python, 11 // 1.1 is 9.
+        torch::nn::AdaptiveLogSoftmaxWithLoss softmax(
+            torch::nn::AdaptiveLogSoftmaxWithLossOptions(11, 5, {2}).div_value(div_value));
+        torch::manual_seed(0);
+        softmax->reset_parameters();  // Draws Python's initial weights.
+        return std::tuple(softmax->log_prob(inputs[0]), softmax->named_parameters());
 
   - id: adaptive-softmax-fewer-targets
     title: AdaptiveLogSoftmaxWithLoss ignores the inputs beyond the last target

@@ -3,7 +3,7 @@ known:
   - id: attention-boolean-mask-added
     title: Attention adds a boolean attn_mask to the scores, so masked positions gain weight
     reason: Python turns true into -inf. C++ adds the mask as it is, as 0 and 1.
-    workaround: Pass `torch::zeros(mask.sizes()).masked_fill(mask, -INFINITY)`.
+    workaround: Pass a floating mask that is `-INFINITY` where the boolean one is true, and else 0.
     apis: &attention
       - torch.nn.MultiheadAttention
       - torch.nn.functional.multi_head_attention_forward
@@ -16,6 +16,19 @@ known:
       - {aspect: gradients, what: values}
     recorded: true
     example: torch.nn.MultiheadAttention/boolean-attn-mask
+    proof:
+      inputs:
+        - {shape: [2, 2, 8]}
+        - {shape: [3, 2, 8]}
+        - {shape: [3, 2, 8]}
+        - {data: [[false, true, true], [false, false, true]]}
+      python: |
+        return nn.MultiheadAttention(8, 2)(*inputs[:3], attn_mask=inputs[3])
+      cpp: |
+        torch::nn::MultiheadAttention attention(8, 2);
+        const auto query = inputs[0], key = inputs[1], value = inputs[2], mask = inputs[3];
+        const auto additive = torch::zeros_like(mask, query.dtype()).masked_fill(mask, -INFINITY);
+        return attention->forward(query, key, value, {}, /*need_weights=*/true, additive);
 
   - id: attention-equal-inputs-share-gradients
     title: Attention gives the value's gradient to the key if the two happen to be equal
@@ -34,13 +47,33 @@ known:
       - {aspect: gradients, what: structure, where: '^(encoder\.|input 0$)', cpp: ^None$, when: args.d_model == 1}
     recorded: true
     example: torch.nn.MultiheadAttention/equal-keys-and-values
+    proof:
+      inputs:
+        - {shape: [2, 1, 4]}
+        - {data: [[[1.0, 2.0, 0.0, -1.0]], [[0.5, 0.0, 1.0, 1.0]]]}
+        - {data: [[[1.0, 2.0, 0.0, -1.0]], [[0.5, 0.0, 1.0, 1.0]]]}
+      python: |
+        return nn.MultiheadAttention(4, 1)(*inputs)
+      cpp: |
+        namespace F = torch::nn::functional;
+        torch::nn::MultiheadAttention attention(4, 1);
+        F::MultiheadAttentionForwardFuncOptions settings(
+            4, 1, attention->in_proj_weight, attention->in_proj_bias, /*bias_k=*/{}, /*bias_v=*/{},
+            /*add_zero_attn=*/false, /*dropout_p=*/0, attention->out_proj->weight,
+            attention->out_proj->bias);
+        const auto thirds = attention->in_proj_weight.chunk(3);
+        settings.use_separate_proj_weight(true);
+        settings.q_proj_weight(thirds[0]).k_proj_weight(thirds[1]).v_proj_weight(thirds[2]);
+        return F::multi_head_attention_forward(inputs[0], inputs[1], inputs[2], settings);
 
   - id: attention-fully-masked-row-is-nan
     title: Attention without weights gives NaN for a query that may attend to nothing
     reason: >
       Without need_weights, and so in every Transformer class, Python calls
       `scaled_dot_product_attention`, which gives such a row zeros. C++ takes a plain softmax of -inf.
-    workaround: Leave each query at least one key, and discard those rows afterwards.
+    workaround: >
+      In MultiheadAttention, unmask each such query, and then replace its output with the bias of
+      `out_proj`.
     apis: *attention
     when: >
       not args.need_weights and any(
@@ -54,16 +87,56 @@ known:
     shows: *values
     recorded: true
     example: torch.nn.MultiheadAttention/fully-masked-row-without-weights
+    proof:
+      inputs:
+        - {shape: [2, 2, 8], dtype: float64}
+        - {shape: [3, 2, 8], dtype: float64}
+        - {shape: [3, 2, 8], dtype: float64}
+        - {data: [[-inf, -inf, -inf], [0.0, 0.0, -inf]], dtype: float64, requires_grad: false}
+      python: |
+        attention = nn.MultiheadAttention(8, 2).double()
+        nn.init.normal_(attention.out_proj.bias)
+        return attention(*inputs[:3], need_weights=False, attn_mask=inputs[3])[0]
+      cpp: |
+        torch::nn::MultiheadAttention attention(8, 2);
+        attention->to(torch::kFloat64);
+        torch::nn::init::normal_(attention->out_proj->bias);  // Stands for training.
+        const auto query = inputs[0], key = inputs[1], value = inputs[2], mask = inputs[3];
+        const auto blocked = mask.isneginf().all(-1, /*keepdim=*/true);
+        const auto [output, weights] = attention->forward(
+            query, key, value, {}, /*need_weights=*/false, mask.masked_fill(blocked, 0));
+        return torch::where(blocked.unsqueeze(-1), attention->out_proj->bias, output);
 
   - id: attention-padding-hides-nan
     title: Attention hides a NaN or infinity in a padded key, which Python passes on
     reason: Python adds -inf to the scores of padded keys, which leaves a NaN. C++ overwrites them.
-    workaround: Keep padded keys finite.
+    workaround: >
+      To get Python's NaN, attend to one sample at a time, and pass its padding as an additive
+      attn_mask.
     apis: &attention_itself [torch.nn.MultiheadAttention, torch.nn.functional.multi_head_attention_forward]
     when: args.key_padding_mask.max and (args.key.has_nan or args.key.has_inf)
     shows: *values
     recorded: true
     example: torch.nn.MultiheadAttention/nan-in-a-padded-key
+    proof:
+      inputs:
+        - {shape: [1, 2, 2]}
+        - data: [[[1.0, 2.0], [0.5, 1.0]], [[-1.0, 0.5], [2.0, -1.0]], [[nan, 0.0], [3.0, 1.0]]]
+        - {shape: [3, 2, 2]}
+        - {data: [[false, false, true], [false, false, true]]}
+      python: |
+        return nn.MultiheadAttention(2, 2)(*inputs[:3], key_padding_mask=inputs[3])[0]
+      cpp: |
+        torch::nn::MultiheadAttention attention(2, 2);
+        const auto queries = inputs[0].split(1, 1), keys = inputs[1].split(1, 1);
+        const auto values = inputs[2].split(1, 1), padding = inputs[3].split(1);
+        std::vector<torch::Tensor> outputs;
+        for (size_t i = 0; i < queries.size(); ++i) {
+          const auto mask = torch::where(padding[i], -INFINITY, 0.0);
+          const auto result = attention->forward(queries[i], keys[i], values[i], {}, true, mask);
+          outputs.push_back(std::get<0>(result));
+        }
+        return torch::cat(outputs, 1);
 
   - id: attention-unfused-rounding
     title: Attention rounds differently, which shows in float16 and bfloat16
@@ -72,7 +145,9 @@ known:
       C++ multiplies, adds and divides in separate steps, and rounds after each. In float32 it shows
       only in gradients: the key bias's beside huge values, and a Transformer's, where LayerNorm
       magnifies it.
-    workaround: Compute in float32 where the two must agree.
+    workaround: >
+      Apply the module's weights with the operations that Python uses. This is the code with
+      need_weights; `attention-padding-mask-half-precision` has the code without.
     apis: *attention
     shows:
       - {aspect: result, what: values, within: 0.005, when: &float16 "inputs[0].dtype == 'float16'"}
@@ -90,6 +165,29 @@ known:
         within: 5.0e-7
         when: any(t.dtype == 'float32' and t.numel and 1e20 < max(t.max, -t.min) < inf for t in tensors)
     example: torch.nn.MultiheadAttention/attends-under-an-additive-mask[float16]
+    proof:
+      inputs:
+        - {shape: [3, 2, 8], dtype: float16}
+        - {shape: [3, 2, 8], dtype: float16}
+        - {shape: [3, 2, 8], dtype: float16}
+        - {shape: [3, 3], dtype: float16, requires_grad: false}
+      python: |
+        return nn.MultiheadAttention(8, 2).half()(*inputs[:3], attn_mask=inputs[3])
+      cpp: |
+        const int64_t length = 3, batch = 2, heads = 2, width = 4;
+        torch::nn::MultiheadAttention attention(heads * width, heads);
+        attention->to(torch::kFloat16);
+        const auto project = [&](int i) {  // 0 is the query, 1 the key and 2 the value.
+          const auto weight = attention->in_proj_weight.chunk(3)[i];
+          const auto bias = attention->in_proj_bias.chunk(3)[i];
+          const auto projected = torch::linear(inputs[i], weight, bias);
+          return projected.view({-1, batch * heads, width}).transpose(0, 1);
+        };
+        const auto q = project(0), k = project(1), v = project(2), mask = inputs[3];
+        const auto weights = torch::baddbmm(mask, q * std::sqrt(1.0 / width), k.mT()).softmax(-1);
+        const auto mixed = weights.bmm(v).transpose(0, 1).reshape({length * batch, -1});
+        return std::tuple(attention->out_proj(mixed).view({length, batch, -1}),
+                          weights.view({batch, heads, length, -1}).mean(1));
 
   - id: attention-unbatched-input
     title: Attention and the Transformer classes refuse unbatched input
@@ -188,7 +286,9 @@ known:
   - id: attention-padding-mask-half-precision
     title: Attention refuses a key_padding_mask in float16 and bfloat16
     reason: C++ picks the value of -inf in a dispatch over float and double only.
-    workaround: Compute attention in float32.
+    workaround: >
+      Apply the module's weights yourself, and give the mask to
+      `torch::scaled_dot_product_attention`, as Python does without need_weights.
     apis: *attention
     when: >
       inputs[0].dtype in ['float16', 'bfloat16'] and any(is_tensor(m) for m in [args.key_padding_mask,
@@ -196,6 +296,30 @@ known:
     shows:
       - {aspect: raises, cpp: '"attn_output_weights.masked_fill" not implemented for'}
     example: torch.nn.MultiheadAttention/half-precision-with-padding
+    proof:
+      inputs:
+        - {shape: [3, 2, 8], dtype: bfloat16}
+        - {shape: [3, 2, 8], dtype: bfloat16}
+        - {shape: [3, 2, 8], dtype: bfloat16}
+        - {data: [[false, false, true], [false, true, false]]}
+      python: |
+        attention = nn.MultiheadAttention(8, 2).bfloat16()
+        return attention(*inputs[:3], key_padding_mask=inputs[3], need_weights=False)[0]
+      cpp: |
+        const int64_t length = 3, batch = 2, heads = 2, width = 4;
+        torch::nn::MultiheadAttention attention(heads * width, heads);
+        attention->to(torch::kBFloat16);
+        const auto project = [&](int i) {  // 0 is the query, 1 the key and 2 the value.
+          const auto weight = attention->in_proj_weight.chunk(3)[i];
+          const auto bias = attention->in_proj_bias.chunk(3)[i];
+          const auto projected = torch::linear(inputs[i], weight, bias);
+          return projected.view({-1, batch, heads, width}).permute({1, 2, 0, 3});
+        };
+        const auto attended = inputs[3].logical_not().view({batch, 1, 1, -1});
+        const auto q = project(0), k = project(1), v = project(2);
+        const auto mixed = torch::scaled_dot_product_attention(q, k, v, attended);
+        const auto rows = mixed.permute({2, 0, 1, 3}).reshape({length * batch, -1});
+        return attention->out_proj(rows).view({length, batch, -1});
 
   - id: attention-negative-dropout
     title: Attention refuses a negative or NaN dropout, which Python treats as 0
@@ -212,11 +336,22 @@ known:
     reason: >
       Python averages the heads with `mean`. C++ sums them and divides, and a division lays out an
       empty result in its own way. No element can be read through either.
+    workaround: Turn average_attn_weights off, and call `mean(1)` on the weights.
     apis: *attention_itself
     when: inputs[0].numel == 0 or inputs[1].numel == 0
     shows:
       - {aspect: result, what: strides, where: '\[1\]$'}
     example: torch.nn.MultiheadAttention/no-queries
+    proof:
+      inputs: [{shape: [0, 1, 1]}, {shape: [0, 1, 1]}, {shape: [0, 1, 1]}]
+      python: |
+        return nn.MultiheadAttention(1, 1, add_zero_attn=True)(*inputs)[1].stride()
+      cpp: |
+        torch::nn::MultiheadAttention attention(
+            torch::nn::MultiheadAttentionOptions(1, 1).add_zero_attn(true));
+        const auto [output, weights] = attention->forward(
+            inputs[0], inputs[1], inputs[2], {}, true, {}, /*average_attn_weights=*/false);
+        return weights.mean(1).strides().vec();
 
   - id: attention-zero-heads
     title: Attention with no heads kills the process

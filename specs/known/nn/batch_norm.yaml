@@ -17,13 +17,30 @@ known:
     reason: >
       Python then stops updating the running statistics, and still uses them in evaluation. C++ goes
       on updating them, and normalises by the batch's statistics in evaluation, which updates them too.
-    workaround: To freeze the statistics, leave the option on and set `momentum` to 0.
+    workaround: >
+      To freeze the running mean and variance, leave the option on and set `momentum` to 0.
+      `num_batches_tracked` goes on counting.
     apis: [torch.nn.BatchNorm1d]
     when: case == 'tracking-switched-off-afterwards'
     shows:
       - {aspect: result, what: values, where: '^result\[[12]\]$'}
     recorded: true
     example: torch.nn.BatchNorm1d/tracking-switched-off-afterwards
+    proof:
+      inputs: [{shape: [4, 3], requires_grad: false}, {shape: [4, 3]}]
+      python: |
+        norm = nn.BatchNorm1d(3)
+        norm(inputs[0])
+        norm.track_running_stats = False
+        trained = norm(inputs[1])
+        return trained, norm.eval()(inputs[1]), norm.running_mean, norm.running_var
+      cpp: |
+        torch::nn::BatchNorm1d norm(3);
+        norm(inputs[0]);
+        norm->options.momentum(0.0);
+        const auto trained = norm(inputs[1]);
+        norm->eval();
+        return std::tuple(trained, norm(inputs[1]), norm->running_mean, norm->running_var);
 
   - id: batch-norm-empty-vector
     title: batch_norm refuses an empty input that has no channel dim

@@ -33,16 +33,42 @@ known:
       - {aspect: result, what: values, where: '^result\[1\] 1\.(weight|bias)$'}
     recorded: true
     example: torch.nn.ModuleList/insert-before-the-first
+    proof:
+      python: |
+        first, second, inserted = nn.Linear(2, 2), nn.Linear(2, 2), nn.Linear(2, 2)
+        layers = nn.ModuleList([first, second])
+        layers.insert(0, inserted)
+        return dict(layers.named_parameters())
+      cpp: |
+        torch::nn::Linear first(2, 2), second(2, 2), inserted(2, 2);
+        torch::nn::ModuleList layers;
+        for (const auto& layer : {inserted, first, second}) layers->push_back(layer);
+        return layers->named_parameters();
 
   - id: module-list-insert-index-range
     title: ModuleList::insert refuses an index past the end
     reason: Python does not check the index, and leaves a hole in the numbering. C++ checks it.
-    workaround: Use `push_back`.
+    workaround: >
+      Use a ModuleDict with the indices as its keys. `push_back` would number the module without the
+      hole, so its parameters would have other names than in Python.
     apis: [torch.nn.ModuleList]
     when: case == 'insert-past-the-end' or args.index > 2
     shows:
       - {aspect: raises, cpp: Index out of range}
     example: torch.nn.ModuleList/insert-past-the-end
+    proof:
+      python: |
+        first, last = nn.Linear(2, 2), nn.Linear(2, 2)
+        layers = nn.ModuleList([first])
+        layers.insert(3, last)
+        return len(layers), dict(layers.named_parameters())
+      cpp: |
+        torch::nn::Linear first(2, 2), last(2, 2);
+        torch::OrderedDict<std::string, std::shared_ptr<torch::nn::Module>> numbered;
+        numbered.insert("0", first.ptr());
+        numbered.insert("3", last.ptr());
+        torch::nn::ModuleDict layers(numbered);
+        return std::tuple(layers->size(), layers->named_parameters());
 
   - id: module-dict-removed-modules-stay-registered
     title: ModuleDict keeps the parameters of the modules that pop and clear remove
@@ -57,6 +83,19 @@ known:
       - {aspect: raises, cpp: Submodule 'a' already defined}
     recorded: true
     example: torch.nn.ModuleDict/parameters-after-pop
+    proof:
+      python: |
+        layers = nn.ModuleDict({"a": nn.Linear(2, 2), "b": nn.Linear(2, 2)})
+        layers.pop("a")
+        return dict(layers.named_parameters())
+      cpp: |
+        torch::OrderedDict<std::string, std::shared_ptr<torch::nn::Module>> named;
+        named.insert("a", torch::nn::Linear(2, 2).ptr());
+        named.insert("b", torch::nn::Linear(2, 2).ptr());
+        torch::nn::ModuleDict layers(named);
+        layers->pop("a");
+        layers->unregister_module("a");
+        return layers->named_parameters();
 
   - id: parameter-containers-plain-tensor-not-trained
     title: ParameterList and ParameterDict do not make a plain tensor trainable
@@ -69,6 +108,15 @@ known:
     shows:
       - {aspect: result, what: requires_grad, cpp: "False"}
     example: torch.nn.ParameterList/plain-tensor
+    proof:
+      python: |
+        weights = nn.ParameterList()
+        weights.append(torch.ones(2))
+        return dict(weights.named_parameters())
+      cpp: |
+        torch::nn::ParameterList weights;
+        weights->append(torch::ones({2}).requires_grad_());
+        return weights->named_parameters();
 
   - id: parameter-dict-update-new-key
     title: ParameterDict::update refuses a new key

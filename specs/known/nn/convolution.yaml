@@ -5,7 +5,9 @@ known:
       `pad` takes its amounts from the last dimension backwards. Python reverses the amounts that it
       computes for "same", and C++'s `ConvNdImpl::reset` does not, so the first and last spatial
       dimensions get each other's padding.
-    workaround: Give the padding as numbers, or call `F::pad` and then convolve without padding.
+    workaround: >
+      Call `F::pad`, and then convolve without padding. Each dimension needs
+      dilation * (kernel_size - 1) in all, and the smaller half goes in front.
     apis: [torch.nn.Conv2d, torch.nn.Conv3d]
     when: >
       args.padding == 'same' and args.padding_mode != 'zeros'
@@ -17,6 +19,15 @@ known:
       - {aspect: raises, cpp: Padding size should be less than}
     recorded: true
     example: torch.nn.Conv2d/same-padding-with-an-uneven-kernel
+    proof:
+      inputs: [{shape: [1, 1, 5, 6]}]
+      python: |
+        return nn.Conv2d(1, 1, (2, 5), padding="same", padding_mode="replicate")(inputs[0])
+      cpp: |
+        namespace F = torch::nn::functional;
+        torch::nn::Conv2d conv(torch::nn::Conv2dOptions(1, 1, {2, 5}));
+        // The amounts are left, right, top and bottom.
+        return conv(F::pad(inputs[0], F::PadFuncOptions({2, 2, 0, 1}).mode(torch::kReplicate)));
 
   - id: conv-braced-padding-returns-a-copy
     title: Conv options that are chained after padding({...}) are set on a copy
@@ -32,6 +43,16 @@ known:
     recorded: true
     example: torch.nn.Conv2d/stride-set-after-a-braced-padding
     libtorch: ">=2.10"
+    proof:
+      inputs: [{shape: [1, 1, 4, 4]}]
+      python: |
+        return [nn.Conv2d(1, 1, 2, padding=(1, 1), stride=2)(inputs[0]) for _ in range(2)]
+      cpp: |
+        torch::nn::Conv2dOptions padded_last(1, 1, 2);
+        padded_last.stride(2).padding({1, 1});
+        const auto whole_chain = torch::nn::Conv2dOptions(1, 1, 2).padding({1, 1}).stride(2);
+        torch::nn::Conv2d first(padded_last), second(whole_chain);
+        return std::tuple(first(inputs[0]), second(inputs[0]));
 
   - id: conv-zero-channels
     title: Convolution modules refuse zero channels
@@ -62,6 +83,17 @@ known:
       - {aspect: raises, python: requested an output size of .* but valid sizes range}
     recorded: true
     example: torch.nn.ConvTranspose1d/output-size-with-dilation
+    proof:
+      inputs: [{shape: [1, 1, 2]}]
+      python: |
+        return nn.ConvTranspose1d(1, 1, 2, stride=3, dilation=2)(inputs[0], output_size=[7])
+      cpp: |
+        const int64_t wanted = 7, kernel = 2, stride = 3, dilation = 2, padding = 0;
+        const int64_t smallest =
+            (inputs[0].size(-1) - 1) * stride - 2 * padding + dilation * (kernel - 1) + 1;
+        torch::nn::ConvTranspose1dOptions settings(1, 1, kernel);
+        settings.stride(stride).dilation(dilation).output_padding(wanted - smallest);
+        return torch::nn::ConvTranspose1d(settings)->forward(inputs[0]);
 
   - id: conv-transpose-unbatched-output-size
     title: ConvTranspose misreads output_size for an unbatched input
@@ -97,6 +129,14 @@ known:
       - {aspect: raises, python: requested an output size of .* but valid sizes range}
     recorded: true
     example: torch.nn.ConvTranspose2d/unbatched-with-uneven-output-padding
+    proof:
+      inputs: [{shape: [2, 3, 2]}]
+      python: |
+        return nn.ConvTranspose2d(2, 4, 2, stride=3)(inputs[0], output_size=[4, 8, 6])
+      cpp: |
+        torch::nn::ConvTranspose2d conv(torch::nn::ConvTranspose2dOptions(2, 4, 2).stride(3));
+        const std::vector<int64_t> output_size{1, 4, 8, 6};
+        return conv->forward(inputs[0].unsqueeze(0), output_size).squeeze(0);
 
   - id: conv-and-pool-list-of-one-size
     title: Convolution and pooling refuse a list of one size for several dimensions

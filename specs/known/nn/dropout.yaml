@@ -27,6 +27,12 @@ known:
       - {aspect: raises, python: Feature dropout requires at least 2 dimensions}
     recorded: true
     example: torch.nn.Dropout2d/three-dims
+    proof:
+      inputs: [{shape: [3, 4, 2]}]
+      python: |
+        return nn.Dropout2d(0.5)(inputs[0])
+      cpp: |
+        return torch::feature_dropout(inputs[0], 0.5, /*train=*/true);
 
 gaps:
   - id: absent-dropout1d

@@ -11,6 +11,14 @@ known:
       - {aspect: state, what: values, where: initial parameters weight}
     recorded: true
     example: torch.nn.EmbeddingBag/initial-padding-row
+    proof:
+      python: |
+        return nn.EmbeddingBag(3, 2, padding_idx=1).weight
+      cpp: |
+        torch::nn::EmbeddingBag bag(torch::nn::EmbeddingBagOptions(3, 2).padding_idx(1));
+        torch::NoGradGuard no_grad;
+        bag->weight[1].zero_();
+        return bag->weight;
 
   - id: embedding-adopts-the-given-tensor
     title: Embedding and EmbeddingBag change requires_grad of the tensor that they are given
@@ -28,6 +36,14 @@ known:
         when: not args.freeze or args.embeddings.requires_grad
       - {aspect: gradients, what: structure, where: ^(embeddings|_weight)$, python: ^None$, when: not args.freeze}
     example: torch.nn.Embedding/from-a-trainable-tensor
+    proof:
+      inputs: [{shape: [5, 3], requires_grad: true, leaf: true}, {data: [0, 4, 1]}]
+      python: |
+        return nn.Embedding.from_pretrained(inputs[0])(inputs[1]), inputs[0].requires_grad
+      cpp: |
+        const auto embeddings = inputs[0];
+        auto frozen = torch::nn::Embedding::from_pretrained(embeddings.detach());
+        return std::tuple(frozen(inputs[1]), embeddings.requires_grad());
 
   - id: embedding-frozen-integer-table
     title: Embedding::from_pretrained refuses a table of integers or booleans
@@ -58,6 +74,17 @@ known:
       - {aspect: state, what: values, where: ^final, within: 2.0e-7, when: *rounded}
     recorded: true
     example: torch.nn.functional.embedding/max-norm-that-a-float-cannot-hold
+    proof:
+      inputs: [{data: [0, 1]}, {data: [[3e40, 4e40], [1.0, 2.0]], dtype: float64, leaf: true}]
+      python: |
+        return F.embedding(inputs[0], inputs[1], max_norm=1e39)
+      cpp: |
+        auto indices = inputs[0], weight = inputs[1];
+        {
+          torch::NoGradGuard no_grad;
+          torch::embedding_renorm_(weight, indices, /*max_norm=*/1e39, /*norm_type=*/2);
+        }
+        return torch::nn::functional::embedding(indices, weight);
 
   - id: embedding-bag-from-pretrained-drops-include-last-offset
     title: EmbeddingBag::from_pretrained ignores include_last_offset
@@ -71,6 +98,14 @@ known:
       - {aspect: result, what: shape}
     recorded: true
     example: torch.nn.EmbeddingBag/from-pretrained-with-include-last-offset
+    proof:
+      inputs: [{shape: [5, 3], requires_grad: false}, {data: [0, 1, 4, 3]}, {data: [0, 2, 4]}]
+      python: |
+        return nn.EmbeddingBag.from_pretrained(inputs[0], include_last_offset=True)(*inputs[1:])
+      cpp: |
+        auto bag = torch::nn::EmbeddingBag::from_pretrained(inputs[0]);
+        bag->options.include_last_offset(true);
+        return bag(inputs[1], /*offsets=*/inputs[2]);
 
   - id: embedding-bag-loses-the-last-row
     title: EmbeddingBag loses the last bag of a 2-D input with include_last_offset
@@ -88,6 +123,16 @@ known:
     recorded: true
     example: torch.nn.functional.embedding_bag/rows-with-include-last-offset
     python_torch: ">=2.10"
+    proof:
+      python_torch: ">=2.10"
+      inputs: [{data: [[0, 1, 1], [4, 3, 1]]}, {shape: [5, 3]}]
+      python: |
+        return F.embedding_bag(inputs[0], inputs[1], include_last_offset=True)
+      cpp: |
+        namespace F = torch::nn::functional;
+        F::EmbeddingBagFuncOptions settings;
+        settings.include_last_offset(inputs[0].dim() == 1);
+        return F::embedding_bag(inputs[0], inputs[1], settings);
 
   - id: embedding-bag-single-row-crashes
     title: EmbeddingBag of a single row with include_last_offset can crash, in Python too

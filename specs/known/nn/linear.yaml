@@ -27,6 +27,15 @@ known:
         when: inputs[0].ndim == 3 and tensors[2].ndim == 2
         python_torch: "<2.10"
     example: torch.nn.functional.linear/bias-cancels-the-product-in-float16
+    proof:
+      inputs:
+        - {data: [[[1.0, 1.0]]], dtype: float16}
+        - {data: [[2048.0, 1.0], [2048.0, 0.0]], dtype: float16}
+        - {data: [-2048.0, 0.0], dtype: float16}
+      python: |
+        return F.linear(*inputs)
+      cpp: |
+        return torch::linear(inputs[0], /*weight=*/inputs[1], /*bias=*/inputs[2]);
 
   - id: linear-no-input-features
     title: Linear refuses in_features of 0

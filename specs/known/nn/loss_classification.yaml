@@ -23,6 +23,19 @@ known:
       - {aspect: result, what: values}
     recorded: true
     example: torch.nn.NLLLoss/copy-has-its-own-weight
+    proof:
+      python: |
+        original = nn.NLLLoss(torch.tensor([1.0, 2.0, 3.0]))
+        duplicate = copy.deepcopy(original)
+        original.weight.fill_(7)
+        return duplicate.weight
+      cpp: |
+        const auto weight = torch::tensor({1.0, 2.0, 3.0});
+        torch::nn::NLLLoss original(torch::nn::NLLLossOptions().weight(weight));
+        auto settings = original->options;
+        torch::nn::NLLLoss duplicate(settings.weight(original->weight.clone()));
+        original->weight.fill_(7);
+        return duplicate->weight;
 
   - id: module-to-converts-callers-tensor
     title: Moving a module to another dtype converts the tensor that the caller gave its options
@@ -46,6 +59,18 @@ known:
         what: [dtype, storage, strides, offset]
         where: ^(weight|pos_weight|_random_samples)$
     example: torch.nn.NLLLoss/moved-to-float64-with-a-float32-weight
+    proof:
+      inputs:
+        - {data: [1.0, 2.0, 3.0], requires_grad: false}
+        - {shape: [2, 3], dtype: float64}
+        - {data: [2, 0]}
+      python: |
+        return nn.NLLLoss(inputs[0]).to(torch.float64)(*inputs[1:]), inputs[0]
+      cpp: |
+        const auto weight = inputs[0];
+        torch::nn::NLLLoss loss(torch::nn::NLLLossOptions().weight(weight.clone()));
+        loss->to(torch::kFloat64);
+        return std::tuple(loss(inputs[1], inputs[2]), weight);
 
 gaps:
   - id: absent-linear-cross-entropy

@@ -29,7 +29,9 @@ known:
       Python adds the margin to the positive distance and then subtracts the negative one, which
       rounds the margin away when the distances are large. C++ adds the margin last. From 2.14
       `clamp_min` has no gradient at its bound, so a loss that Python rounds to 0 loses that too.
-    workaround: Compute in float64, where the two agree. C++'s order is the more accurate.
+    workaround: >
+      To get Python's result, write the loss out and add the margin first. C++'s order is the more
+      accurate.
     apis: *with_distance
     when: >
       args.anchor.dtype != 'float64'
@@ -46,6 +48,18 @@ known:
         python_torch: ">=2.14"
     recorded: true
     example: torch.nn.TripletMarginWithDistanceLoss/margin-far-below-the-distances
+    proof:
+      inputs:
+        - {data: [[0.0], [0.0]]}
+        - {data: [[16777218.0], [1.0]]}
+        - {data: [[-16777216.0], [1.5]]}
+      python: |
+        return nn.TripletMarginWithDistanceLoss(margin=1.0)(*inputs)
+      cpp: |
+        const double margin = 1.0;
+        const auto to_positive = torch::pairwise_distance(inputs[0], inputs[1]);
+        const auto to_negative = torch::pairwise_distance(inputs[0], inputs[2]);
+        return (margin + to_positive - to_negative).clamp_min(0).mean();
 
   - id: triplet-with-distance-module
     title: TripletMarginWithDistanceLoss cannot own a module as its distance function
@@ -65,6 +79,7 @@ known:
       The derivative of `clamp_min` tested `self >= min`, and now tests `self > min`. So a pair that
       lies exactly on the margin of a loss no longer counts in its gradient. `normalize` clamps the
       norm to an eps that float16 rounds to 0, where a zero vector's gradient was NaN and is infinite.
+    workaround: To keep the older gradient, write the loss out with `torch::where` for the clamp.
     apis:
       - torch.nn.HingeEmbeddingLoss
       - torch.nn.CosineEmbeddingLoss
@@ -116,3 +131,17 @@ known:
     # The frontends agree within either release, so this shows only in a mixed pair.
     python_torch: "==2.13.*"
     libtorch: ">=2.14"
+    proof:
+      api: torch.nn.MarginRankingLoss
+      python_torch: "<2.14"
+      inputs:
+        - {data: [1.5, 1.0, 3.0]}
+        - {data: [1.0, 2.0, 1.0]}
+        - {data: [1.0, 1.0, 1.0], requires_grad: false}
+      python: |
+        return nn.MarginRankingLoss(margin=0.5)(*inputs)
+      cpp: |
+        const double margin = 0.5;
+        const auto first = inputs[0], second = inputs[1], target = inputs[2];
+        const auto shortfall = -target * (first - second) + margin;
+        return torch::where(shortfall < 0, 0.0, shortfall).mean();

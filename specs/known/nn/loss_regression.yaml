@@ -13,6 +13,13 @@ known:
       - {aspect: gradients, what: values, within: 0.01, when: "any(t.dtype in ['float16', 'bfloat16'] for t in tensors)"}
       - {aspect: gradients, what: values, within: 1.0e-6}
     example: torch.nn.L1Loss/scalar-target-of-a-wider-dtype
+    proof:
+      inputs: [{shape: [2, 3]}, {data: 0.5, dtype: float64}]
+      python: |
+        return nn.L1Loss()(*inputs)
+      cpp: |
+        const auto both = torch::broadcast_tensors({inputs[0], inputs[1]});
+        return torch::nn::L1Loss()(both[0], both[1]);
 
   - id: smooth-l1-zero-beta
     title: SmoothL1Loss with beta 0 has a gradient where the error is zero, and takes only floats
@@ -38,6 +45,12 @@ known:
       - {aspect: raises, cpp: "smooth_l1_backward.* not implemented for 'Half'", libtorch: "<2.10"}
     recorded: true
     example: torch.nn.SmoothL1Loss/zero-beta-at-zero-error
+    proof:
+      inputs: [{data: [1.0, 2.0]}, {data: [1.0, 3.0]}]
+      python: |
+        return nn.SmoothL1Loss(beta=0.0)(*inputs)
+      cpp: |
+        return torch::nn::L1Loss()(inputs[0], inputs[1]);
 
   - id: loss-elementwise-mean
     title: The losses have no reduction called elementwise_mean

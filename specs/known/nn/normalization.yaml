@@ -66,6 +66,15 @@ known:
       - {aspect: result, what: requires_grad, python: "True", when: no_grad}
       - {aspect: gradients, what: structure, cpp: ^None$, when: no_grad}
     example: torch.nn.LocalResponseNorm/empty-batch-of-images
+    proof:
+      inputs: [{shape: [0, 5, 3]}, {shape: [2, 5, 3]}]
+      python: |
+        norm = nn.LocalResponseNorm(3)
+        return norm(inputs[0]), norm(inputs[1])
+      cpp: |
+        torch::nn::LocalResponseNorm norm(3);
+        const auto normalise = [&](const torch::Tensor& x) { return x.numel() == 0 ? x : norm(x); };
+        return std::tuple(normalise(inputs[0]), normalise(inputs[1]));
 
   - id: cross-map-lrn-even-size-gradient
     title: CrossMapLRN2d has another gradient for an even size
@@ -73,7 +82,6 @@ known:
       The backward pass offsets its window by `size - (size - 1) / 2`. Python divides as floats and then
       truncates, and C++ divides as integers, so for an even size its window lies one channel further.
       For size 2 that is out of range, and the backward pass throws.
-    workaround: Use an odd size.
     apis: [torch.nn.CrossMapLRN2d]
     when: args.size % 2 == 0 and args.size > 0
     shows:

@@ -21,6 +21,12 @@ known:
       - {aspect: result, what: values, within: 1.0e-30, when: args.value == 0}
     recorded: true
     example: torch.nn.functional.pad/negative-zero
+    proof:
+      inputs: [{data: [1.0, -2.0]}]
+      python: |
+        return F.pad(inputs[0], [1, 0], value=-0.0)
+      cpp: |
+        return torch::constant_pad_nd(inputs[0], {1, 0}, -0.0);
 
 gaps:
   - id: absent-circular-pad

@@ -36,6 +36,14 @@ known:
     recorded: true
     example: torch.nn.LPPool1d/infinite-norm
     python_torch: ">=2.13"
+    proof:
+      python_torch: ">=2.13"
+      inputs: [{data: [[[3.0, -4.0, -0.5, 2.0]]]}]
+      python: |
+        return nn.LPPool1d(torch.inf, 2)(inputs[0]), nn.LPPool1d(-torch.inf, 2)(inputs[0])
+      cpp: |
+        torch::nn::MaxPool1d pool(2);
+        return std::tuple(pool(inputs[0].abs()), -pool(-inputs[0].abs()));
 
   - id: lp-pool-zero-norm
     title: LPPool accepts a norm of 0
@@ -55,7 +63,8 @@ known:
     reason: >
       In Python an integer norm keeps the powers integers, so their average is truncated, or refused
       for types narrower than int64. C++'s `norm_type` is a double, which makes them floats.
-    workaround: C++ has the exact result. Python gives it too if the norm is written as a float.
+    workaround: >
+      C++ has the exact result. To get Python's truncated one, average the integer powers yourself.
     apis: ["torch.nn.functional.lp_pool?d"]
     when: kind(args.norm_type) == 'int' and not inputs[0].is_floating and not inputs[0].is_complex
     shows:
@@ -64,6 +73,13 @@ known:
       - {aspect: raises, python: Integers to negative integer powers}
     recorded: true
     example: torch.nn.functional.lp_pool1d/integer-input
+    proof:
+      inputs: [{data: [[[1, 2, 3, 6]]]}]
+      python: |
+        return F.lp_pool1d(inputs[0], 2, 2)
+      cpp: |
+        const int64_t norm = 2, kernel = 2;
+        return torch::avg_pool1d(inputs[0].pow(norm), kernel).mul(kernel).pow(1.0 / norm);
 
   - id: lp-pool1d-kernel-in-a-list
     title: LPPool1d takes its kernel size in a list in C++ only

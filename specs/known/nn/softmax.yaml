@@ -15,6 +15,12 @@ known:
       - {aspect: gradients, what: values}
     recorded: true
     example: torch.nn.functional.gumbel_softmax/transposed-logits
+    proof:
+      inputs: [{shape: [2, 3], view: [{t: []}]}]
+      python: |
+        return F.gumbel_softmax(inputs[0])
+      cpp: |
+        return torch::nn::functional::gumbel_softmax(inputs[0].contiguous());
 
 gaps:
   - id: softmax-implicit-dim

@@ -11,6 +11,13 @@ known:
       - {aspect: result, what: requires_grad, python: "True"}
       - {aspect: raises, python: Only Tensors of floating point and complex dtype can require}
     example: torch.Tensor.new_zeros/requires-grad
+    proof:
+      api: torch.Tensor.new_ones
+      inputs: [{data: 1.0, dtype: float64}]
+      python: |
+        return inputs[0].new_ones((2, 3), requires_grad=True)
+      cpp: |
+        return inputs[0].new_ones({2, 3}).requires_grad_();
 
   - id: factory-without-a-meta-kernel
     title: randperm, tril_indices and triu_indices cannot make a meta tensor

@@ -23,6 +23,14 @@ known:
       - {aspect: raises, cpp: "Dimension out of range|dim and shape arguments must have the same length"}
     recorded: true
     example: torch.fft.hfftn/default-dims
+    proof:
+      inputs: [{shape: [2, 3, 4]}]
+      python: |
+        return [f(inputs[0]) for f in (torch.fft.hfftn, torch.fft.ihfftn) for _ in range(2)]
+      cpp: |
+        const auto x = inputs[0];
+        return std::vector{torch::fft::hfftn(x, std::nullopt, {0, 1, 2}), torch::fft_hfftn(x),
+                           torch::fft::ihfftn(x, std::nullopt, {0, 1, 2}), torch::fft_ihfftn(x)};
 
 gaps:
   - id: fft-out

@@ -15,6 +15,11 @@ known:
       - {aspect: inference, what: dtype, cpp: float32}
       - {aspect: raises, python: Only Tensors of floating point and complex dtype can require}
     example: torch.randint/device-without-dtype
+    proof:
+      python: |
+        return torch.randint(0, 10, (8,), device="cpu")
+      cpp: |
+        return torch::randint(0, 10, {8}, torch::TensorOptions(torch::kCPU).dtype(torch::kLong));
 
   - id: randint-bounds-unchecked-on-meta
     title: On the meta device only Python checks that low is below high

@@ -72,7 +72,6 @@ known:
     reason: >
       The CPU and CUDA kernels give different shapes to the three results that the backward pass
       needs. Python's meta kernel follows the CPU only for a fake tensor that names it.
-    workaround: Rely on the shape of the first result alone.
     apis: [torch.embedding_bag]
     device: cpu
     shows:

@@ -11,6 +11,12 @@ known:
       - {aspect: result, what: dtype, python: ^complex64$, cpp: ^complex128$}
       - {aspect: inference, what: dtype, python: complex64, cpp: complex128}
     example: torch.tensor/complex-numbers
+    proof:
+      python: |
+        return torch.tensor([0.1 + 2j, 3j])
+      cpp: |
+        using Complex = c10::complex<double>;
+        return torch::tensor({Complex(0.1, 2), Complex(0, 3)}, torch::kComplexFloat);
 
   - id: literal-of-mixed-types
     title: torch::tensor refuses a literal whose numbers differ in type

@@ -22,3 +22,9 @@ known:
       - {aspect: raises, cpp: "mean\\(\\): could not infer output dtype"}
     recorded: true
     example: torch.hinge_embedding_loss/default-reduction
+    proof:
+      inputs: [{data: [0.25, 0.5]}, {data: [1.0, -1.0], requires_grad: false}]
+      python: |
+        return torch.hinge_embedding_loss(*inputs)
+      cpp: |
+        return torch::hinge_embedding_loss(inputs[0], inputs[1], /*margin=*/1, at::Reduction::None);

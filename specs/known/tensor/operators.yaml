@@ -41,6 +41,13 @@ known:
       - {aspect: raises, python: "Subtraction, the `-` operator, with a bool tensor"}
     recorded: true
     example: torch.Tensor.__rsub__/float-and-integer-tensor
+    proof:
+      inputs: [{data: [2, -3, 4]}]
+      python: |
+        return 7.5 - inputs[0], 7.5 / inputs[0], 7.5 % inputs[0]
+      cpp: |
+        const auto x = inputs[0];
+        return std::tuple(torch::rsub(x, 7.5), x.reciprocal() * 7.5, torch::remainder(7.5, x));
 
   - id: reflected-division-by-a-reciprocal
     title: number / tensor is infinite in Python where 1 / tensor overflows
@@ -62,6 +69,12 @@ known:
         when: inputs[0].dtype == 'float16' and all(abs(v) > 4096 for v in inputs[0].values)
     recorded: true
     example: torch.Tensor.__rtruediv__/divisor-whose-reciprocal-overflows
+    proof:
+      inputs: [{data: [1e-5, 3.0], dtype: float16, requires_grad: false}]
+      python: |
+        return 0.125 / inputs[0]
+      cpp: |
+        return inputs[0].reciprocal() * 0.125;
 
   - id: reflected-division-gradient-rounding
     title: The gradients of a reflected division round differently, which shows in float16 and bfloat16
@@ -74,6 +87,12 @@ known:
       - {aspect: gradients, what: values, within: 0.003, when: "inputs[0].dtype == 'float16'"}
       - {aspect: gradients, what: values, within: 0.01, when: "inputs[0].dtype == 'bfloat16'"}
     example: torch.Tensor.__rtruediv__/gradients-in-float16
+    proof:
+      inputs: [{shape: [256], range: [1, 9], dtype: float16}]
+      python: |
+        return 3.7 / inputs[0]
+      cpp: |
+        return inputs[0].reciprocal() * 3.7;
 
   - id: reflected-division-by-complex-zero
     title: number / complex zero is NaN in Python, where C++ has an infinite part
@@ -87,6 +106,12 @@ known:
       - {aspect: result, what: values, python: 'nan\+nanj', cpp: 'inf\+nanj'}
     recorded: true
     example: torch.Tensor.__rtruediv__/complex-zero-divisor
+    proof:
+      inputs: [{data: [0j, 1+2j], requires_grad: false}]
+      python: |
+        return 2.0 / inputs[0]
+      cpp: |
+        return inputs[0].reciprocal() * 2.0;
 
   - id: reflected-remainder-derivative
     title: number % tensor can be differentiated only in C++

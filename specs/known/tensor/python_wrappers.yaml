@@ -9,6 +9,14 @@ known:
       - {aspect: result, what: structure, where: ^result$}
     recorded: true
     example: torch.unique/values-alone
+    proof:
+      inputs: [{data: [3, 3, 1, 3]}]
+      python: |
+        return torch.unique(inputs[0]), *torch.unique_consecutive(inputs[0], return_counts=True)
+      cpp: |
+        const auto values = std::get<0>(torch::_unique2(inputs[0]));
+        const auto runs = torch::unique_consecutive(inputs[0], false, /*return_counts=*/true);
+        return std::tuple(values, std::get<0>(runs), std::get<2>(runs));
 
   - id: norm-by-name
     title: norm takes no 'fro' or 'nuc'

@@ -15,7 +15,6 @@ known:
   - id: quantize-predicts-a-float
     title: On the meta device, Python's quantize_per_tensor keeps the input's dtype
     reason: Its meta kernel, which is written in Python, does not look at the dtype that was asked for.
-    workaround: Take the dtype from the argument.
     apis: [torch.quantize_per_tensor]
     shows:
       - {aspect: inference, what: dtype, python: "^predicted float32, real q"}

@@ -16,6 +16,16 @@ known:
       - {aspect: raises, cpp: Only Tensors of floating point and complex dtype can require grad}
     recorded: true
     example: torch.sparse_coo_tensor/another-dtype
+    proof:
+      inputs: [{data: [[0, 1], [2, 0]]}, {data: [1.5, 2.5], requires_grad: false}]
+      python: |
+        wider = torch.sparse_coo_tensor(*inputs, (2, 3), dtype=torch.float64)
+        return wider, torch.sparse_coo_tensor(*inputs, (2, 3), device="meta")
+      cpp: |
+        const auto indices = inputs[0], values = inputs[1];
+        return std::tuple(
+            torch::sparse_coo_tensor(indices, values.to(torch::kFloat64), {2, 3}),
+            torch::sparse_coo_tensor(indices.to(torch::kMeta), values.to(torch::kMeta), {2, 3}));
 
   - id: sparse-coo-indices-not-converted
     title: sparse_coo_tensor takes only int64 indices
@@ -53,6 +63,12 @@ known:
       - {aspect: raises, python: '^raised in backward: .*The size of tensor a \(0\) must match'}
       - {aspect: raises, python: '^raised in backward: IndexError: index \d+ is out of bounds'}
     example: torch.sparse_coo_tensor/values-that-require-grad
+    proof:
+      inputs: [{data: [[0, 1], [2, 0]]}, {data: [1.5, 2.5]}]
+      python: |
+        return torch.sparse_coo_tensor(*inputs, (2, 3))
+      cpp: |
+        return at::sparse_coo_tensor(inputs[0], /*values=*/inputs[1], {2, 3});
 
 gaps:
   - id: sparse-check-invariants

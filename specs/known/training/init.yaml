@@ -63,6 +63,16 @@ known:
       - {aspect: raises, python: geqrf_cpu. not implemented|sign is not intended to support complex}
     recorded: true
     example: torch.nn.init.orthogonal_/tall-matrix[float64]
+    proof:
+      python: |
+        return nn.init.orthogonal_(torch.empty(5, 4, dtype=torch.float64))
+      cpp: |
+        const auto weight = torch::empty({5, 4}, torch::kFloat64);
+        const auto previous = torch::get_default_dtype();
+        torch::set_default_dtype(weight.dtype());
+        torch::nn::init::orthogonal_(weight);
+        torch::set_default_dtype(previous);
+        return weight;
 
   - id: init-orthogonal-no-rows
     title: orthogonal_ crashes on a tensor without rows

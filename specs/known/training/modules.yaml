@@ -19,16 +19,43 @@ known:
         python: ^int64$
         when: args.track_running_stats and args.input.dtype != 'float32'
     example: torch.nn.Module/cast-with-an-integer-buffer
+    proof:
+      python: |
+        model = nn.BatchNorm1d(2)
+        model.num_batches_tracked.fill_(2049)
+        model.to(torch.float16)
+        return dict(model.named_parameters()), dict(model.named_buffers())
+      cpp: |
+        torch::nn::BatchNorm1d model(2);
+        model->num_batches_tracked.fill_(2049);
+        for (const auto& tensors : {model->parameters(), model->buffers()})
+          for (const auto& tensor : tensors)
+            if (tensor.is_floating_point()) tensor.set_data(tensor.to(torch::kFloat16));
+        return std::tuple(model->named_parameters(), model->named_buffers());
 
   - id: module-to-leaves-gradients
     title: Casting a module leaves its gradients in the old dtype
     reason: Python converts each parameter's gradient with it. C++ replaces only its data.
-    workaround: Call `zero_grad()` before the cast.
+    workaround: After the cast, convert each gradient through `mutable_grad()`.
     apis: [torch.nn.Module]
     when: case == 'cast-after-backward'
     shows:
       - {aspect: result, what: dtype, python: float64, cpp: float32}
     example: torch.nn.Module/cast-after-backward
+    proof:
+      inputs: [{shape: [4, 3], requires_grad: false}]
+      python: |
+        model = nn.Linear(3, 2)
+        model(inputs[0]).sum().backward()
+        model.to(torch.float64)
+        return model.weight.grad, model.bias.grad
+      cpp: |
+        torch::nn::Linear model(3, 2);
+        model(inputs[0]).sum().backward();
+        model->to(torch::kFloat64);
+        for (auto& p : model->parameters())
+          if (p.grad().defined()) p.mutable_grad() = p.grad().to(p.dtype());
+        return std::tuple(model->weight.grad(), model->bias.grad());
 
   - id: module-to-integer-dtype
     title: A frozen module can be cast to an integer dtype
@@ -43,7 +70,9 @@ known:
     reason: >
       `clone` calls `reset()`, which initialises new weights, and then copies the old ones in.
       Python's `deepcopy` draws nothing. A Transformer clones its layers before it initialises them.
-    workaround: Seed after cloning. For a Transformer, copy the weights from Python.
+    workaround: >
+      Save the generator's state before `clone()`, and restore it afterwards. This does not reach
+      the clones that a Transformer's constructor makes.
     apis: [torch.nn.Module, torch.nn.Transformer, torch.nn.TransformerEncoder, torch.nn.TransformerDecoder]
     when: >
       case == 'clone-then-draw' or any(
@@ -62,6 +91,17 @@ known:
         when: "'custom_decoder' in given and 'custom_encoder' not in given"
     recorded: true
     example: torch.nn.Module/clone-then-draw
+    proof:
+      python: |
+        cloned = copy.deepcopy(nn.Linear(3, 2))
+        return dict(cloned.named_parameters()), torch.rand(2)
+      cpp: |
+        torch::nn::Linear model(3, 2);
+        auto generator = torch::globalContext().defaultGenerator(torch::kCPU);
+        const auto state = generator.get_state();
+        const auto cloned = model->clone();
+        generator.set_state(state);
+        return std::tuple(cloned->named_parameters(), torch::rand({2}));
 
   - id: module-clone-unfreezes
     title: The clone of a frozen parameter is trainable
@@ -73,13 +113,28 @@ known:
       - {aspect: result, what: values, where: 'result\[0\]', python: 'False', cpp: 'True'}
     recorded: true
     example: torch.nn.Module/clone-of-a-frozen-layer
+    proof:
+      python: |
+        model = nn.BatchNorm1d(3)
+        model.weight.requires_grad_(False)
+        return dict(copy.deepcopy(model).named_parameters())
+      cpp: |
+        torch::nn::BatchNorm1d model(3);
+        model->weight.requires_grad_(false);
+        const auto cloned = model->clone();
+        auto parameters = cloned->named_parameters();
+        for (const auto& original : model->named_parameters())
+          parameters[original.key()].requires_grad_(original->requires_grad());
+        return cloned->named_parameters();
 
   - id: module-clone-rebuilds-sequential
     title: The clone of a Sequential loses its children's names and its eval mode
     reason: >
       `Sequential::clone` makes a new Sequential and appends a clone of each child without a name.
       The children keep their mode, and the container reports that it is training.
-    workaround: Build the copy with `push_back(name, child)`, and call `eval()` on it.
+    workaround: >
+      Make a new Sequential in the original's mode, and add a clone of each child with
+      `push_back(name, child)`.
     apis: [torch.nn.Module]
     when: case in ('clone-with-a-named-child', 'clone-in-eval-mode')
     shows:
@@ -87,6 +142,21 @@ known:
       - {aspect: result, what: values, where: 'result\[0\]', python: 'False', cpp: 'True'}
     recorded: true
     example: torch.nn.Module/clone-with-a-named-child
+    proof:
+      python: |
+        model = nn.Sequential()
+        model.add_module("norm", nn.BatchNorm1d(3))
+        cloned = copy.deepcopy(model.eval())
+        return dict(cloned.named_parameters()), cloned.training, cloned[0].training
+      cpp: |
+        torch::nn::Sequential model, cloned;
+        model->push_back("norm", torch::nn::BatchNorm1d(3));
+        model->eval();
+        cloned->train(model->is_training());
+        const auto names = model->named_children().keys();
+        for (const auto& child : *model) cloned->push_back(names[cloned->size()], child.clone());
+        return std::tuple(cloned->named_parameters(), cloned->is_training(),
+                          cloned[0]->is_training());
 
   - id: module-clone-unties
     title: Cloning unties shared weights
@@ -98,6 +168,24 @@ known:
       - {aspect: result, what: values, python: 'True', cpp: 'False'}
     recorded: true
     example: torch.nn.Module/clone-of-a-shared-layer
+    proof:
+      python: |
+        shared = nn.PReLU()
+        model = nn.Sequential(shared, shared)
+        nn.init.normal_(shared.weight)
+        cloned = copy.deepcopy(model)
+        return cloned[0].weight is cloned[1].weight, cloned[1].weight
+      cpp: |
+        const auto build = [] {
+          torch::nn::PReLU shared;
+          return torch::nn::Sequential(shared, shared);
+        };
+        const auto model = build(), cloned = build();
+        const auto from = model->parameters(), to = cloned->parameters();
+        torch::nn::init::normal_(from[0]);  // Stands for training.
+        torch::NoGradGuard no_grad;
+        for (size_t i = 0; i < from.size(); ++i) to[i].copy_(from[i]);  // Likewise for buffers().
+        return std::tuple(to[0].is_same(to[1]), to[1]);
 
   - id: module-clone-added-buffer
     title: A module cannot be cloned once a buffer has been added to it
@@ -113,7 +201,7 @@ known:
     reason: >
       Python's `parameters()`, `children()` and `modules()` leave out what they have met before.
       C++'s do not, and an optimizer updates a parameter once for each time that it is listed.
-    workaround: Remove repeats from `parameters()` with `Tensor::is_same`, or register the layer once.
+    workaround: Remove repeats from `parameters()` with `Tensor::is_same`.
     apis: [torch.nn.Module]
     when: case in ('shared-layer-is-listed', 'shared-layer-is-trained')
     shows:
@@ -122,6 +210,27 @@ known:
       - {aspect: result, what: values, where: 'result\[1\]', python: '^\[\['}
     recorded: true
     example: torch.nn.Module/shared-layer-is-listed
+    proof:
+      inputs: [{shape: [3, 2], requires_grad: false}]
+      python: |
+        layer = nn.Linear(2, 2)
+        model = nn.Sequential(layer, layer)
+        sgd = torch.optim.SGD(model.parameters(), lr=0.5)
+        model(inputs[0]).sum().backward()
+        sgd.step()
+        return list(model.parameters())
+      cpp: |
+        torch::nn::Linear layer(2, 2);
+        torch::nn::Sequential model(layer, layer);
+        std::vector<torch::Tensor> distinct;
+        for (const auto& p : model->parameters()) {
+          const auto is_p = [&](const torch::Tensor& seen) { return seen.is_same(p); };
+          if (std::none_of(distinct.begin(), distinct.end(), is_p)) distinct.push_back(p);
+        }
+        torch::optim::SGD sgd(distinct, 0.5);
+        model->forward(inputs[0]).sum().backward();
+        sgd.step();
+        return distinct;
 
   - id: module-assignment-does-not-register
     title: A weight that is tied by assignment is used, but the old one is listed and saved
@@ -135,6 +244,19 @@ known:
       - {aspect: result, what: values, where: 'result\[1\] weight'}
     recorded: true
     example: torch.nn.Module/weight-tied-by-assignment
+    proof:
+      inputs: [{shape: [4, 2]}]
+      python: |
+        model = nn.Module()
+        model.embedding = nn.Embedding(3, 2)
+        model.head = nn.Linear(2, 3, bias=False, device="meta")  # It draws no weights there.
+        model.head.weight = model.embedding.weight
+        return model.head(inputs[0]), dict(model.named_parameters())
+      cpp: |
+        torch::nn::Module model;
+        const auto embedding = model.register_module("embedding", torch::nn::Embedding(3, 2));
+        const auto logits = torch::nn::functional::linear(inputs[0], embedding->weight);
+        return std::tuple(logits, model.named_parameters());
 
   - id: module-apply-parents-first
     title: apply visits a module before its children
@@ -148,6 +270,21 @@ known:
       - {aspect: result, what: values}
     recorded: true
     example: torch.nn.Module/apply-visits-every-module
+    proof:
+      python: |
+        model = nn.Sequential(nn.ReLU(), nn.Tanh())
+        visited = []
+        model.apply(lambda module: visited.append(f"torch::nn::{type(module).__name__}Impl"))
+        return visited
+      cpp: |
+        torch::nn::Sequential model(torch::nn::ReLU{}, torch::nn::Tanh{});
+        std::vector<std::string> visited;
+        std::function<void(torch::nn::Module&)> visit = [&](torch::nn::Module& module) {
+          for (const auto& child : module.children()) visit(*child);
+          visited.push_back(module.name());
+        };
+        visit(*model);
+        return visited;
 
   - id: module-buffer-registered-twice
     title: A buffer cannot be registered again

@@ -34,6 +34,24 @@ known:
     recorded: true
     example: torch.optim.SGD/group-turns-weight-decay-off
     libtorch: ">=2.12"
+    proof:
+      inputs: [{shape: [4, 3], requires_grad: false}]
+      python: |
+        model = nn.Linear(3, 2)
+        groups = [{"params": [model.weight]}, {"params": [model.bias], "weight_decay": 0}]
+        sgd = torch.optim.SGD(groups, lr=0.1, weight_decay=0.5)
+        model(inputs[0]).sum().backward()
+        sgd.step()
+        return list(model.parameters())
+      cpp: |
+        torch::nn::Linear model(3, 2);
+        torch::optim::SGD sgd(std::vector{model->weight},
+                              torch::optim::SGDOptions(0.1).weight_decay(0.5));
+        sgd.add_param_group(torch::optim::OptimizerParamGroup({model->bias}));
+        static_cast<torch::optim::SGDOptions&>(sgd.param_groups()[1].options()).weight_decay(0);
+        model(inputs[0]).sum().backward();
+        sgd.step();
+        return model->parameters();
 
   - id: optimizer-group-inherits-nothing
     title: A parameter group that sets one option loses all of the optimizer's others
@@ -65,6 +83,26 @@ known:
     recorded: true
     example: torch.optim.Adam/adapts-its-steps[group:eps=0.1]
     libtorch: "<2.12"
+    proof:
+      api: torch.optim.SGD
+      inputs: [{shape: [4, 3], requires_grad: false}]
+      python: |
+        model = nn.Linear(3, 2)
+        groups = [{"params": [model.weight]}, {"params": [model.bias], "lr": 0.25}]
+        sgd = torch.optim.SGD(groups, lr=0.1, weight_decay=0.5)
+        model(inputs[0]).sum().backward()
+        sgd.step()
+        return list(model.parameters())
+      cpp: |
+        torch::nn::Linear model(3, 2);
+        const auto defaults = torch::optim::SGDOptions(0.1).weight_decay(0.5);
+        torch::optim::SGD sgd(std::vector{model->weight}, defaults);
+        auto own = std::make_unique<torch::optim::SGDOptions>(defaults);
+        own->lr(0.25);
+        sgd.add_param_group(torch::optim::OptimizerParamGroup({model->bias}, std::move(own)));
+        model(inputs[0]).sum().backward();
+        sgd.step();
+        return model->parameters();
 
   - id: optimizer-parameter-in-two-groups
     title: A parameter in two groups is accepted, and updated twice
@@ -99,6 +137,26 @@ known:
       - {aspect: state, what: values, python: j}
     recorded: true
     example: torch.optim.Adam/complex-parameter
+    proof:
+      api: torch.optim.RMSprop
+      inputs: [{shape: [3], dtype: complex64, requires_grad: false}]
+      python: |
+        weight = inputs[0].clone().requires_grad_()
+        rmsprop = torch.optim.RMSprop([weight], lr=0.1)
+        for _ in range(3):
+            rmsprop.zero_grad()
+            weight.abs().sum().backward()
+            rmsprop.step()
+        return weight
+      cpp: |
+        const auto pairs = torch::view_as_real(inputs[0]).clone().requires_grad_();
+        torch::optim::RMSprop rmsprop(std::vector{pairs}, torch::optim::RMSpropOptions(0.1));
+        for (int step = 0; step < 3; ++step) {
+          rmsprop.zero_grad();
+          torch::view_as_complex(pairs).abs().sum().backward();
+          rmsprop.step();
+        }
+        return torch::view_as_complex(pairs);
 
   - id: optimizer-complex-amsgrad
     title: amsgrad refuses complex parameters
@@ -117,7 +175,9 @@ known:
       Both sides call `mul_(factor)`. C++'s overload for a number passes it as the first operand,
       which the CPU kernel rounds to the tensor's dtype: in bfloat16, 0.999 becomes 1. Python
       passes it second, where it stays a float.
-    workaround: Keep the parameters, the optimizer's state and CrossMapLRN2d's input in float32.
+    workaround: >
+      For an optimizer, write the step yourself, and give `mul_` the factor as a 0-d tensor. This is
+      SGD with momentum.
     apis: [torch.optim.SGD, torch.optim.Adam, torch.optim.AdamW, torch.optim.RMSprop, torch.nn.CrossMapLRN2d]
     when: >
       'LRN' in api or any(factor * 256 % 1 != 0 for factor in
@@ -140,13 +200,33 @@ known:
       - {aspect: gradients, what: values, within: 0.02, when: *bfloat16}
     recorded: true
     example: torch.optim.SGD/momentum-and-weight-decay[bfloat16]
+    proof:
+      inputs:
+        - {shape: [64], dtype: bfloat16, requires_grad: false}
+        - {shape: [5, 64], dtype: bfloat16, requires_grad: false}
+      python: |
+        weight = inputs[0].clone()
+        sgd = torch.optim.SGD([weight], lr=0.05, momentum=0.9)
+        for gradient in inputs[1]:
+            weight.grad = gradient
+            sgd.step()
+        return weight, sgd.state[weight]["momentum_buffer"]
+      cpp: |
+        const double lr = 0.05;
+        const auto momentum = torch::scalar_tensor(0.9);
+        const auto weight = inputs[0].clone(), velocity = torch::zeros_like(weight);
+        for (const auto& gradient : inputs[1].unbind()) {
+          velocity.mul_(momentum).add_(gradient);
+          weight.add_(velocity, -lr);
+        }
+        return std::tuple(weight, velocity);
 
   - id: optimizer-half-precision-average
     title: In half precision, the running average of the gradients is rounded differently
     reason: >
       Python updates it with one `lerp_`, which rounds once. C++ uses `mul_` and then `add_`, which
       round the weight and each result.
-    workaround: Keep the parameters and the optimizer's state in float32.
+    workaround: Write the step yourself, and update the average with `lerp_`. This is Adam.
     apis: [torch.optim.Adam, torch.optim.AdamW, torch.optim.RMSprop]
     when: >
       any(parameter.dtype in ('float16', 'bfloat16') for parameter in inputs)
@@ -155,6 +235,30 @@ known:
     shows: [*float16-parameters, *bfloat16-parameters, *float16-state, *bfloat16-state]
     recorded: true
     example: torch.optim.Adam/half-precision-with-exact-betas
+    proof:
+      inputs:
+        - {shape: [64], dtype: bfloat16, requires_grad: false}
+        - {shape: [5, 64], dtype: bfloat16, requires_grad: false}
+      python: |
+        weight = inputs[0].clone()
+        adam = torch.optim.Adam([weight], lr=0.25)
+        for gradient in inputs[1]:
+            weight.grad = gradient
+            adam.step()
+        return weight, adam.state[weight]["exp_avg"]
+      cpp: |
+        const double lr = 0.25, beta1 = 0.9, beta2 = 0.999, eps = 1e-8;
+        const auto weight = inputs[0].clone();
+        const auto average = torch::zeros_like(weight), squares = torch::zeros_like(weight);
+        int step = 0;
+        for (const auto& gradient : inputs[1].unbind()) {
+          ++step;
+          average.lerp_(gradient, 1 - beta1);
+          squares.mul_(torch::scalar_tensor(beta2)).addcmul_(gradient, gradient, 1 - beta2);
+          const auto scale = squares.sqrt() / std::sqrt(1 - std::pow(beta2, step)) + eps;
+          weight.addcdiv_(average, scale, -lr / (1 - std::pow(beta1, step)));
+        }
+        return std::tuple(weight, average);
 
   - id: optimizer-average-of-infinite-gradient
     title: An infinite gradient leaves a running average NaN on one side and infinite on the other
@@ -252,7 +356,6 @@ known:
       Python gives the search the evaluations that are left of max_eval, and C++ always gives it 25.
       That shows when few are left, or when the search does not end by itself: where the gradients do
       not belong to the loss, or the loss is not finite.
-    workaround: Use a max_eval that the search does not reach, such as the default.
     apis: [torch.optim.LBFGS]
     when: args.line_search_fn == 'strong_wolfe'
     shows:
@@ -284,6 +387,31 @@ known:
       - {aspect: state, what: [values, names, structure]}
     recorded: true
     example: torch.optim.LBFGS/group-sets-max-eval
+    proof:
+      inputs: [{data: [1.0, -2.0], dtype: float64, requires_grad: false}]
+      python: |
+        weight = inputs[0].clone().requires_grad_()
+        lbfgs = torch.optim.LBFGS([{"params": [weight], "max_eval": 2}], lr=0.1, max_iter=4)
+
+        def closure():
+            lbfgs.zero_grad()
+            loss = weight.square().sum()
+            loss.backward()
+            return loss
+
+        lbfgs.step(closure)
+        return weight
+      cpp: |
+        const auto weight = inputs[0].clone().requires_grad_();
+        torch::optim::LBFGS lbfgs(std::vector{weight},
+                                  torch::optim::LBFGSOptions(0.1).max_iter(4).max_eval(2));
+        lbfgs.step([&] {
+          lbfgs.zero_grad();
+          const auto loss = weight.square().sum();
+          loss.backward();
+          return loss;
+        });
+        return weight;
 
   - id: lbfgs-group-max-eval-none
     title: LBFGS accepts a parameter group whose max_eval is None
@@ -300,7 +428,6 @@ known:
       Python works out step lengths as tensors of the parameters' dtype, and C++ as doubles. The
       history is made of small differences, which magnify that: at once in half precision, and in
       float32 over many short steps.
-    workaround: Use float64 parameters.
     apis: [torch.optim.LBFGS]
     when: >
       any(parameter.dtype in ('float16', 'bfloat16')
@@ -316,7 +443,6 @@ known:
       On a quadratic loss an lr of 0.1 lands exactly on the search's curvature bound of 0.9, so
       rounding decides whether the step is taken. What follows has no bound, and therefore this entry
       covers its example and that case's variants alone.
-    workaround: Use float64 parameters, or another lr.
     apis: [torch.optim.LBFGS]
     when: >
       case == 'step-on-the-curvature-bound' and len(gradients) == 0

@@ -62,13 +62,32 @@ known:
     reason: >
       The best metric starts at minus infinity in Python. In C++ it starts at
       `numeric_limits<float>::min()`, which is the smallest positive float.
-    workaround: Negate the metric and use min mode.
+    workaround: Negate the metric and use min mode. Negate a relative threshold too.
     apis: &plateau [torch.optim.lr_scheduler.ReduceLROnPlateau]
     when: args.mode == 'max' and [metric for metric in metrics if metric == metric][0] <= 0
     shows: &rates
       - {aspect: result, what: values, where: 'step \d+ lr'}
     recorded: true
     example: torch.optim.lr_scheduler.ReduceLROnPlateau/maximum-of-negative-metrics
+    proof:
+      python: |
+        sgd = torch.optim.SGD([torch.ones(1)], lr=1.0)
+        scheduler = torch.optim.lr_scheduler.ReduceLROnPlateau(sgd, "max", factor=0.5, patience=0)
+        rates = []
+        for metric in [-3.0, -2.0, -2.0, -2.5, 1.0, 1.0]:
+            scheduler.step(metric)
+            rates.append(sgd.param_groups[0]["lr"])
+        return rates
+      cpp: |
+        using Plateau = torch::optim::ReduceLROnPlateauScheduler;
+        torch::optim::SGD sgd(std::vector{torch::ones({1})}, 1.0);
+        Plateau scheduler(sgd, Plateau::min, /*factor=*/0.5, /*patience=*/0, /*threshold=*/-1e-4);
+        std::vector<double> rates;
+        for (const float metric : {-3.0, -2.0, -2.0, -2.5, 1.0, 1.0}) {
+          scheduler.step(-metric);
+          rates.push_back(sgd.param_groups()[0].options().get_lr());
+        }
+        return rates;
 
   - id: plateau-maximum-absolute-threshold
     title: In max mode, ReduceLROnPlateau multiplies by an absolute threshold
@@ -82,11 +101,34 @@ known:
     shows: *rates
     recorded: true
     example: torch.optim.lr_scheduler.ReduceLROnPlateau/maximum-by-an-absolute-threshold
+    proof:
+      python: |
+        sgd = torch.optim.SGD([torch.ones(1)], lr=1.0)
+        scheduler = torch.optim.lr_scheduler.ReduceLROnPlateau(
+            sgd, "max", factor=0.5, patience=0, threshold=0.5, threshold_mode="abs"
+        )
+        rates = []
+        for metric in [4.0, 4.25, 5.0, 3.0]:
+            scheduler.step(metric)
+            rates.append(sgd.param_groups[0]["lr"])
+        return rates
+      cpp: |
+        using Plateau = torch::optim::ReduceLROnPlateauScheduler;
+        torch::optim::SGD sgd(std::vector{torch::ones({1})}, 1.0);
+        Plateau scheduler(sgd, Plateau::min, 0.5, /*patience=*/0, /*threshold=*/0.5, Plateau::abs);
+        std::vector<double> rates;
+        for (const float metric : {4.0, 4.25, 5.0, 3.0}) {
+          scheduler.step(-metric);
+          rates.push_back(sgd.param_groups()[0].options().get_lr());
+        }
+        return rates;
 
   - id: plateau-metric-in-single-precision
     title: ReduceLROnPlateau misses an improvement that a float cannot hold
     reason: C++'s `step` takes the metric as a float, and Python's as a double.
-    workaround: Keep the threshold above 1e-7 of the metric.
+    workaround: >
+      Compare the metrics yourself, as doubles. Give the scheduler a threshold of 0, and a score
+      that falls by 1 with each improvement.
     apis: *plateau
     when: >
       args.threshold < 1e-7
@@ -94,17 +136,64 @@ known:
     shows: *rates
     recorded: true
     example: torch.optim.lr_scheduler.ReduceLROnPlateau/improvement-below-single-precision
+    proof:
+      python: |
+        sgd = torch.optim.SGD([torch.ones(1)], lr=1.0)
+        scheduler = torch.optim.lr_scheduler.ReduceLROnPlateau(
+            sgd, factor=0.5, patience=0, threshold=0.0
+        )
+        rates = []
+        for metric in [1.0, 0.999999999, 0.999999999, 0.999999998]:
+            scheduler.step(metric)
+            rates.append(sgd.param_groups[0]["lr"])
+        return rates
+      cpp: |
+        using Plateau = torch::optim::ReduceLROnPlateauScheduler;
+        torch::optim::SGD sgd(std::vector{torch::ones({1})}, 1.0);
+        Plateau scheduler(sgd, Plateau::min, /*factor=*/0.5, /*patience=*/0, /*threshold=*/0);
+        double best = INFINITY;
+        float score = 0;
+        std::vector<double> rates;
+        for (const double metric : {1.0, 0.999999999, 0.999999999, 0.999999998}) {
+          if (metric < best) {
+            best = metric;
+            score -= 1;
+          }
+          scheduler.step(score);
+          rates.push_back(sgd.param_groups()[0].options().get_lr());
+        }
+        return rates;
 
   - id: plateau-factor-in-single-precision
     title: The rates of ReduceLROnPlateau drift by rounding
     reason: >
       C++ holds the factor as a float, so each reduction is off by up to 6e-8 of the rate.
+    workaround: When the scheduler reduces a rate, set that rate again with the factor as a double.
     apis: *plateau
     when: args.factor * 1024 % 1 != 0 and len(metrics) > args.patience
     shows:
       - {aspect: result, what: values, where: 'step \d+ lr', within: 1.0e-6}
     recorded: true
     example: torch.optim.lr_scheduler.ReduceLROnPlateau/seven-reductions-by-a-tenth
+    proof:
+      python: |
+        sgd = torch.optim.SGD([torch.ones(1)], lr=1.0)
+        scheduler = torch.optim.lr_scheduler.ReduceLROnPlateau(sgd, factor=0.1, patience=0)
+        for _ in range(8):
+            scheduler.step(1.0)
+        return sgd.param_groups[0]["lr"]
+      cpp: |
+        using Plateau = torch::optim::ReduceLROnPlateauScheduler;
+        const double factor = 0.1, min_lr = 0;
+        torch::optim::SGD sgd(std::vector{torch::ones({1})}, 1.0);
+        Plateau scheduler(sgd, Plateau::min, factor, /*patience=*/0);
+        auto& group = sgd.param_groups()[0].options();
+        for (int epoch = 0; epoch < 8; ++epoch) {
+          const double before = group.get_lr();
+          scheduler.step(1.0);
+          if (group.get_lr() < before) group.set_lr(std::max(before * factor, min_lr));
+        }
+        return group.get_lr();
 
   - id: plateau-min-lr-is-a-list
     title: ReduceLROnPlateau does not share one min_lr between groups

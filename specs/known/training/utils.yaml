@@ -2,18 +2,27 @@ known:
   - id: clip-grad-norm-returns-a-double
     title: clip_grad_norm_ returns a number, not a tensor
     reason: C++ reads the norm back with `item()`, which on a GPU waits for the device.
+    workaround: Make a tensor of the result with `torch::scalar_tensor`.
     apis: [torch.nn.utils.clip_grad_norm_]
     shows:
       - {aspect: result, what: structure, python: '^\w+\[\] ', cpp: '^float '}
       - {aspect: inference, what: structure, python: '^\w+\[\]', cpp: '^float '}
     recorded: true
     example: torch.nn.utils.clip_grad_norm_/one-parameter
+    proof:
+      inputs: [{shape: [2], grad: {data: [3.0, 4.0]}}]
+      python: |
+        return nn.utils.clip_grad_norm_(inputs[0], 1.0)
+      cpp: |
+        const double norm = torch::nn::utils::clip_grad_norm_(inputs[0], 1.0);
+        return torch::scalar_tensor(norm, inputs[0].options());
 
   - id: clip-grad-norm-zero-norm
     title: With a norm_type of 0, clip_grad_norm_ also counts gradients that are all zero
     reason: >
       Python takes the 0-norm of the gradients' 0-norms, which counts those that are not zero. C++
       counts the parameters that have a gradient.
+    workaround: Pass only the parameters whose gradient is not all zero.
     apis: [torch.nn.utils.clip_grad_norm_]
     when: args.norm_type == 0 and any(t.grad and not any(t.grad.values) for t in tensors)
     shows:
@@ -21,6 +30,15 @@ known:
       - {aspect: effects, what: values, where: grad$}
     recorded: true
     example: torch.nn.utils.clip_grad_norm_/zero-norm-with-a-zero-gradient
+    proof:
+      inputs: [{shape: [2], grad: {data: [1.0, 2.0]}}, {shape: [2], grad: {data: [0.0, 0.0]}}]
+      python: |
+        return nn.utils.clip_grad_norm_(inputs, 0.5, norm_type=0).item()
+      cpp: |
+        std::vector<torch::Tensor> counted;
+        for (const auto& p : inputs)
+          if (p.grad().defined() && p.grad().any().item<bool>()) counted.push_back(p);
+        return torch::nn::utils::clip_grad_norm_(counted, 0.5, /*norm_type=*/0);
 
   - id: clip-grad-norm-sparse-gradient
     title: clip_grad_norm_ accepts sparse gradients
@@ -37,7 +55,9 @@ known:
       C++ scales `grad().data()`. That is a shallow copy, and a sparse `mul_` gives the copy new
       values, so the gradient keeps its own. Python scales the gradient itself; before 2.14 it
       refuses a sparse one.
-    workaround: Work out the factor from the norm that is returned, and call `p.mutable_grad().mul_`.
+    workaround: >
+      Work out the factor from the norm that is returned, and scale each sparse gradient with
+      `p.mutable_grad().mul_`.
     apis: [torch.nn.utils.clip_grad_norm_]
     when: any(t.grad and t.grad.layout == 'sparse_coo' for t in tensors)
     shows:
@@ -46,6 +66,20 @@ known:
     recorded: true
     example: torch.nn.utils.clip_grad_norm_/sparse-gradient
     python_torch: ">=2.14"
+    proof:
+      python_torch: ">=2.14"
+      python: |
+        p = torch.ones(3, requires_grad=True)
+        p.grad = torch.tensor([3.0, 0.0, 4.0]).to_sparse()
+        nn.utils.clip_grad_norm_(p, 1.0)
+        return p.grad.to_dense()
+      cpp: |
+        const double max_norm = 1.0;
+        const auto p = torch::ones({3}, torch::requires_grad());
+        p.mutable_grad() = torch::tensor({3.0, 0.0, 4.0}).to_sparse();
+        const auto norm = torch::scalar_tensor(torch::nn::utils::clip_grad_norm_(p, max_norm));
+        if (p.grad().is_sparse()) p.mutable_grad().mul_((max_norm / (norm + 1e-6)).clamp_max(1));
+        return p.grad().to_dense();
 
   - id: clip-grad-value-no-gradients
     title: clip_grad_value_ accepts parameters of which none has a gradient
