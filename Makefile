@@ -2,9 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 TORCH ?= torch==2.13.0
 BIN := $(VENV)/bin
-CPP := $(wildcard cpp_harness/*.h cpp_harness/*.cpp examples/ports/*/*.h tests/data/ports/*.h tests/data/ports/*.cpp)
+CPP := $(wildcard cpp_harness/*.h cpp_harness/*.cpp examples/ports/*/*.h tests/data/ports/*.h tests/data/ports/*.cpp benchmarks/mutants/*.h)
 
-.PHONY: parity test lint unit gate test-slow bench format docs
+.PHONY: parity test lint unit gate test-slow bench mutants format docs
 
 parity: $(VENV)/.installed
 	$(BIN)/torch-parity run -n auto
@@ -30,6 +30,9 @@ test-slow: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/bench.py
+
+mutants: $(VENV)/.installed-dev
+	$(BIN)/python -m benchmarks.mutants $(ARGS)
 
 format: $(VENV)/.installed-dev
 	$(BIN)/ruff format .

@@ -1,0 +1,1 @@
+"""Measures how many mechanical mutants of the two frontends the gate catches: docs/mutants.md."""
