@@ -125,6 +125,8 @@ def test_a_changed_python_behind_an_entry_fails_the_gate_the_baseline_and_diff(c
     finished = cli(*run, "--baseline", "old.json", "--json", "out.json", env=wrong)
     assert finished.status == 1
     for name in names:
-        assert f"in Python, the values of result are not those on record for {name}" in finished.output
+        assert (
+            f"in Python, the values of result are not those on record for {name}" in finished.output
+        )
     assert not any(case["known"] for case in finished.cases.values())
     assert invoke("diff", tmp_path / "old.json", tmp_path / "out.json") == 1

@@ -43,7 +43,8 @@ def materialise(written: WrittenCase, kind: "Kind") -> Case:
     arguments = Materialiser(model.seed).named({key: getattr(model, key) for key in ARGUMENT_KEYS})
     port = written.spec.port
     empty = Case(written.id, kind, keys=model, source=written.place, port=port, is_written=True)
-    case = empty.changed(**arguments, is_bundled=written.spec.is_bundled, second_order=not port)
+    second_order = not (port or written.proves)
+    case = empty.changed(**arguments, is_bundled=written.spec.is_bundled, second_order=second_order)
     if conflict := kind.find_conflict(case):
         key, message = conflict
         raise ParityError(message, written.raw.at(key))

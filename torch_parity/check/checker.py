@@ -10,6 +10,7 @@ from torch_parity.cases.input_variants import other_precision
 from torch_parity.check.aspects import compare_inference, outcome_text
 from torch_parity.check.call import Checking, Policy, advance, check_call, complete
 from torch_parity.check.facts import facts_of
+from torch_parity.check.fingerprints import add_fingerprints
 from torch_parity.check.known import KnownList
 from torch_parity.check.rounding import ROUNDING_SHARE, Allowance
 from torch_parity.check.status import compared_result, result_of, uncompared_result
@@ -143,7 +144,9 @@ def _check_inference(case: Case) -> Checking[CaseResult]:
         return case.result("skip", "the call returns no tensor to predict")
     comparison = compare_inference(real, predicted)
     if comparison.compared:
-        return compared_result(case, comparison)
+        result = compared_result(case, comparison)
+        add_fingerprints(result, case, predicted)
+        return result
     side: Side = "python" if predicted.python.outcome == "raised" else "cpp"
     why = outcome_text(predicted.of(side))[:160]
     return case.result("skip", f"no prediction: {SIDE_NAMES[side]} {why}")

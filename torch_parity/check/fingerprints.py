@@ -9,11 +9,11 @@ import numpy as np
 from torch_parity.cases.case import Case, name_of
 from torch_parity.check.numbers import Array, array_of, scale_of
 from torch_parity.check.tolerances import epsilon
-from torch_parity.harness.protocol import NumberSnapshot, Snapshot, TensorSnapshot
+from torch_parity.harness.protocol import NumberSnapshot, Observation, Snapshot, TensorSnapshot
 from torch_parity.harness.sides import Pair
 from torch_parity.harness.snapshot import leaves_in
 from torch_parity.results.fingerprint import fingerprint_text
-from torch_parity.results.model import Aspect, Side
+from torch_parity.results.model import SIDE_NAMES, Aspect, CaseResult
 
 _WEIGHTS = np.random.RandomState(0).standard_normal(1021)
 # A tensor far below its aspect's largest may be rounding noise, and so counts for less.
@@ -21,13 +21,19 @@ _FLOOR = 0.01
 _MOST_DECIMALS = 7
 
 
-def fingerprints(case: Case, pair: Pair, aspect: Aspect) -> dict[Side, str]:
-    """Returns each side's fingerprint."""
-    dtypes = [name_of(operand.tensor.dtype) for operand in case.operands]
-    return {
-        "python": fingerprint(pair.python.values_of(aspect), dtypes),
-        "cpp": fingerprint(pair.cpp.values_of(aspect), dtypes),
-    }
+def add_fingerprints(result: CaseResult, case: Case, pair: Pair) -> None:
+    """Gives a result each side's fingerprint of the aspects whose values differ."""
+    for aspect in dict.fromkeys(d.aspect for d in result.differences if d.hides_values):
+        dtypes = [name_of(operand.tensor.dtype) for operand in case.operands]
+        result.fingerprints[aspect] = {
+            side: fingerprint(_values(pair.of(side), aspect), dtypes) for side in SIDE_NAMES
+        }
+
+
+def _values(seen: Observation, aspect: Aspect) -> Snapshot:
+    if aspect == "gradients" and seen.second_gradients:
+        return [seen.gradients, seen.second_gradients]
+    return seen.values_of(aspect)
 
 
 def fingerprint(values: Snapshot, input_dtypes: list[str]) -> str:

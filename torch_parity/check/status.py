@@ -8,7 +8,7 @@ from torch_parity.check.aspects import outcome_text
 from torch_parity.check.call import CallCheck
 from torch_parity.check.emptiness import does_nothing, why_it_shows_little, why_it_shows_nothing
 from torch_parity.check.expectation import unmet
-from torch_parity.check.fingerprints import fingerprints
+from torch_parity.check.fingerprints import add_fingerprints
 from torch_parity.check.values import Comparison
 from torch_parity.harness.sides import Pair
 from torch_parity.results.model import SIDE_NAMES, CaseResult, Incident, Status
@@ -30,8 +30,7 @@ def result_of(check: CallCheck) -> CaseResult:
         result.status = result.status if result.findings else "error"
     if case.keys.expect is None and result.agrees_on_result and result.status != "error":
         _judge_substance(check, result)
-    for aspect in dict.fromkeys(d.aspect for d in result.differences if d.hides_values):
-        result.fingerprints[aspect] = fingerprints(case, pair, aspect)
+    add_fingerprints(result, case, pair)
     return result
 
 

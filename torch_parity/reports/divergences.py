@@ -29,11 +29,17 @@ def reference_page() -> str:
     )
 
 
+def is_silent(entry: Divergence) -> bool:
+    """Whether a divergence can show without an error or a crash."""
+    loud = ("raises", "missing", "crash", "timeout")
+    return any(symptom.aspect not in loud for symptom in entry.shows)
+
+
 def effect(entry: Divergence) -> str:
     """Says how a user would meet a divergence: silently, or as an error or a crash."""
     aspects = {symptom.aspect for symptom in entry.shows}
     effects = {
-        "silent": aspects - {"raises", "missing", "crash", "timeout"},
+        "silent": is_silent(entry),
         "one side raises": "raises" in aspects,
         "value missing in C++": "missing" in aspects,
         "crash or hang": aspects & {"crash", "timeout"},

@@ -189,6 +189,20 @@ known:
         return std::tuple(attention->out_proj(mixed).view({length, batch, -1}),
                           weights.view({batch, heads, length, -1}).mean(1));
 
+  - id: attention-second-derivative
+    title: Attention without weights has a second derivative in C++ only
+    reason: >
+      Without need_weights, and so in every Transformer class, Python calls the fused kernel of
+      `scaled_dot_product_attention`, whose backward pass cannot be differentiated. C++ uses plain
+      operations.
+    apis: *attention
+    when: not args.need_weights
+    shows:
+      - aspect: gradients
+        what: differentiable
+        python: derivative for aten::_scaled_dot_product_\w+_backward is not implemented
+    example: torch.nn.TransformerEncoderLayer/causal-mask
+
   - id: attention-unbatched-input
     title: Attention and the Transformer classes refuse unbatched input
     reason: >

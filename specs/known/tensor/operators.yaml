@@ -77,13 +77,14 @@ known:
         return inputs[0].reciprocal() * 0.125;
 
   - id: reflected-division-gradient-rounding
-    title: The gradients of a reflected division round differently, which shows in float16 and bfloat16
+    title: A reflected division and its gradients round differently, which shows in float16 and bfloat16
     reason: >
-      Python differentiates a reciprocal and a product, and C++ one quotient. Each rounds after
-      every step of its own formula.
-    workaround: Write `x.reciprocal() * other` to get Python's gradients.
+      Python computes a reciprocal and a product, and C++ one quotient. Each rounds after every
+      step of its own formula.
+    workaround: Write `x.reciprocal() * other` to get Python's values.
     apis: [torch.Tensor.__rtruediv__]
     shows:
+      - {aspect: result, what: values, within: 0.001, when: "inputs[0].dtype == 'float16'"}
       - {aspect: gradients, what: values, within: 0.003, when: "inputs[0].dtype == 'float16'"}
       - {aspect: gradients, what: values, within: 0.01, when: "inputs[0].dtype == 'bfloat16'"}
     example: torch.Tensor.__rtruediv__/gradients-in-float16

@@ -342,11 +342,15 @@ known:
     title: The line search of LBFGS can evaluate the loss once more
     reason: >
       The search ends when its bracket is tiny. Python tests that before each evaluation, and C++
-      after it. A bracket that starts out tiny comes of gradients that do not belong to the loss.
+      after it. A bracket starts out tiny if lr is 0, or the gradients do not belong to the loss.
     apis: [torch.optim.LBFGS]
-    when: args.line_search_fn == 'strong_wolfe' and len(gradients) > 0
     shows:
-      - {aspect: state, what: values, where: func_evals$, within: 0.15}
+      - aspect: state
+        what: values
+        where: func_evals$
+        within: 0.15
+        when: args.line_search_fn == 'strong_wolfe' and len(gradients) > 0
+      - {aspect: result, what: shape, where: '\[0\]$', when: "'line-search-on-' in case and args.lr == 0"}
     recorded: true
     example: torch.optim.LBFGS/line-search-from-a-tiny-bracket
 
@@ -357,12 +361,16 @@ known:
       That shows when few are left, or when the search does not end by itself: where the gradients do
       not belong to the loss, or the loss is not finite.
     apis: [torch.optim.LBFGS]
-    when: args.line_search_fn == 'strong_wolfe'
+    when: args.line_search_fn == 'strong_wolfe' or 'line-search-on-' in case
     shows:
+      - aspect: result
+        what: [shape, values]
+        when: "'line-search-on-' in case and (args.lr == inf or 'steep-wall' in case and args.lr == 500)"
       - aspect: result
         what: values
         where: parameters
-        when: &cut-short len(gradients) > 0 or (args.max_eval or args.max_iter * 5 // 4) < 10
+        when: &cut-short >
+          args.line_search_fn and (len(gradients) > 0 or (args.max_eval or args.max_iter * 5 // 4) < 10)
       - {aspect: state, what: [values, names, structure], when: *cut-short}
       - aspect: state
         what: values
