@@ -1,5 +1,6 @@
 # Layers are built in separate statements, so that both sides draw their weights in one order.
 api: torch.nn.Sequential
+rounding: {epsilons: 16, reason: Its Linear layers round differently., when: "inputs[0].ndim != 2"}
 cases:
   - name: applies-layers-in-order
     inputs: [{shape: [2, 3]}]
@@ -60,6 +61,7 @@ cases:
     raises: out of range
 ---
 api: torch.nn.ModuleList
+rounding: {epsilons: 16, reason: Its Linear layers round differently., when: "inputs[0].ndim != 2"}
 cases:
   - name: registers-its-modules
     inputs: [{shape: [2, 3]}]
@@ -110,6 +112,7 @@ cases:
     raises: out of range
 ---
 api: torch.nn.ModuleDict
+rounding: {epsilons: 16, reason: Its Linear layers round differently., when: "inputs[0].ndim != 2"}
 cases:
   - name: keeps-insertion-order-and-replaces-in-place
     inputs: [{shape: [2, 3]}]

@@ -1,4 +1,8 @@
 api: torch.nn.Linear
+rounding:
+  epsilons: 16
+  reason: Unless the input is 2-D, C++ adds the bias to the rounded product, and some of MKL's kernels do not.
+  when: inputs[0].ndim != 2
 domains:
   in_features: [4]
   out_features: [1, 5]
@@ -35,6 +39,10 @@ cases:
     raises: shapes cannot be multiplied
 ---
 api: torch.nn.functional.linear
+rounding:
+  epsilons: 16
+  reason: Unless the input is 2-D, C++ adds the bias to the rounded product, and some of MKL's kernels do not.
+  when: inputs[0].ndim != 2
 cases:
   - name: batch-of-sequences
     inputs: [{shape: [2, 5, 4]}, {shape: [3, 4]}, {shape: [3]}]

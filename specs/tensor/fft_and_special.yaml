@@ -5,9 +5,10 @@ for:
 api: torch.fft.${name}
 domains: {norm: [ortho]}
 cases:
-  # Three dims tell "the last", "the last two" and "all" apart.
+  # Three dims tell "the last", "the last two" and "all" apart. They are this large so that no derived
+  # size is: on Intel processors MKL overruns the heap in irfftn and hfftn of a shape like [2, 512, 4].
   - name: default-dims
-    inputs: [{shape: [2, 3, 4], dtype: int64}]
+    inputs: [{shape: [6, 5, 8], dtype: int64}]
 
   - name: size-and-dim
     only: [torch.fft.*t]

@@ -2,8 +2,10 @@
 api: torch.nn.Module
 rounding:
   epsilons: 32
-  reason: Adam averages the gradients with `lerp_` in Python, and with `mul_` and `add_` in C++.
-  when: case == 'trains-a-classifier-then-evaluates'
+  reason: >
+    Adam averages the gradients with `lerp_` in Python, and with `mul_` and `add_` in C++. Linear
+    rounds differently unless its input is 2-D.
+  when: case == 'trains-a-classifier-then-evaluates' or inputs[0].ndim != 2
 cases:
   - name: zero-grad
     options: {set_to_none: false}

@@ -173,7 +173,7 @@ cases:
 
   - name: step-on-the-curvature-bound
     options: {lr: 0.1, max_iter: 4, max_eval: 20, line_search_fn: strong_wolfe}
-    inputs: [{data: [3.0]}]
+    inputs: [{data: 3.0}]  # Without a dim it has no large variant, whose sums vary with the CPU.
     steps: 1
 
   - name: zero-history-size

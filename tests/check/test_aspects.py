@@ -37,7 +37,7 @@ def findings(result):
         ("lazy-conjugate", {("result", "conj")}),
         ("lazy-negation", {("result", "neg")}),
         ("stale-buffer", {("state", "values")}),
-        ("parameter-shapes", {("raises", ""), ("state", "shape")}),
+        ("parameter-shapes", {("raises", ""), ("state", "shape"), ("state", "generator")}),
     ],
 )
 def test_reported_in_its_aspect_alone(snippets, name, expected):

@@ -88,7 +88,9 @@ def test_a_fault_behind_an_entry_fails_the_gate(bundled, monkeypatch, entry, sid
         return pair
 
     monkeypatch.setattr(bundled.sides, "observe", observe_with_a_fault)
-    assert bundled.run_named(entry.example).fails_gate
+    faulty = bundled.run_named(entry.example)
+    # A fault in a flag or a count can make the sides agree, and then the entry is stale.
+    assert faulty.fails_gate or (faulty.status == "match" and any(bundled.known.stale(faulty)))
 
 
 def test_every_entry_of_any_release_bounds_or_records_its_values():

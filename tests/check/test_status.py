@@ -45,14 +45,16 @@ def test_what_the_author_expected_is_held_against_sides_that_agree(run_spec):
     assert not results["refused"].covers_api
 
 
-def test_expectations_are_not_judged_when_the_sides_differ(run_spec):
+def test_expectations_are_judged_behind_a_known_divergence(run_spec):
     results = run_spec("""
         api: torch.randint
         cases:
           - {name: expect, options: {device: cpu}, inputs: [0, 10, [8]], expect: {shape: [1]}}
           - {name: raises, options: {device: cpu}, inputs: [0, 10, [8]], raises: true}
         """)
-    assert set(statuses(results).values()) == {"diverge"}
+    assert set(statuses(results).values()) == {"error"}
+    assert "Python does not meet `expect`" in results["expect"].reason
+    assert "the case says `raises`, but Python returned" in results["raises"].reason
 
 
 def test_what_cpp_cannot_be_told_is_missing_and_never_a_refusal(run_spec):

@@ -62,13 +62,18 @@ def test_every_fact_of_a_condition_is_documented():
     assert facts - code_tokens(section) == set()
 
 
+def is_whole(block):
+    """Whether it is a whole document that compiles nothing. An excerpt is indented."""
+    return "cpp: |" not in block and not block.startswith(" ")
+
+
 def test_the_example_specs_and_entries_run(run_spec):
     blocks = [
         *yaml_blocks("README.md"),
         *yaml_blocks("docs/specs.md"),
         *yaml_blocks("docs/known.md"),
     ]
-    results = run_spec("---\n".join(block for block in blocks if "cpp: |" not in block))
+    results = run_spec("---\n".join(block for block in blocks if is_whole(block)))
     assert len(results) >= 4
     assert [name for name, result in results.items() if result.fails_gate] == []
 

@@ -78,6 +78,7 @@ def test_an_entry_whose_example_is_no_sample_is_stale(cli, spec_file):
 def test_brackets_after_a_glob_select_that_variant(label):
     chosen = Suite(Settings(selectors=[f"Linear/*[{label}]"])).chosen
     selected = [name for names in chosen.only_variants.values() for name in names]
+    selected += chosen.single_variants
     assert selected
     assert all(name.endswith(f"[{label}]") for name in selected)
     assert not chosen.written

@@ -32,12 +32,12 @@ def test_nothing_heavy_is_loaded():
 
 @pytest.fixture
 def project(tmp_path):
-    def run(*arguments, table=TABLE, test=LIGHT, spec=SPEC, files=None):
+    def run(*arguments, table=TABLE, test=LIGHT, spec=SPEC, others=None):
         for name, text in {
             "pyproject.toml": f'[tool.pytest.ini_options]\ntestpaths = ["tests"]\n{table}',
             "tests/test_own.py": textwrap.dedent(test),
             "parity/blend.yaml": spec,
-            **(files or {}),
+            **(others or {}),
         }.items():
             (tmp_path / name).parent.mkdir(exist_ok=True, parents=True)
             (tmp_path / name).write_text(text)
@@ -161,7 +161,7 @@ def test_the_home_of_an_unknown_user_is_no_traceback(project):
 
 
 @pytest.mark.parametrize(
-    ("files", "arguments"),
+    ("others", "arguments"),
     [
         ({"pyproject.toml": '[tool.torch-parity]\nspecs = [".ci"]'}, []),
         ({"pyproject.toml": '[tool.torch-parity]\nspecs = ["build/parity"]'}, []),
@@ -173,9 +173,9 @@ def test_the_home_of_an_unknown_user_is_no_traceback(project):
     ],
     ids=["hidden", "build", "addopts", "other-ini", "named-ini", "specs-option", "other-option"],
 )
-def test_the_specs_run_wherever_they_are(project, tmp_path, files, arguments):
+def test_the_specs_run_wherever_they_are(project, tmp_path, others, arguments):
     specs = {f"{folder}/blend.yaml": SPEC for folder in (".ci", "build/parity")}
-    status, output = project(*arguments, files=specs | files, test="def test_own(): assert 1")
+    status, output = project(*arguments, others=specs | others, test="def test_own(): assert 1")
     assert (status, "zoo.blend/differs" in output) == (1, True), output
 
 

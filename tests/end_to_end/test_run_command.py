@@ -26,7 +26,7 @@ def test_a_failure_says_all_that_is_needed_to_follow_it_up(cli, spec_file):
         "Python: [0, 0.909297]",
         "C++:    [0, 3.62686]",
         "worst at [1]",
-        "off by 2.72 (tolerance 1.12e-05)",
+        "off by 2.72 (tolerance 1.03e-05)",
         "spec:  spec.yaml:4",
     ):
         assert expected in finished.output

@@ -58,4 +58,5 @@ def toolchain_for(libtorch):
 
 def request_of(case):
     """All that a side is given, the bytes of each storage included."""
-    return repr(python_request(case, True)), case.keys.tolerance, case.keys.before
+    request = python_request(case.changed(second_order=False), True)  # A spec has no such key.
+    return repr(request), case.keys.tolerance, case.keys.before

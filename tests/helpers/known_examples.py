@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 WRITTEN, VARIANT = "shown-by-a-case", "shown-by-a-variant"
 
-# At 0.01, tan and tanh agree within float32's tolerance and not within float64's.
+# At 0.001, tan and tanh agree within float32's tolerance and not within float64's.
 SPEC = f"""
 api: torch.sin
 cpp: {{name: torch::sinh}}
@@ -15,7 +15,7 @@ cases:
 api: torch.tan
 cpp: {{name: torch::tanh}}
 cases:
-  - {{name: plain, inputs: [{{data: [0.01], requires_grad: false}}]}}
+  - {{name: plain, inputs: [{{data: [0.001], requires_grad: false}}]}}
 ---
 known:
   - id: {WRITTEN}

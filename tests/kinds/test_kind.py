@@ -31,6 +31,8 @@ VALUES = {
     "constructor": "from_pretrained",
     "method": "predict",
     "mode": "eval",
+    "trained": "true",
+    "reset": "reset_parameters",
     "no_grad": "true",
     "calls": "2",
     "steps": "2",

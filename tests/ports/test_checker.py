@@ -103,7 +103,7 @@ def test_an_in_place_layer_is_given_its_input_as_it_was(zoo):
 def test_rounding_is_settled_in_float64(zoo):
     result = zoo("detour-40")
     assert result.status == "match"
-    assert layer_of(result, "(model)").backward > 1
+    assert "only rounding differs in gradients" in layer_of(result, "(model)").detail
     assert "the two agree in float64" in result.notes[0]
 
 

@@ -43,6 +43,11 @@ def lacks(option, **fields):
 
 
 REGRESSIONS = {
+    "known-differently": (
+        KNOWN,
+        diverge(difference(cpp="int64", known="promotion")),
+        ChangeKind.OTHER_VALUES,
+    ),
     "match-diverges": (MATCH, DTYPE, ChangeKind.NEW_FAILURE),
     "match-crashes": (MATCH, CRASH, ChangeKind.NEW_FAILURE),
     "status-without-findings": (MATCH, diverge(), ChangeKind.NEW_FAILURE),
@@ -114,11 +119,6 @@ HARMLESS = {
     "other-amount": (diverge(wrong_values()), diverge(wrong_values("0.7")), ChangeKind.CHANGED),
     "put-on-record": (DTYPE, KNOWN, ChangeKind.CHANGED),
     "taken-off-record": (KNOWN, DTYPE, ChangeKind.CHANGED),
-    "known-differently": (
-        KNOWN,
-        diverge(difference(cpp="int64", known="promotion")),
-        ChangeKind.CHANGED,
-    ),
     "now-runs": (SKIP, MATCH, ChangeKind.CHANGED),
     "aspect-gained": (case(compared=["raises", "result"]), MATCH, ChangeKind.CHANGED),
     "match-known": (MATCH, KNOWN, ChangeKind.NOW_KNOWN),
@@ -231,7 +231,7 @@ def test_diff_gives_a_known_causes_title_and_a_compiler_that_changed():
 
 
 def test_a_new_divergence_on_record_is_named_without_the_cases_older_ones():
-    both = diverge(difference(cpp="int64", known="promotion"), wrong_values(known="rounding"))
+    both = diverge(difference(known="promotion"), wrong_values(known="rounding"))
     (change,) = compare_runs(results(KNOWN), results(both)).changes
     assert (change.kind, change.cause) == (ChangeKind.NOW_KNOWN, "rounding")
 

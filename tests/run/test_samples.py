@@ -161,7 +161,7 @@ def test_pytorchs_reordering_entries_get_the_real_order(stored):
 
 
 def test_shards_share_out_every_sample(stored):
-    shards = [choose({}, [], True, Shard(index=i, count=3), stored) for i in (1, 2, 3)]
+    shards = [choose({}, [], True, Shard(index=i, count=3), list, stored) for i in (1, 2, 3)]
     ids = [one.id for shard in shards for its in shard.samples.values() for one in its]
     assert sorted(ids) == sorted(stored)
     assert all(shard.samples for shard in shards)
@@ -169,7 +169,7 @@ def test_shards_share_out_every_sample(stored):
 
 def test_an_id_selects_that_sample_alone(stored):
     name = next(name for name in stored if name.startswith("torch.cumsum/"))
-    assert choose({}, [name], True, None, stored).samples == {"torch.cumsum": [stored[name]]}
+    assert choose({}, [name], True, None, list, stored).samples == {"torch.cumsum": [stored[name]]}
 
 
 def test_a_run_compares_gates_and_counts_its_skips(cli, stored):

@@ -1,7 +1,7 @@
 """Checks the cases of torch's own APIs, one at a time or in batches."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -25,9 +25,12 @@ from torch_parity.support.errors import ParityError
 _LAST_BITS = Policy(tolerances=Tolerances(last_bits=True))
 _STATED = Policy(allowance=Allowance())
 _STATED_ROUNDING = Allowance(usual=True, cancelled_share=0)
+_NOISE_FACTOR = 4
 _SCALED = Policy(
     allowance=Allowance(
-        dict.fromkeys(ASPECTS, 1e-5) | {"gradients": ROUNDING_SHARE}, noise_factor=4, usual=True
+        dict.fromkeys(ASPECTS, 1e-5) | {"gradients": ROUNDING_SHARE},
+        noise_factor=_NOISE_FACTOR,
+        usual=True,
     )
 )
 # An entry may record a difference in rounding, and would go stale if its example passed for that.
@@ -101,13 +104,16 @@ class Checker:
     def _policy(self, case: Case) -> Policy:
         if case.keys.tolerance:
             return _STATED
+        is_example = case.id in self.known.by_example
         if not (case.is_bundled and self.is_one_build):
-            return _EXAMPLE if case.id in self.known.by_example else _SCALED
+            return _EXAMPLE if is_example else _SCALED
         rounding = self.sides.catalog.api(case.api).traits.rounding
         if rounding is None or (rounding.when and not _meets(case, rounding.when, "rounding")):
             return _LAST_BITS
         tolerances = Tolerances(epsilons=rounding.epsilons)
-        return Policy(tolerances=tolerances, allowance=_STATED_ROUNDING)
+        noise_factor = 0 if is_example else _NOISE_FACTOR
+        allowance = replace(_STATED_ROUNDING, noise_factor=noise_factor)
+        return Policy(tolerances=tolerances, allowance=allowance)
 
     def _why_unwritten(self, case: Case) -> str:
         """Says why the call's values are not compared, or returns "" if they are."""

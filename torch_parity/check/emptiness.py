@@ -16,7 +16,7 @@ def why_it_shows_nothing(case: Case, pair: Pair) -> str:
         return ""
     if does_nothing(case, python):
         return "it returns nothing and changes no input, parameter or buffer"
-    return "its result is all NaN" if _is_all_nan(python.returned) else ""
+    return "its result is all NaN" if is_all_nan(python.returned) else ""
 
 
 def why_it_shows_little(case: Case, python: Observation) -> str:
@@ -57,7 +57,7 @@ def _blankness(value: Snapshot) -> str | None:
     return None if ((numbers != 0) & ~is_nan).any() else "NaN" if is_nan.any() else "0"
 
 
-def _is_all_nan(value: Snapshot) -> bool:
+def is_all_nan(value: Snapshot) -> bool:
     """Whether a result has tensors, and none of them holds a number."""
     tensors = [tensor for tensor, _ in snapshots_in(value)]
     return bool(tensors) and all(t.data and np.isnan(array_of(t)).all() for t in tensors)

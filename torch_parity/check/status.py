@@ -6,12 +6,17 @@ from functools import partial
 from torch_parity.cases.case import Case
 from torch_parity.check.aspects import outcome_text
 from torch_parity.check.call import CallCheck
-from torch_parity.check.emptiness import does_nothing, why_it_shows_little, why_it_shows_nothing
+from torch_parity.check.emptiness import (
+    does_nothing,
+    is_all_nan,
+    why_it_shows_little,
+    why_it_shows_nothing,
+)
 from torch_parity.check.expectation import unmet
 from torch_parity.check.fingerprints import add_fingerprints
 from torch_parity.check.values import Comparison
 from torch_parity.harness.sides import Pair
-from torch_parity.results.model import SIDE_NAMES, CaseResult, Incident, Status
+from torch_parity.results.model import ALL_NAN, SIDE_NAMES, CaseResult, Incident, Status
 
 
 def result_of(check: CallCheck) -> CaseResult:
@@ -48,6 +53,8 @@ def _judge_substance(check: CallCheck, result: CaseResult) -> None:
     if why := why_it_shows_little(case, pair.python):
         result.shows_little = True
         result.notes.append(f"it shows little: {why}")
+    elif case.is_written and is_all_nan(pair.python.returned):
+        result.notes.append(ALL_NAN)
 
 
 def compared_result(case: Case, comparison: Comparison) -> CaseResult:

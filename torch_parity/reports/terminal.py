@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from torch_parity.reports import layers
 from torch_parity.reports.wording import finding_lines, versions
 from torch_parity.results.findings import labels
-from torch_parity.results.model import STATUSES, CaseResult, Cause, Incident, Results
+from torch_parity.results.model import ALL_NAN, STATUSES, CaseResult, Cause, Incident, Results
 from torch_parity.support.text import count, one_line, printable, shortlist, table
 
 _MAX_FINDINGS = 8
@@ -107,7 +107,7 @@ def _own_case_lines(results: Results) -> Iterator[str]:
             notes.append(
                 f"{case.source}: {case.id}: no result was compared: {labels(case.findings)}"
             )
-        elif case.shows_little:
+        elif case.shows_little or ALL_NAN in case.notes:
             notes.append(f"{case.source}: {case.id}: {'; '.join(case.notes)}")
     yield from (f"NOTE {note}" for note in notes[:_MAX_ROWS])
     if notes[_MAX_ROWS:]:

@@ -26,6 +26,8 @@ ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 _FIRST_WORDS: dict[str, Outcome] = {"returned": "returned", "raised": "raised", "no": "timeout"}
 SECOND_DERIVATIVE = "second derivative"
 """How the `where` of a difference in second derivatives begins."""
+ALL_NAN = "the result is all NaN; give it an `expect` if that is its point"
+"""A note on a written case whose gradients still show something."""
 
 
 class _Record(BaseModel):

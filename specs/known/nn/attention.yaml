@@ -143,8 +143,7 @@ known:
     reason: >
       Python uses fused operations: `linear`, `baddbmm`, `mean` and `scaled_dot_product_attention`.
       C++ multiplies, adds and divides in separate steps, and rounds after each. In float32 it shows
-      only in gradients: the key bias's beside huge values, and a Transformer's, where LayerNorm
-      magnifies it.
+      only in a Transformer's gradients, where LayerNorm magnifies it.
     workaround: >
       Apply the module's weights with the operations that Python uses. This is the code with
       need_weights; `attention-padding-mask-half-precision` has the code without.
@@ -154,16 +153,13 @@ known:
       - {aspect: gradients, what: values, within: 0.025, when: *float16}
       - {aspect: result, what: values, within: 0.03, when: &bfloat16 "inputs[0].dtype == 'bfloat16'"}
       - {aspect: gradients, what: values, within: 0.15, when: *bfloat16}
-      # Which cases leave the tolerance depends on the CPU. Their float64 variants have no excuse.
+      # With dropout a call in float64 draws other numbers, and so cannot show this to be rounding.
       - aspect: gradients
         what: values
-        within: 5.0e-4
-        when: "'Transformer' in api and inputs[0].dtype == 'float32'"
-      - aspect: gradients
-        what: values
-        where: ^in_proj_bias$
-        within: 5.0e-7
-        when: any(t.dtype == 'float32' and t.numel and 1e20 < max(t.max, -t.min) < inf for t in tensors)
+        within: 1.0e-4
+        when: >
+          'Transformer' in api and inputs[0].dtype == 'float32' and mode == 'train' and (
+              args.dropout if args.d_model else (args.encoder_layer or args.decoder_layer).options.dropout != 0)
     example: torch.nn.MultiheadAttention/attends-under-an-additive-mask[float16]
     proof:
       inputs:

@@ -443,7 +443,7 @@ known:
           for parameter in inputs)
     shows: *other-iterations
     recorded: true
-    example: torch.optim.LBFGS/short-steps[bfloat16]
+    example: torch.optim.LBFGS/short-steps[float16]
 
   - id: lbfgs-curvature-tie
     title: In float32, LBFGS can decide a tie in its line search the other way
