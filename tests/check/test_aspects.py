@@ -16,6 +16,7 @@ def findings(result):
         ("nan-elsewhere", {("result", "values")}),
         ("infinity-of-the-other-sign", {("result", "values")}),
         ("large-integer-off-by-one", {("result", "values")}),
+        ("widened-too-late", {("result", "values")}),
         ("dtype", {("result", "dtype")}),
         ("shape", {("result", "shape")}),
         ("strides", {("result", "strides")}),
@@ -80,6 +81,13 @@ def test_rounding_in_float32_gradients_is_settled_in_float64_and_noted(snippets)
 @pytest.mark.parametrize("name", ["a-few-bits", "other-order-of-a-sum", "zero-but-for-rounding"])
 def test_a_users_case_that_only_rounds_differently_passes(snippets, name):
     assert snippets(name).status == "match"
+
+
+@pytest.mark.parametrize("name", ["number-from-a-float32-sum", "float32-beside-float64"])
+def test_a_float64_value_may_carry_the_rounding_of_a_float32_input(snippets, name):
+    result = snippets(name)
+    assert result.status == "match"
+    assert result.notes == ["only rounding differs in result: the two agree in float64"]
 
 
 @pytest.mark.parametrize("name", ["a-few-bits", "sign-of-a-zero"])

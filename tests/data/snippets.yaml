@@ -94,6 +94,18 @@ cases:
     inputs: [{shape: [2000, 8]}]
     python: return (inputs[0] * 1e-7).sum(0), inputs[0].sum(0)
     cpp: return std::tuple(inputs[0].flip(0).sum(0) * 1e-7, inputs[0].flip(0).cumsum(0)[-1].clone());
+  - name: number-from-a-float32-sum
+    inputs: [{shape: [2000], requires_grad: false}]
+    python: return inputs[0].sum().item()
+    cpp: return inputs[0].view({-1, 2}).sum(1).flip(0).sum().item<double>();
+  - name: float32-beside-float64
+    inputs: [{shape: [50], requires_grad: false}, {shape: [50], dtype: float64, requires_grad: false}]
+    python: return inputs[0] / 3 + inputs[1]
+    cpp: return inputs[0] * (1.0 / 3) + inputs[1];
+  - name: widened-too-late
+    inputs: [{shape: [50], requires_grad: false}]
+    python: return inputs[0].double().exp()
+    cpp: return inputs[0].exp().to(torch::kFloat64);
   - name: zero-but-for-rounding
     inputs: [{shape: [64, 8]}]
     python: return (inputs[0] - inputs[0].mean(0)).mean(0)

@@ -14,7 +14,7 @@ from torch_parity.cases.case import Case
 from torch_parity.cases.input_variants import in_precision
 from torch_parity.check.aspects import compare
 from torch_parity.check.emptiness import returns_nothing
-from torch_parity.check.rounding import Allowance, Evidence, is_rounding_by_its_size
+from torch_parity.check.rounding import Allowance, Evidence, as_computed, is_rounding_by_its_size
 from torch_parity.check.tolerances import Tolerances
 from torch_parity.check.values import Comparison, Place
 from torch_parity.harness.sides import CallRequest, Pair
@@ -107,7 +107,8 @@ def _settle_rounding(
     check: CallCheck, comparison: Comparison, allowance: Allowance, precision: torch.dtype | None
 ) -> Checking[None]:
     """Drops the differences that are only rounding."""
-    outside = {place: found for place, found in comparison.distances.items() if found.is_outside}
+    distances = comparison.distances.items()
+    outside = {p: as_computed(found, check.case) for p, found in distances if found.is_outside}
     suspects = {p: found for p, found in outside.items() if allowance.may_cover(p[0], found)}
     if not suspects:
         return

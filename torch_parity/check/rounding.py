@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from torch_parity.cases.case import Case, name_of
 from torch_parity.check.numbers import array_of, scale_of
-from torch_parity.check.tolerances import epsilon
+from torch_parity.check.tolerances import epsilon, usual_bounds
 from torch_parity.check.values import Distance, Place
 from torch_parity.harness.protocol import NumberSnapshot, Observation, TensorSnapshot
 from torch_parity.harness.snapshot import leaves_in
@@ -78,6 +79,22 @@ class Evidence:
                 return True
         noise = allowance.noise_factor * own.error if own and own.error < np.inf else 0.0
         return found.error <= max(allowance.shares.get(place[0], 0) * found.scale, noise)
+
+
+def as_computed(found: Distance, case: Case) -> Distance:
+    """Gives float32's epsilon to a float64 value that has rightly passed through float32.
+
+    That is a number from a call on float32 tensors, and any value of a call that mixes the two.
+    """
+    single, double = epsilon("float32"), epsilon("float64")
+    of_inputs = {epsilon(name_of(operand.tensor.dtype)) for operand in case.operands}
+    if found.epsilon != double or single not in of_inputs:
+        return found
+    if found.is_number:
+        usual = usual_bounds("float32")
+        is_usual = found.error <= usual.atol + usual.rtol * found.scale
+        return found._replace(epsilon=single, is_usual=is_usual)
+    return found._replace(epsilon=single) if double in of_inputs else found
 
 
 def is_rounding_by_its_size(place: Place, found: Distance, python: Observation) -> bool:

@@ -44,6 +44,8 @@ class Distance(NamedTuple):
     """Whether it is outside the case's tolerance."""
     is_usual: bool
     """Whether it is within `torch.testing`'s, which has absolute slack."""
+    is_number: bool = False
+    """Whether it is of plain numbers, which are float64 whatever they were computed in."""
 
 
 def summary(value: Snapshot) -> str:
@@ -172,8 +174,9 @@ class Comparison:
         self.largest_error = max(self.largest_error, compared.largest_within)
         is_outside = compared.worst is not None and (aspect, where) not in self._rounded
         is_usual = not is_outside or not compare_arrays(python, cpp, usual_bounds(*dtypes)).worst
+        is_number = {"float", "complex"}.issuperset(dtypes)
         self.distances[aspect, where] = Distance(
-            compared.error, scale, epsilon(*dtypes), is_outside, is_usual
+            compared.error, scale, epsilon(*dtypes), is_outside, is_usual, is_number=is_number
         )
         share = compared.largest if is_outside else compared.largest_within
         self.largest_shares[aspect] = max(self.largest_shares[aspect], share)

@@ -90,10 +90,18 @@ known:
       - torch.nn.functional.normalize
       - torch.margin_ranking_loss
       - torch.triplet_margin_loss
+      - torch.hinge_embedding_loss
+      - torch.clamp_
+      - torch.clip_
+      - torch.clamp_min_
+      - torch.clamp_max_
     shows:
       - aspect: gradients
         what: values
-        when: ('Hinge' in api or 'hinge' in api) and args.margin in args.input.values
+        when: ('Hinge' in api or 'hinge' in api) and args.margin in inputs[0].values
+      - aspect: gradients
+        what: values
+        when: args.min in inputs[0].values or args.max in inputs[0].values
       - aspect: gradients
         what: values
         when: >

@@ -60,6 +60,21 @@ known:
       - {aspect: missing, cpp: "takes \\w+ for `(equation|operands)`"}
     example: torch.einsum/subscripts-as-lists
 
+  - id: mixed-distance-second-derivative
+    title: From 2.14, cdist and pdist have a second derivative
+    reason: >
+      Before, their backward kernels had no derivative of their own, so a second backward pass raised.
+      This is seen with 2.14.1, and not tried with 2.14.0.
+    apis: [torch.cdist, torch.pdist, torch.nn.functional.pdist]
+    shows:
+      - aspect: gradients
+        what: differentiable
+        python: derivative for '_[cp]dist_backward' is not implemented
+    example: torch.cdist/euclidean-by-default
+    # The frontends agree within either release, so this shows only in a mixed pair.
+    python_torch: "==2.13.*"
+    libtorch: ">=2.14"
+
 gaps:
   - id: norm-default-order
     title: norm has no 'fro' to default to
