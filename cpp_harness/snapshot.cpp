@@ -34,6 +34,7 @@ Value parts_of(const at::Tensor& tensor) {
   const auto add = [&](const char* name, const at::Tensor& part) { parts.set(name, encode(part)); };
   if (tensor.is_quantized()) {
     add("values", tensor.dequantize());
+    add("integers", tensor.int_repr());
   } else if (tensor.is_mkldnn()) {
     add("values", tensor.to_dense());
   } else if (tensor.layout() == at::kSparse) {

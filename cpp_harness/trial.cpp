@@ -106,8 +106,30 @@ void drive_function(Trial& trial) {
   trial.differentiate(result);
 }
 
+// The returned tensors that are trained, such as the parameters of a module.
+NamedTensors returned_leaves(const Value& result, const std::vector<Input>& inputs) {
+  NamedTensors leaves;
+  const std::vector<at::Tensor> tensors = tensors_in(result);
+  for (size_t i = 0; i < tensors.size(); ++i) {
+    const auto is_it = [&](const Input& input) { return tensors[i].is_same(input.leaf); };
+    if (tensors[i].is_leaf() && std::ranges::none_of(inputs, is_it))
+      leaves.emplace_back(c10::str("returned tensor ", i), tensors[i]);
+  }
+  return leaves;
+}
+
+void drive_snippet(Trial& trial) {
+  if (trial.request["defaults_to_float64"].integer)
+    c10::set_default_dtype(caffe2::TypeMeta::Make<double>());
+  trial.build_nested_modules();
+  trial.begin("call");
+  const Value result = trial.call([&] { return invoke(trial.request["call"]); });
+  trial.record(result);
+  trial.differentiate(result, returned_leaves(result, trial.inputs));
+}
+
 const bool function_driver = register_driver("function", drive_function);
-const bool snippet_driver = register_driver("snippet", drive_function);
+const bool snippet_driver = register_driver("snippet", drive_snippet);
 
 Value ended(Value observation, const char* outcome, std::string_view message) {
   observation.set("outcome", Value::string(outcome)).set("message", Value::string(message));

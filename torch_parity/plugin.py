@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Generator
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,21 @@ def pytest_cmdline_main() -> Generator[None, int, int]:
         return 2
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, args: list[str]
+) -> Generator[None, None, None]:
+    """A misspelt option or a broken conftest.py ends pytest before any plugin is configured."""
+    may_end_early = True
+    try:
+        yield
+        may_end_early = any(arg.startswith("--parity-") for arg in args)
+    finally:
+        if may_end_early and {"-h", "--help", "--version"}.isdisjoint(args):
+            with suppress(ParityError):  # It is reported once pytest is configured.
+                withdraw_earlier_pass(early_config, find_pyproject(early_config))
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("torch-parity")
     for name, description in _REPEATABLE.items():
@@ -80,7 +96,12 @@ def _plugins(config: pytest.Config) -> list[object]:
 
         return EmittedRun(settings, _CHECKOUT / "parity_tests").plugins
     file = find_pyproject(config)
-    if (table := read_table(file)) is None and not given_options(config):
+    try:
+        table = read_table(file)
+    except ParityError:
+        withdraw_earlier_pass(config, file)
+        raise
+    if table is None and not given_options(config):
         return []
     from torch_parity.run.session.project import Project
 

@@ -15,6 +15,7 @@ cases:
   - name: targets-in-every-cluster
     options: *clusters
     inputs: [{shape: [4, 8]}, {data: [0, 6, 3, 1]}]
+    domains: {head_bias: [true]}
 
   - name: predicts-from-head-and-tail
     method: predict

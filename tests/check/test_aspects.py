@@ -17,6 +17,11 @@ def findings(result):
         ("infinity-of-the-other-sign", {("result", "values")}),
         ("large-integer-off-by-one", {("result", "values")}),
         ("widened-too-late", {("result", "values")}),
+        ("tiny-result-beside-a-large-one", {("result", "values")}),
+        ("tiny-gradient-beside-a-large-one", {("gradients", "values")}),
+        ("weight-that-never-trains", {("gradients", "values")}),
+        ("quantized-with-another-scale", {("result", "values")}),
+        ("second-derivative-behind-a-dtype", {("result", "dtype"), ("gradients", "values")}),
         ("dtype", {("result", "dtype")}),
         ("shape", {("result", "shape")}),
         ("strides", {("result", "strides")}),
@@ -78,7 +83,16 @@ def test_rounding_in_float32_gradients_is_settled_in_float64_and_noted(snippets)
     assert "agree in float64" in result.notes[0]
 
 
-@pytest.mark.parametrize("name", ["a-few-bits", "other-order-of-a-sum", "zero-but-for-rounding"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "a-few-bits",
+        "other-order-of-a-sum",
+        "zero-but-for-rounding",
+        "layer-summed-in-another-order",
+        "large-float64-values-that-cancel",
+    ],
+)
 def test_a_users_case_that_only_rounds_differently_passes(snippets, name):
     assert snippets(name).status == "match"
 
@@ -100,6 +114,11 @@ def test_a_bundled_case_must_agree_to_the_last_bits(snippets, name):
 def test_snippets_that_return_nothing_are_an_error(snippets):
     result = snippets("forgot-return")
     assert (result.status, "add a `return`" in result.reason) == ("error", True)
+
+
+def test_a_misspelt_name_in_a_python_snippet_is_no_refusal(snippets):
+    result = snippets("misspelt-python")
+    assert (result.status, "'torhc' is not defined" in result.reason) == ("error", True)
 
 
 def test_a_match_of_zeros_shows_little_and_covers_no_api(snippets):

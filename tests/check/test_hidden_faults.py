@@ -90,7 +90,9 @@ def test_a_fault_behind_an_entry_fails_the_gate(bundled, monkeypatch, entry, sid
     monkeypatch.setattr(bundled.sides, "observe", observe_with_a_fault)
     faulty = bundled.run_named(entry.example)
     # A fault in a flag or a count can make the sides agree, and then the entry is stale.
-    assert faulty.fails_gate or (faulty.status == "match" and any(bundled.known.stale(faulty)))
+    assert faulty.fails_gate or (
+        faulty.status == "match" and any(bundled.suite.known.stale(faulty))
+    )
 
 
 def test_every_entry_of_any_release_bounds_or_records_its_values():
@@ -132,3 +134,19 @@ def test_a_changed_python_behind_an_entry_fails_the_gate_the_baseline_and_diff(c
         )
     assert not any(case["known"] for case in finished.cases.values())
     assert invoke("diff", tmp_path / "old.json", tmp_path / "out.json") == 1
+
+
+def test_gradients_that_a_known_result_keeps_from_being_compared_are_on_record(
+    bundled, monkeypatch
+):
+    example = BUNDLED.entries["adaptive-softmax-loss-is-a-number"].example
+    assert "gradients" not in bundled.run_named(example).compared
+    observe = bundled.sides.observe
+
+    def observe_with_a_fault(request):
+        pair = observe(request)
+        spoil(pair.python.gradients["head.weight"])
+        return pair
+
+    monkeypatch.setattr(bundled.sides, "observe", observe_with_a_fault)
+    assert bundled.run_named(example).fails_gate

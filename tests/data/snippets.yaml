@@ -87,7 +87,7 @@ cases:
     python: return torch.tensor([0.0, 1.0])
     cpp: return torch::tensor({-0.0f, 1.0f});
   - name: a-few-bits
-    inputs: [{shape: [50], range: [1, 2], requires_grad: false}]
+    inputs: [{shape: [5, 10], range: [1, 2], requires_grad: false}]
     python: return inputs[0] * 1
     cpp: return inputs[0] * 1.0000005;
   - name: other-order-of-a-sum
@@ -106,6 +106,50 @@ cases:
     inputs: [{shape: [50], requires_grad: false}]
     python: return inputs[0].double().exp()
     cpp: return inputs[0].exp().to(torch::kFloat64);
+  - name: tiny-result-beside-a-large-one
+    no_grad: true
+    inputs: &rows [{shape: [2, 3]}]
+    python: |
+      y = nn.Linear(3, 2)(inputs[0])
+      return y, y * 1e-6
+    cpp: |
+      auto y = nn::Linear(3, 2)->forward(inputs[0]);
+      return std::tuple(y, y * -1e-6);
+  - name: tiny-gradient-beside-a-large-one
+    inputs: [{shape: [2, 3]}, {shape: [2, 2]}]
+    python: return nn.Linear(3, 2)(inputs[0]) + 1e-7 * inputs[1]
+    cpp: return nn::Linear(3, 2)->forward(inputs[0]) + 1e-7 * (2 * inputs[1].detach() - inputs[1]);
+  - name: weight-that-never-trains
+    inputs: *rows
+    python: |
+      layer = nn.Linear(3, 2)
+      return layer(inputs[0]), dict(layer.named_parameters())
+    cpp: |
+      nn::Linear layer(3, 2);
+      return std::tuple(torch::linear(inputs[0], layer->weight.detach(), layer->bias), layer->named_parameters());
+  - name: quantized-with-another-scale
+    python: return torch.quantize_per_tensor(torch.ones(2), 0.5, 0, torch.quint8)
+    cpp: return torch::quantize_per_tensor(torch::ones({2}), 0.25, 7, torch::kQUInt8);
+  - name: second-derivative-behind-a-dtype
+    inputs: *x
+    python: return (inputs[0] * inputs[0]).double()
+    cpp: |
+      auto fixed = inputs[0].detach();
+      return fixed * fixed + 2 * fixed * (inputs[0] - fixed);
+  - name: misspelt-python
+    raises: true
+    python: return torhc.ones(2)
+    cpp: return torch::ones({2}).sum(5);
+  - name: layer-summed-in-another-order
+    inputs: [{shape: [8, 512], range: [0, 255]}]
+    python: return nn.Linear(512, 16)(inputs[0])
+    cpp: |
+      nn::Linear layer(512, 16);
+      return (inputs[0].unsqueeze(1) * layer->weight).sum(-1) + layer->bias;
+  - name: large-float64-values-that-cancel
+    inputs: [{shape: [64, 64], dtype: float64, range: [1.0e+9, 1.000001e+9]}]
+    python: return inputs[0] - inputs[0].mean(0)
+    cpp: return inputs[0] - (inputs[0] / 3).sum(0) * 3 / 64;
   - name: zero-but-for-rounding
     inputs: [{shape: [64, 8]}]
     python: return (inputs[0] - inputs[0].mean(0)).mean(0)

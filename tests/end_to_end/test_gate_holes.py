@@ -10,6 +10,7 @@ from helpers.results_factory import case, invoke, results, saved
 from torch_parity.results.model import read_results
 from torch_parity.run.settings import Settings
 from torch_parity.run.suite import Suite
+from torch_parity.spec.loading import load_library
 
 GATE = DATA / "gate"
 TANH = "api: torch.tanh\ncases: [{name: a, inputs: [{shape: [2]}]}]\n"
@@ -143,3 +144,50 @@ def test_a_pass_that_compared_no_result_says_so(cli, spec_file):
     assert finished.status == 0
     assert "torch.nn.RMSNorm/a: no result was compared: not in C++" in finished.output
     assert "PASSED: no difference that is not on record, but no result was" in finished.output
+
+
+@pytest.mark.parametrize("arguments", [[], ["absent.json", "--no-such-flag"], ["absent.json"]])
+def test_a_merge_that_fails_early_withdraws_the_earlier_pass(tmp_path, arguments):
+    file = saved(tmp_path / "r.json", results(case()))
+    assert invoke("merge", *arguments, "--json", file) == 2
+    assert not read_results(file).passed
+
+
+def test_a_shard_that_is_named_as_the_output_too_stays_whole(tmp_path):
+    file = saved(tmp_path / "r.json", results(case()))
+    assert invoke("merge", file, f"--json={tmp_path}/./r.json") == 2
+    assert read_results(file).complete
+
+
+def test_specs_in_a_linked_folder_are_loaded_once(tmp_path):
+    for folder in ("specs", "elsewhere"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.yaml").write_text(TANH.replace("name: a", f"name: {folder}"))
+    (tmp_path / "specs/linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "specs")
+    assert set(load_library([tmp_path / "specs"]).cases) == {
+        "torch.tanh/specs",
+        "torch.tanh/elsewhere",
+    }
+
+
+@pytest.mark.parametrize(
+    ("condition", "warning"),
+    [
+        ("variant != 'flaot16'", "unknown variant 'flaot16'; did you mean 'float16'"),
+        ("inputs[0].device != 'CPU'", "unknown device 'CPU'"),
+        ("reset != 'reset_parameter'", "unknown reset 'reset_parameter'"),
+        ("options.lamda != 1", "unknown argument 'lamda'"),
+    ],
+)
+def test_lint_names_a_condition_that_always_holds(spec_file, condition, warning):
+    entry = ENTRY.replace("EXAMPLE", f"torch.tanh/a\n    when: {condition}")
+    faults, warnings = linted(spec_file(f"{TANH}---{entry}"))
+    assert (faults, warning in "".join(warnings)) == ([], True)
+
+
+def test_a_run_names_an_impossible_dtype_in_a_condition_that_blanks(cli, spec_file):
+    finished = cli(
+        "run", "--specs", spec_file(f"{TANH}uninitialised_when: inputs[0].dtype != 'flaot32'")
+    )
+    assert "spec.yaml:3: in `uninitialised_when`, unknown dtype 'flaot32'" in finished.output

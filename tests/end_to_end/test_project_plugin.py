@@ -8,6 +8,7 @@ import textwrap
 
 import pytest
 from helpers import known_examples
+from helpers.results_factory import case, results, saved
 
 from torch_parity.support import files
 
@@ -179,12 +180,48 @@ def test_the_specs_run_wherever_they_are(project, tmp_path, others, arguments):
     assert (status, "zoo.blend/differs" in output) == (1, True), output
 
 
-def test_a_misspelt_table_is_refused(project):
-    status, output = project(table=TABLE.replace("torch-parity", "torch_parity"))
+@pytest.mark.parametrize(
+    "header", ["[tool.torch_parity]", "[ tool.torch-partiy ]", "[torch-parity]"]
+)
+def test_a_misspelt_table_is_refused(project, header):
+    status, output = project(table=TABLE.replace("[tool.torch-parity]", header))
     assert status == 2
-    assert "pyproject.toml:3: [tool.torch_parity] is not read" in output
+    assert f"pyproject.toml:3: {header.replace(' ', '')} is not read" in output
 
 
-def test_a_run_that_leaves_the_specs_out_says_so(project):
-    status, output = project("tests")
+@pytest.mark.parametrize("argument", ["tests", "--ignore=parity"])
+def test_a_run_that_leaves_the_specs_out_says_so(project, argument):
+    status, output = project(argument, test="def test_own(): assert 1")
     assert (status, "this run does not include the specs in" in output) == (0, True), output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "change"),
+    [
+        (["--parity-strcit"], {}),
+        ([], {"table": TABLE + "variant = true"}),
+        ([], {"others": {"conftest.py": "import no_such_module"}}),
+    ],
+    ids=["option", "key", "conftest"],
+)
+def test_a_run_that_never_starts_leaves_no_earlier_pass(project, tmp_path, arguments, change):
+    (tmp_path / "out").mkdir()
+    file = saved(tmp_path / "out/results.json", results(case()))
+    assert project(*arguments, **change)[0] != 0
+    assert json.loads(file.read_text())["passed"] is False
+
+
+def test_linked_specs_and_the_proofs_of_a_known_list_are_collected(project, tmp_path):
+    (tmp_path / "parity").mkdir()
+    (tmp_path / "parity/linked").symlink_to(tmp_path / "elsewhere")
+    sine, _, known = known_examples.SPEC.split("---")
+    proof = "    workaround: Negate.\n    proof: {python: return 1, cpp: return 1;}\n"
+    others = {
+        "elsewhere/sin.yaml": sine,
+        "known.yaml": known.split("  - id: shown-by-a-v")[0] + proof,
+    }
+    _, output = project(
+        "--collect-only", "-q", table=TABLE + 'known = ["known.yaml"]', others=others
+    )
+    assert "sin.yaml::torch.sin/vector" in output
+    assert f"known.yaml::torch.sin/workaround-for-{known_examples.WRITTEN}" in output

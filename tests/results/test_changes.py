@@ -248,3 +248,27 @@ def test_diff_refuses_what_is_not_results(tmp_path, capsys, content):
         bad.write_text(content)
     assert invoke("diff", saved(tmp_path / "old.json", results(MATCH)), bad) == 2
     assert str(bad) in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("beside", [{"relative_error": 5e-4}, {"differing": 5}])
+def test_a_smaller_worst_element_does_not_excuse_a_new_error_beside_it(beside):
+    def run(error, cpp, **fields):
+        found = wrong_values(error=error, cpp=cpp)
+        found.worst = found.worst.model_copy(update={"relative_error": 1e-9} | fields)
+        prints = {"python": "00000000 1.00000 1.00000", "cpp": f"00000000 1.00000 {cpp}000"}
+        return results(diverge(found, fingerprints={"result": prints}))
+
+    assert passes_against(run("0.5", "1.50"), run("0.4", "1.40"))
+    assert not passes_against(run("0.5", "1.50"), run("0.4", "1.40", **beside))
+
+
+def test_a_baseline_never_excuses_an_unmet_expectation():
+    lacking = incident("missing", lacks="api")
+    unmet = case("missing", lacking, reason="Python does not meet `expect`")
+    assert not passes_against(results(case("missing", lacking)), results(unmet))
+
+
+def test_a_baseline_excuses_a_known_finding_under_strict_only_if_it_was_strict_too():
+    strict = results(KNOWN.model_copy(update={"known": []}))
+    assert not passes_against(results(KNOWN), strict)
+    assert passes_against(strict, strict)

@@ -46,6 +46,6 @@ def test_a_proof_is_skipped_once_its_divergence_is_fixed(cli, spec_file, tmp_pat
     assert finished.cases[PROOF]["status"] == "skip"
     assert [problem["kind"] for problem in finished.results["problems"]] == ["stale"]
 
-    assert cli("accept", "out.json", "--into", "new.yaml").status == 0
+    assert invoke("accept", tmp_path / "out.json", "--into", tmp_path / "new.yaml") == 0
     assert not (tmp_path / "new.yaml").exists()
     assert cli("run", "--specs", fixed).status == 0

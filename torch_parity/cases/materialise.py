@@ -171,7 +171,7 @@ class Materialiser:
             drawn = torch.tensor(self._random.randint(int(low), int(high), shape, dtype=np.int64))
             if not torch.equal(drawn.to(dtype).long(), drawn):
                 raise ValueError(f"`range` {bounds} does not fit {dtype}")
-            return drawn.to(dtype)
+            return drawn.to(dtype).clone(memory_format=torch.contiguous_format)
         full = [*shape, 2] if dtype.is_complex else shape
         random = self._random
         numbers = (

@@ -145,7 +145,7 @@ def _compare_after_backward(
 
 
 def _compare_second_derivatives(comparison: Comparison, case: Case, pair: Pair) -> None:
-    """Reports them only where nothing else differs, since they inherit any earlier difference."""
+    """Reports them only where the values before them agree, since they inherit a difference."""
     python, cpp, earlier = pair.python, pair.cpp, len(comparison.differences)
     if python.second_gradients and cpp.second_gradients:
         labels = _labels(case)
@@ -157,7 +157,8 @@ def _compare_second_derivatives(comparison: Comparison, case: Case, pair: Pair) 
         refusals = (python.second_refusal, cpp.second_refusal)
         texts = (f"raised {_shortened(text)}" if text else "returned" for text in refusals)
         comparison.add("gradients", SECOND_DERIVATIVE, "differentiable", *texts)
-    if any(d.aspect in ("result", "gradients") for d in comparison.differences[:earlier]):
+    found = comparison.differences[:earlier]
+    if any(d.aspect == "gradients" or (d.aspect == "result" and d.hides_values) for d in found):
         del comparison.differences[earlier:]
 
 

@@ -19,6 +19,8 @@ from torch_parity.check.tolerances import Tolerances
 from torch_parity.check.values import Comparison, Place
 from torch_parity.harness.sides import CallRequest, Pair
 
+_LAST_EPSILONS = 8
+
 Checked = TypeVar("Checked")
 Checking = Generator[CallRequest, Pair, Checked]
 
@@ -120,7 +122,8 @@ def _settle_rounding(
                 rounded.add(place)
         elif evidence.shrinks(place, found):
             # A random call takes other numbers in another precision, and perhaps another path.
-            is_sure = found.is_usual or not check.pair.python.is_random
+            is_last_bits = found.error <= _LAST_EPSILONS * found.epsilon * found.scale
+            is_sure = found.is_usual or is_last_bits or not check.pair.python.is_random
             is_small = is_sure and evidence.is_small(place, found, allowance)
             (rounded if is_small else imprecise).add(place)
     check.is_imprecise = bool(imprecise) and outside.keys() == rounded | imprecise

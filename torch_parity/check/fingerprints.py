@@ -26,11 +26,14 @@ def add_fingerprints(result: CaseResult, case: Case, pair: Pair) -> None:
     for aspect in dict.fromkeys(d.aspect for d in result.differences if d.hides_values):
         dtypes = [name_of(operand.tensor.dtype) for operand in case.operands]
         result.fingerprints[aspect] = {
-            side: fingerprint(_values(pair.of(side), aspect), dtypes) for side in SIDE_NAMES
+            side: fingerprint(_values(pair.of(side), aspect, result), dtypes) for side in SIDE_NAMES
         }
 
 
-def _values(seen: Observation, aspect: Aspect) -> Snapshot:
+def _values(seen: Observation, aspect: Aspect, result: CaseResult) -> Snapshot:
+    # Results of two shapes keep the gradients from being compared, so only this can hold them.
+    if aspect == "result" and seen.gradients and "gradients" not in result.compared:
+        return [seen.returned, seen.gradients]
     if aspect == "gradients" and seen.second_gradients:
         return [seen.gradients, seen.second_gradients]
     return seen.values_of(aspect)

@@ -43,8 +43,11 @@ class Allowance:
         """Whether a second call could show this difference to be rounding."""
         is_float32 = found.epsilon == epsilon("float32")
         has_room = self.noise_factor or found.error <= self.shares.get(aspect, 0) * found.scale
+        is_noisy_float64 = found.epsilon == epsilon("float64") and self.noise_factor
         is_finite = found.epsilon > 0 and 0 < found.error < np.inf
-        return is_finite and bool((self.usual and found.is_usual) or (is_float32 and has_room))
+        return is_finite and bool(
+            (self.usual and found.is_usual) or (is_float32 and has_room) or is_noisy_float64
+        )
 
 
 @dataclass(frozen=True)
@@ -98,9 +101,12 @@ def as_computed(found: Distance, case: Case) -> Distance:
 
 
 def is_rounding_by_its_size(place: Place, found: Distance, python: Observation) -> bool:
-    """Judges without a second call: against its tensor, and the largest value of its aspect."""
+    """Judges without a second call: against its tensor, and the largest value of its aspect.
+
+    A gradient or a statistic can be a sum that cancels. Results are judged each on its own.
+    """
     by_its_tensor = min(1024 * found.epsilon, 0.05) * found.scale
-    by_its_aspect = 32 * found.epsilon * _largest(python, place[0])
+    by_its_aspect = 0 if place[0] == "result" else 32 * found.epsilon * _largest(python, place[0])
     return found.is_usual and found.error <= max(by_its_tensor, by_its_aspect)
 
 

@@ -7,11 +7,22 @@ from pathlib import Path
 
 import click
 
+from torch_parity.results.withdrawal import withdraw_named_pass
 from torch_parity.run.settings import SAMPLE_DTYPES
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 PATH = click.Path(path_type=Path)
+
+
+class WritesResults(click.Command):
+    """A command that writes a verdict to `--json`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Withdraws an earlier pass first, since even a misspelt flag must not leave one."""
+        if set(ctx.help_option_names).isdisjoint(args) and not ctx.resilient_parsing:
+            withdraw_named_pass(args)
+        return super().parse_args(ctx, args)
 
 
 def _workers(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:

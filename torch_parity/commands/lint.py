@@ -25,7 +25,7 @@ def command(paths: tuple[Path, ...], libtorch: Path | None, schema: bool) -> Non
 
         click.echo(SCHEMA_FILE.read_text("utf-8"), nl=False)
         return
-    from torch_parity.run.entry_warnings import advice, entry_warnings
+    from torch_parity.run.entry_warnings import advice, entry_warnings, spec_warnings
     from torch_parity.run.validation import check_entry
     from torch_parity.run.workspace import Workspace
 
@@ -39,7 +39,8 @@ def command(paths: tuple[Path, ...], libtorch: Path | None, schema: bool) -> Non
         for entry in library.entries.values():
             with faults.collecting():
                 check_entry(entry, merged)
-        for warning in entry_warnings(workspace, library.entries):
+        of_entries = entry_warnings(workspace, library.entries)
+        for warning in (*of_entries, *dict.fromkeys(spec_warnings(library.specs))):
             click.echo(f"warning: {printable(warning)}", err=True)
     for text in dict.fromkeys(advice(workspace)):
         click.echo(f"advice: {printable(text)}", err=True)

@@ -7,12 +7,11 @@ from torch_parity.commands import _options
 from torch_parity.reports.verdict import judge_run
 from torch_parity.results.merge import merge_shards
 from torch_parity.results.model import read_results
-from torch_parity.results.withdrawal import withdraw_pass
 from torch_parity.support.files import refuse_to_overwrite
 from torch_parity.support.text import count
 
 
-@click.command()
+@click.command(cls=_options.WritesResults)
 @click.argument("shards", nargs=-1, required=True, type=_options.PATH)
 @click.option(
     "--json",
@@ -29,7 +28,6 @@ def command(shards: tuple[Path, ...], output: Path) -> None:
     merged run fails the gate.
     """
     refuse_to_overwrite(shards, [output])
-    withdraw_pass(output)
     merged = merge_shards([(path, read_results(path)) for path in shards])
     merged.write(output)
     verdict = judge_run(merged)

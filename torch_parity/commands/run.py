@@ -1,13 +1,10 @@
 import gc
-import itertools
 import re
 import sys
-from pathlib import Path
 
 import click
 
 from torch_parity.commands import _options
-from torch_parity.results.withdrawal import withdraw_pass
 from torch_parity.run.settings import DEFAULT_TIMEOUT, Settings
 from torch_parity.support.text import show_progress
 
@@ -19,17 +16,7 @@ def _ssh_workers(_context: click.Context, _option: click.Parameter, places: list
     return places
 
 
-class _Run(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Withdraws an earlier pass first, since even a misspelt flag must not leave one."""
-        words = [word for arg in args for word in (arg.split("=", 1) if arg[:2] == "--" else [arg])]
-        after = {flag: Path(value) for flag, value in itertools.pairwise(words)}
-        if set(ctx.help_option_names).isdisjoint(args) and not ctx.resilient_parsing:
-            withdraw_pass(after.get("--json"), after.get("--baseline"))
-        return super().parse_args(ctx, args)
-
-
-@click.command(cls=_Run)
+@click.command(cls=_options.WritesResults)
 @_options.selectors
 @click.option(
     "--changed",

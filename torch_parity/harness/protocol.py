@@ -148,6 +148,8 @@ class Task(TypedDict, total=False):
     driver: str
     constructor: Call
     call: Call
+    defaults_to_float64: bool
+    """For a snippet that is repeated in float64: the layers that it builds must follow."""
 
     cast: Wire
     """The dtype to move the built module to."""

@@ -53,9 +53,11 @@ def tensor_snapshot(live: torch.Tensor) -> TensorSnapshot:
             taken.strides, taken.offset = list(live.stride()), int(live.storage_offset())
             taken.conj, taken.neg = live.is_conj(), live.is_neg()
             taken.data = _values_of(live, taken.strides, taken.offset)
-        elif live.is_quantized or live.is_mkldnn:
-            dense = live.detach().dequantize() if live.is_quantized else live.detach().to_dense()
-            taken.parts = {"values": tensor_snapshot(dense)}
+        elif live.is_quantized:  # The two together show the scale and the zero point.
+            parts = {"values": live.detach().dequantize(), "integers": live.detach().int_repr()}
+            taken.parts = named_snapshots(parts.items())
+        elif live.is_mkldnn:
+            taken.parts = {"values": tensor_snapshot(live.detach().to_dense())}
         else:
             taken.coalesced = live.is_coalesced() if live.is_sparse else None
             taken.sparse_dim, taken.dense_dim = live.sparse_dim(), live.dense_dim()

@@ -18,6 +18,7 @@ from torch_parity.harness.adapters import Adapter, code_key
 from torch_parity.harness.protocol import Observation, Task
 from torch_parity.harness.requests import RequestWriter
 from torch_parity.harness.sides import CallRequest, Pair, Sides
+from torch_parity.harness.snapshot import Unobservable, tensors_in
 from torch_parity.harness.trial import Trial
 from torch_parity.kinds.kind import Kind
 from torch_parity.repro.cpp import CppLanguage
@@ -61,19 +62,26 @@ class SnippetKind(Kind):
 
     def task(self, case: Case, side: RequestWriter) -> Task:
         arguments: Options = {"inputs": case.inputs, "options": case.options, "folder": side.folder}
-        return {"call": side.code(case.keys.python or "", case.keys.cpp or "", arguments)}
+        call = side.code(case.keys.python or "", case.keys.cpp or "", arguments)
+        return {"call": call, "defaults_to_float64": False}
 
     def drive(self, trial: Trial) -> None:
+        if trial.request["defaults_to_float64"]:
+            torch.set_default_dtype(torch.float64)
         trial.build_nested_modules()
-        result = trial.call(_compiled(trial.request["call"]["snippet"]))
+        try:
+            result = trial.call(_compiled(trial.request["call"]["snippet"]))
+        except NameError as error:  # As a refusal, a typo would match any that C++ raises.
+            raise Unobservable(f"the Python snippet has a fault: {error}") from None
         trial.record(result)
-        trial.differentiate(result)
+        trial.differentiate(result, _returned_leaves(result, trial))
 
     def observe(self, sides: Sides, request: CallRequest) -> Pair:
         with tempfile.TemporaryDirectory() as folder:
             if before := request.case.keys.before:
                 preparing = request.case.changed(python=before.python, cpp=before.cpp)
-                prepared = _in_folder(sides, CallRequest(preparing, False, request.device), folder)
+                first = CallRequest(preparing, False, request.device, precision=request.precision)
+                prepared = _in_folder(sides, first, folder)
                 if prepared.outcomes != {"returned"}:
                     return Pair(*map(_failed_preparation, (prepared.python, prepared.cpp)))
             return _in_folder(sides, request, folder)
@@ -94,8 +102,18 @@ class SnippetKind(Kind):
 SNIPPET = SnippetKind()
 
 
+def _returned_leaves(result: object, trial: Trial) -> Iterator[tuple[str, torch.Tensor]]:
+    """Yields the returned tensors that are trained, such as the parameters of a module."""
+    for position, tensor in enumerate(tensors_in(result)):
+        if tensor.is_leaf and all(tensor is not given.leaf for given in trial.inputs):
+            yield f"returned tensor {position}", tensor
+
+
 def _in_folder(sides: Sides, request: CallRequest, folder: str) -> Pair:
-    pair = sides.exchange(sides.prepare(request, folder))
+    call = sides.prepare(request, folder)
+    for sent in (call.python_request, call.cpp_request):
+        sent["defaults_to_float64"] = request.precision == torch.float64
+    pair = sides.exchange(call)
     for seen in (pair.python, pair.cpp):
         seen.message = seen.message.replace(folder, "<folder>")
     return pair

@@ -175,8 +175,11 @@ def _classify(old: CaseResult, new: CaseResult) -> tuple[ChangeKind, str] | None
         kind = ChangeKind.OTHER_FAILURE if old.fails_gate else ChangeKind.NEW_FAILURE
         return kind, labels(unseen) or new.status
 
-    if new.status == "diverge" and new.reason:  # It also goes against its spec.
+    if new.findings and new.reason:  # It also goes against its spec.
         return ChangeKind.ERROR, new.reason.partition("\n")[0]
+
+    if old.known and new.fails_gate and all(finding.known for finding in new.findings):
+        return ChangeKind.NEW_FAILURE, f"{_names(new.findings)}, under --strict"
 
     if changed := drifted(old, new):
         if known := [found for found in changed if found.known]:

@@ -55,8 +55,20 @@ def moved(old: CaseResult, new: CaseResult) -> list[Finding]:
 def is_smaller(old: CaseResult, found: Difference) -> bool:
     """Whether the case had a clearly larger error in the same place."""
     place = found.aspect, found.where, found.what
-    errors = (d.error for d in old.differences if (d.aspect, d.where, d.what) == place)
-    return any(found.error < (1 - MOVED_BY) * error for error in errors)
+    earlier = (d.worst for d in old.differences if (d.aspect, d.where, d.what) == place)
+    return any(worst and found.worst and _has_shrunk(worst, found.worst) for worst in earlier)
+
+
+def _has_shrunk(old: WorstElement, new: WorstElement) -> bool:
+    """The worst element is smaller, and no other has gone wrong beside it."""
+    is_less = float(new.error) < (1 - MOVED_BY) * float(old.error)
+    return is_less and new.differing <= old.differing and not _share_grew(old, new, 1 + MOVED_BY)
+
+
+def _share_grew(old: WorstElement, new: WorstElement, factor: float) -> bool:
+    """The largest error need not be that of the element furthest out of tolerance."""
+    before, after = old.relative_error, new.relative_error
+    return before is not None and after is not None and after > factor * before
 
 
 def _same_size(old: WorstElement, new: WorstElement) -> bool:
@@ -79,7 +91,7 @@ def _covers(old: Finding, new: Finding) -> bool:
 
 
 def _is_worse(old: WorstElement, new: WorstElement) -> bool:
-    if new.differing > WORSE_BY * old.differing:
+    if new.differing > WORSE_BY * old.differing or _share_grew(old, new, WORSE_BY):
         return True
     before, after = _finite(old.error), _finite(new.error)
     if before is None or after is None:

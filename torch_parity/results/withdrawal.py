@@ -1,11 +1,24 @@
 """Keeps an earlier run's pass from standing for a run that fails before it writes results."""
 
+import itertools
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from torch_parity.support.errors import ParityError
 from torch_parity.support.files import is_stream, write_atomically
+
+
+def withdraw_named_pass(args: Sequence[str]) -> None:
+    """Withdraws the pass in the `--json` file of a command line that may not parse."""
+    words = [word for arg in args for word in (arg.split("=", 1) if arg[:2] == "--" else [arg])]
+    after = {flag: Path(value) for flag, value in itertools.pairwise(words)}
+    if output := after.get("--json"):
+        values = (v for flag, v in itertools.pairwise(["", *words]) if flag != "--baseline")
+        # A file that is an input too is refused later, and must stay as it is.
+        if sum(Path(value).resolve() == output.resolve() for value in values) == 1:
+            withdraw_pass(output, after.get("--baseline"))
 
 
 def withdraw_pass(results_file: Path | None, baseline: Path | None = None) -> None:

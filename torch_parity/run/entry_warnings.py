@@ -4,13 +4,14 @@ They are no faults, since another release may have them. But a misspelt `args.di
 for every case, and so widens its entry without a word.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import get_args
 
 import torch
 
 from torch_parity.cases.case import name_of
+from torch_parity.check.records import Record
 from torch_parity.frontends.catalog import Catalog
 from torch_parity.frontends.options import option_names
 from torch_parity.frontends.python import resolve
@@ -21,9 +22,9 @@ from torch_parity.run.samples.store import is_sample_name
 from torch_parity.run.selection import matches
 from torch_parity.run.workspace import Workspace
 from torch_parity.spec.condition import arguments_in, compared_texts
-from torch_parity.spec.keys import CallKeys
+from torch_parity.spec.keys import CallKeys, Reset
 from torch_parity.spec.known import Divergence, Entry, Gap
-from torch_parity.spec.model import WrittenCase
+from torch_parity.spec.model import Spec, WrittenCase
 from torch_parity.spec.values import NAMES_BY_OPTION
 from torch_parity.support.errors import ParityError, did_you_mean
 
@@ -38,6 +39,8 @@ _POSSIBLE: dict[str, Collection[str]] = {
     "layout": NAMES_BY_OPTION["layout"],
     "memory_format": NAMES_BY_OPTION["memory_format"],
     "kind": ("bool", "int", "float", "complex", "str", "list", "slice", "ellipsis", "NoneType"),
+    "device": ("cpu", "meta", "cuda", *(f"cuda:{index}" for index in range(16))),
+    "the reset": get_args(Reset),
     "the mode": get_args(CallKeys.model_fields["mode"].annotation),
     "the method": get_args(CallKeys.model_fields["method"].annotation),
 }
@@ -84,19 +87,43 @@ def _dead_names(entry: Entry, cases: Iterable[WrittenCase], catalog: Catalog) ->
 
 
 def _impossible_values(entry: Entry, workspace: Workspace) -> Iterator[str]:
-    """A comparison with a text that a fact never has always comes out the same."""
     if not isinstance(entry, Divergence):
         return
     cases = [case for case in workspace.merged.cases.values() if entry.names(case.api)]
     possible = _POSSIBLE | {"the case": {case.id.name for case in cases}}
     possible["the api"] = {*filter(entry.names, supported_apis()), *(case.api for case in cases)}
-    for fact, text in (found for test in entry.conditions for found in compared_texts(test)):
+    yield from _impossible(entry.conditions, possible)
+    texts = (found for test in entry.conditions for found in compared_texts(test))
+    variants = {text for fact, text in texts if fact == "the variant"}
+    if variants and entry is not workspace.bundled.entries.get(entry.id):
+        with suppress(ParityError):  # A fault of a case is reported as such.
+            derived = {str(name.variant) for case in cases for name in workspace.variant_ids(case)}
+            yield from _unknown("variant", sorted(variants), derived)
+
+
+def _impossible(
+    conditions: Iterable[str], possible: Mapping[str, Collection[str]]
+) -> Iterator[str]:
+    """A comparison with a text that a fact never has always comes out the same."""
+    for fact, text in (found for test in conditions for found in compared_texts(test)):
         if fact in possible and not text.startswith(("sample-", FOUND_PREFIX)):
             meant = getattr(torch, text.removeprefix("torch."), None)
             if isinstance(meant, torch.dtype) and fact == "dtype" and name_of(meant) != text:
                 yield f"no dtype is spelt '{text}' in a condition; write '{name_of(meant)}'"
             else:
                 yield from _unknown(fact.removeprefix("the "), [text], possible[fact])
+
+
+def spec_warnings(specs: Iterable[Spec]) -> Iterator[str]:
+    """Yields the same warnings for the conditions that blank results or allow rounding."""
+    for spec in specs:
+        rounding = spec.model.rounding and spec.model.rounding.when
+        for key, test in (
+            ("uninitialised_when", spec.model.uninitialised_when),
+            ("rounding", rounding),
+        ):
+            for text in _impossible([test] if test else [], _POSSIBLE):
+                yield f"{spec.raw.at(key)}: in `{key}`, {text}"
 
 
 def _dead_example(entry: Entry, workspace: Workspace) -> Iterator[str]:
@@ -129,7 +156,9 @@ def advice(workspace: Workspace) -> Iterator[str]:
     """Yields what is allowed in the given files, but lets a fault go unseen."""
     library = workspace.library
     for entry in library.entries.values():
-        if isinstance(entry, Divergence) and entry.covers_any_values:
+        if not isinstance(entry, Divergence):
+            continue
+        if entry.covers_any_values or (entry.recorded and not Record(entry.id).values):
             yield (
                 f"{library.entry_places[entry.id]}: the entry {entry.id} covers any wrong values. "
                 "Bound them with `within`, or run with --baseline, which fails when they change"

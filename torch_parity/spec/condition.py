@@ -130,7 +130,7 @@ def parse_condition(text: str) -> ast.expr:
             raise ValueError(f"a condition cannot call {ast.unparse(node.func)}")
         if isinstance(node, ast.Attribute) and node.attr not in TENSOR_FACTS:
             owner = ast.unparse(node.value)
-            if owner != "args" and not owner.endswith(".options"):
+            if owner not in ("args", "options", "call") and not owner.endswith(".options"):
                 suggestion = did_you_mean(node.attr, TENSOR_FACTS)
                 raise ValueError(f"unknown fact '{node.attr}'{suggestion}")
     _try_constant_parts(nodes)
@@ -161,7 +161,7 @@ def arguments_in(condition: str) -> Iterator[str]:
     """Yields the names of the arguments that a condition asks about."""
     for node in ast.walk(parse_condition(condition)):
         match node:
-            case ast.Attribute(ast.Name("args"), name):
+            case ast.Attribute(ast.Name("args" | "options" | "call"), name):
                 yield name
             case ast.Compare(ast.Constant(str(name)), [_], [ast.Name("given")]):
                 yield name

@@ -3,7 +3,7 @@
 import ast
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -115,11 +115,20 @@ def spec_files(path: Path) -> list[Path]:
         raise ParityError(f"no such file or folder: {path}{hint}")
     if not path.is_dir():
         return [path]
-    found = (file for file in path.rglob("[!.]*") if file.suffix.lower() in _SUFFIXES)
-    below = sorted(f for f in found if not any(p[0] == "." for p in f.relative_to(path).parts))
-    if not below:
+    if not (below := sorted(_yaml_files(path, set()))):
         raise ParityError(f"no .yaml or .yml file below {path}")
     return below
+
+
+def _yaml_files(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    """Follows links to folders, which `rglob` does not."""
+    visited.add(folder.resolve())
+    for entry in sorted(folder.glob("[!.]*")):
+        if not entry.is_dir():
+            if entry.suffix.lower() in _SUFFIXES:
+                yield entry
+        elif entry.resolve() not in visited:
+            yield from _yaml_files(entry, visited)
 
 
 def shown_path(file: Path) -> str:

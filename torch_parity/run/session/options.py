@@ -3,6 +3,7 @@
 Only `read_settings` imports pydantic, so that a project's other tests never pay for it.
 """
 
+import difflib
 import re
 import tomllib
 from collections.abc import Iterator
@@ -40,11 +41,16 @@ def refusing() -> Iterator[None]:
         raise pytest.UsageError(str(error)) from error
 
 
+def _parsed(config: pytest.Config) -> dict[str, object]:
+    """Until the conftest files are loaded, pytest has the options only in a first reading."""
+    return vars(config.option if hasattr(config, "args") else config.known_args_namespace)
+
+
 def given_options(config: pytest.Config) -> dict[str, object]:
     """Returns the `--parity-` options that were given, without that prefix."""
     return {
         name.removeprefix("parity_"): value
-        for name, value in vars(config.option).items()
+        for name, value in _parsed(config).items()
         if name.startswith("parity_") and value is not False and value not in (None, [], "")
     }
 
@@ -61,23 +67,35 @@ def find_pyproject(config: pytest.Config) -> Path:
 
 def read_table(file: Path) -> dict[str, object] | None:
     """Returns the table in a pyproject.toml as it is written, or None if there is none."""
-    text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
-    for header in _TABLE_HEADER.finditer(text):
-        if re.sub(r"[\s\"']", "", header[1]) != "tool.torch-parity":
-            place = Location(str(file), text.count("\n", 0, header.start()) + 1)
-            raise ParityError(f"[{header[1]}] is not read; write [tool.torch-parity]", place)
-    if "torch-parity" not in text:
-        return None
-    try:
-        table = tomllib.loads(text).get("tool", {}).get("torch-parity")
-    except tomllib.TOMLDecodeError as error:
-        raise ParityError(f"{file} is not valid TOML: {error}") from None
-    if table is not None and not isinstance(table, dict):
-        raise ParityError(f"in {file}, tool.torch-parity must be a table")
+    table = _unchecked_table(file)
     for key in table or ():
         if key not in TABLE_KEYS:
             message = f"unknown key '{key}'{did_you_mean(key, TABLE_KEYS)}"
             raise ParityError(message, place_of(file, key))
+    return table
+
+
+def _unchecked_table(file: Path) -> dict[str, object] | None:
+    text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        if "torch-parity" not in text:
+            return None
+        raise ParityError(f"{file} is not valid TOML: {error}") from None
+    tables = {"": document} | {f"{name}.": document.get(name) for name in ("tool", "tools")}
+    for prefix, held in tables.items():
+        for name in held if isinstance(held, dict) else ():
+            is_alike = difflib.get_close_matches(name.lower(), ["torch-parity"], cutoff=0.85)
+            if is_alike and prefix + name != "tool.torch-parity":
+                written = re.search(rf"^[^#\n]*{re.escape(name)}[\"' ]*[].=]", text, re.M)
+                place = Location(
+                    str(file), text.count("\n", 0, written.end() if written else 0) + 1
+                )
+                raise ParityError(f"[{prefix}{name}] is not read; write [tool.torch-parity]", place)
+    table = document.get("tool", {}).get("torch-parity")
+    if table is not None and not isinstance(table, dict):
+        raise ParityError(f"in {file}, tool.torch-parity must be a table")
     return table
 
 
@@ -96,9 +114,9 @@ def read_settings(config: pytest.Config, file: Path | None = None) -> "Settings"
 
 def withdraw_earlier_pass(config: pytest.Config, file: Path | None = None) -> None:
     """Withdraws the pass in the results file that the options or the table in `file` name."""
-    if config.option.collectonly or hasattr(config, "workerinput"):
+    if _parsed(config).get("collectonly") or hasattr(config, "workerinput"):
         return
-    options, table = given_options(config), (file and read_table(file)) or {}
+    options, table = given_options(config), (file and _unchecked_table(file)) or {}
 
     def path(key: str) -> Path | None:
         if key in options:

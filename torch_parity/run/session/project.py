@@ -50,7 +50,9 @@ class Project:
         self._collected: set[Path] = set()
         if self._wanted:
             withdraw_earlier_pass(config, file)
-            read_settings(config, file)  # A wrong setting stops the run before any test.
+            settings = read_settings(config, file)  # A wrong one stops the run before any test.
+            if set(self._wanted).issuperset(self._specs):
+                self._wanted = [*self._wanted, *settings.known]  # Their entries may have proofs.
 
     def _wanted_paths(self, has_options: bool, names_specs: bool) -> list[Path]:
         """Returns the spec files and folders that this run asks for."""
@@ -117,32 +119,37 @@ class Project:
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> Generator[None, None, None]:
         """Adds the wanted specs that pytest passed by, as it does `.ci/` and `build/`."""
-        for file in self._passed_by():
-            if collector := self.pytest_collect_file(file, session):
+        for file in self._wanted_files:
+            if file not in self._collected and (
+                collector := self.pytest_collect_file(file, session)
+            ):
                 items += session.genitems(collector)
         return (yield)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if not self._wanted:
+        if not self._wanted_files:
             names = ", ".join(map(str, self._specs))
             terminalreporter.line(f"torch-parity: this run does not include the specs in {names}")
 
-    def _passed_by(self) -> Iterator[Path]:
+    @cached_property
+    def _wanted_files(self) -> dict[Path, None]:
+        """The files below the wanted paths, with links resolved, less those that are ignored."""
         if not self._wanted:
-            return
+            return {}
         from torch_parity.spec.loading import spec_files
 
         option, here = self._config.option, self._config.invocation_params.dir
         ignored = [(here / path).resolve() for path in option.ignore or ()]
         globs = [str(here / glob) for glob in option.ignore_glob or ()]
-        with refusing():
-            found = [file.resolve() for path in self._wanted for file in spec_files(path)]
-        for file in found:
-            is_ignored = any(map(file.is_relative_to, ignored)) or any(
+
+        def is_ignored(file: Path) -> bool:
+            return any(map(file.is_relative_to, ignored)) or any(
                 fnmatch(str(path), glob) for path in (file, *file.parents) for glob in globs
             )
-            if file not in self._collected and not is_ignored:
-                yield file
+
+        with refusing():
+            found = [file for path in self._wanted for file in spec_files(path)]
+        return {file.resolve(): None for file in found if not is_ignored(file)}
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
@@ -158,9 +165,8 @@ class Project:
     def _is_spec(self, path: Path) -> bool:
         is_yaml = path.suffix.lower() in (".yaml", ".yml")
         resolved = path.resolve()
-        return resolved in self._specs or (
-            is_yaml and any(map(resolved.is_relative_to, self._specs))
-        )
+        is_named = resolved in self._specs or resolved in self._wanted_files
+        return is_named or (is_yaml and any(map(resolved.is_relative_to, self._specs)))
 
     def _is_ours(self, nodeid: str) -> bool:
         return self._is_spec(self._config.rootpath / nodeid.partition("::")[0])

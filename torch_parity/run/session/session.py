@@ -19,7 +19,7 @@ from torch_parity.results.changes import compare_runs
 from torch_parity.results.gate import obstacle
 from torch_parity.results.model import Results, read_results
 from torch_parity.run.conclusion import conclude
-from torch_parity.run.entry_warnings import entry_warnings
+from torch_parity.run.entry_warnings import entry_warnings, spec_warnings
 from torch_parity.run.session.fixture import PAYLOAD, Checks, TestPayload
 from torch_parity.run.settings import Settings
 from torch_parity.run.spawned import SpawnedPythonServer
@@ -53,7 +53,8 @@ class Session:
         # The user's entries alone: the bundled ones also name APIs of other releases.
         places, bundled = self.suite.known.places, self.suite.bundled.entry_places
         own = (name for name in self.suite.known.entries if places[name] != bundled.get(name))
-        for warning in entry_warnings(self.suite, own):
+        of_specs = spec_warnings(spec for spec in self.suite.library.specs if not spec.is_bundled)
+        for warning in (*entry_warnings(self.suite, own), *dict.fromkeys(of_specs)):
             progress(f"warning: {printable(warning)}")
         server = SpawnedPythonServer if in_project else PythonServer
         self.checks = Checks(lambda: self.suite, progress, self.baseline, python_server=server)
