@@ -33,8 +33,8 @@ Value parts_of(const at::Tensor& tensor) {
   Value parts = Value::of(Value::Kind::Dict);
   const auto add = [&](const char* name, const at::Tensor& part) { parts.set(name, encode(part)); };
   if (tensor.is_quantized()) {
-    add("values", tensor.dequantize());
     add("integers", tensor.int_repr());
+    add("values", tensor.dequantize());
   } else if (tensor.is_mkldnn()) {
     add("values", tensor.to_dense());
   } else if (tensor.layout() == at::kSparse) {

@@ -106,16 +106,19 @@ void drive_function(Trial& trial) {
   trial.differentiate(result);
 }
 
-// The returned tensors that are trained, such as the parameters of a module.
-NamedTensors returned_leaves(const Value& result, const std::vector<Input>& inputs) {
-  NamedTensors leaves;
-  const std::vector<at::Tensor> tensors = tensors_in(result);
-  for (size_t i = 0; i < tensors.size(); ++i) {
-    const auto is_it = [&](const Input& input) { return tensors[i].is_same(input.leaf); };
-    if (tensors[i].is_leaf() && std::ranges::none_of(inputs, is_it))
-      leaves.emplace_back(c10::str("returned tensor ", i), tensors[i]);
+// A returned leaf that is no input, such as a parameter, gets a gradient and gives none.
+void differentiate_snippet(Trial& trial, const Value& result) {
+  Value outputs = Value::of(Value::Kind::List);
+  NamedTensors parameters;
+  for (const at::Tensor& tensor : tensors_in(result)) {
+    const auto is_it = [&](const Input& input) { return tensor.is_same(input.leaf); };
+    const bool is_parameter =
+        tensor.requires_grad() && tensor.is_leaf() && std::ranges::none_of(trial.inputs, is_it);
+    if (is_parameter)
+      parameters.emplace_back(c10::str("returned tensor ", outputs.items.size()), tensor);
+    outputs.append(encode(is_parameter ? tensor.detach() : tensor));
   }
-  return leaves;
+  trial.differentiate(outputs, parameters);
 }
 
 void drive_snippet(Trial& trial) {
@@ -125,7 +128,7 @@ void drive_snippet(Trial& trial) {
   trial.begin("call");
   const Value result = trial.call([&] { return invoke(trial.request["call"]); });
   trial.record(result);
-  trial.differentiate(result, returned_leaves(result, trial.inputs));
+  differentiate_snippet(trial, result);
 }
 
 const bool function_driver = register_driver("function", drive_function);

@@ -79,7 +79,7 @@ def _dense(snapshot: TensorSnapshot) -> Array | None:
     if snapshot.parts is None:
         return None if snapshot.data is None else array_of(snapshot)
     *indices, values = (torch.from_numpy(array_of(part)) for part in snapshot.parts.values())
-    if indices:
+    if indices and snapshot.layout != "strided":  # A quantized tensor has its integers there.
         parts = [*(index.long() for index in indices), values]
         values = sparse_tensor(snapshot.layout, parts, snapshot.shape).to_dense()
     return values.numpy()

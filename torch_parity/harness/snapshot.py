@@ -54,7 +54,7 @@ def tensor_snapshot(live: torch.Tensor) -> TensorSnapshot:
             taken.conj, taken.neg = live.is_conj(), live.is_neg()
             taken.data = _values_of(live, taken.strides, taken.offset)
         elif live.is_quantized:  # The two together show the scale and the zero point.
-            parts = {"values": live.detach().dequantize(), "integers": live.detach().int_repr()}
+            parts = {"integers": live.detach().int_repr(), "values": live.detach().dequantize()}
             taken.parts = named_snapshots(parts.items())
         elif live.is_mkldnn:
             taken.parts = {"values": tensor_snapshot(live.detach().to_dense())}

@@ -74,7 +74,7 @@ class SnippetKind(Kind):
         except NameError as error:  # As a refusal, a typo would match any that C++ raises.
             raise Unobservable(f"the Python snippet has a fault: {error}") from None
         trial.record(result)
-        trial.differentiate(result, _returned_leaves(result, trial))
+        _differentiate(trial, result)
 
     def observe(self, sides: Sides, request: CallRequest) -> Pair:
         with tempfile.TemporaryDirectory() as folder:
@@ -102,11 +102,15 @@ class SnippetKind(Kind):
 SNIPPET = SnippetKind()
 
 
-def _returned_leaves(result: object, trial: Trial) -> Iterator[tuple[str, torch.Tensor]]:
-    """Yields the returned tensors that are trained, such as the parameters of a module."""
-    for position, tensor in enumerate(tensors_in(result)):
-        if tensor.is_leaf and all(tensor is not given.leaf for given in trial.inputs):
-            yield f"returned tensor {position}", tensor
+def _differentiate(trial: Trial, result: object) -> None:
+    """A returned leaf that is no input, such as a parameter, gets a gradient and gives none."""
+    outputs, parameters = list(tensors_in(result)), []
+    for position, tensor in enumerate(outputs):
+        is_input = any(tensor is given.leaf for given in trial.inputs)
+        if tensor.requires_grad and tensor.is_leaf and not is_input:
+            parameters.append((f"returned tensor {position}", tensor))
+            outputs[position] = tensor.detach()
+    trial.differentiate(outputs, parameters)
 
 
 def _in_folder(sides: Sides, request: CallRequest, folder: str) -> Pair:

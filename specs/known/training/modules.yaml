@@ -242,6 +242,7 @@ known:
     when: case == 'weight-tied-by-assignment'
     shows:
       - {aspect: result, what: values, where: 'result\[1\] weight'}
+      - {aspect: gradients, what: structure, where: ^returned tensor 1$, cpp: ^None$}
     recorded: true
     example: torch.nn.Module/weight-tied-by-assignment
     proof:
