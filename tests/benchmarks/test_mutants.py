@@ -109,7 +109,7 @@ def test_every_label_names_a_mutant(in_python, in_cpp):
 
 def test_a_real_python_mutant_is_caught_and_one_that_changes_nothing_survives(in_python, workspace):
     real = find(in_python, "tanhshrink", "- -> +")
-    same = ast.BinOp(real.node.left, ast.Sub(), real.node.right)
+    same = ast.parse(f"({ast.unparse(real.node)},)[0]", mode="eval").body
     no_op = replace(real, id=f"{real.id}-no-op", replacement=same)
     labelled = replace(no_op, id=f"{real.id}-labelled")
     default = find(in_python, "leaky_relu", "0.01 -> 1.01")

@@ -19,7 +19,7 @@ def findings(result):
         ("widened-too-late", {("result", "values")}),
         ("tiny-result-beside-a-large-one", {("result", "values")}),
         ("tiny-gradient-beside-a-large-one", {("gradients", "values")}),
-        ("weight-that-never-trains", {("gradients", "values")}),
+        ("weight-that-never-trains", {("gradients", "structure")}),
         ("quantized-with-another-scale", {("result", "values")}),
         ("second-derivative-behind-a-dtype", {("result", "dtype"), ("gradients", "values")}),
         ("dtype", {("result", "dtype")}),

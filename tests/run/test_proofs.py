@@ -40,12 +40,13 @@ def test_no_entry_excuses_a_workaround_that_does_not_hold(cli, spec_file, tmp_pa
     assert not (tmp_path / "new.yaml").exists()
 
 
-def test_a_proof_is_skipped_once_its_divergence_is_fixed(cli, spec_file, tmp_path):
+def test_a_proof_is_skipped_once_its_divergence_is_fixed(cli, spec_file, tmp_path, monkeypatch):
     fixed = spec_file(WRONG_PROOF.replace("torch::sinh", "torch::sin"))
     finished = cli("run", "--specs", fixed, "--json", "out.json")
     assert finished.cases[PROOF]["status"] == "skip"
     assert [problem["kind"] for problem in finished.results["problems"]] == ["stale"]
 
-    assert invoke("accept", tmp_path / "out.json", "--into", tmp_path / "new.yaml") == 0
+    monkeypatch.chdir(tmp_path)
+    assert invoke("accept", "out.json", "--into", "new.yaml") == 0
     assert not (tmp_path / "new.yaml").exists()
     assert cli("run", "--specs", fixed).status == 0

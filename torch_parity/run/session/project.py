@@ -47,7 +47,8 @@ class Project:
             withdraw_earlier_pass(config, file)
             raise
         self._wanted = self._wanted_paths(bool(options), in_options)
-        self._collected: set[Path] = set()
+        self.collected: set[Path] = set()
+        """pytest also makes collectors that it never uses, for the files beside a test folder."""
         if self._wanted:
             withdraw_earlier_pass(config, file)
             settings = read_settings(config, file)  # A wrong one stops the run before any test.
@@ -107,7 +108,6 @@ class Project:
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
         if not self._is_spec(file_path):
             return None
-        self._collected.add(file_path.resolve())
         # pytest would give every file outside its root the same name.
         nodeid = Path(os.path.relpath(file_path, self._config.rootpath)).as_posix()
         collector = SpecFile.from_parent(parent, path=file_path, nodeid=nodeid)
@@ -120,7 +120,7 @@ class Project:
     ) -> Generator[None, None, None]:
         """Adds the wanted specs that pytest passed by, as it does `.ci/` and `build/`."""
         for file in self._wanted_files:
-            if file not in self._collected and (
+            if file not in self.collected and (
                 collector := self.pytest_collect_file(file, session)
             ):
                 items += session.genitems(collector)
@@ -179,6 +179,7 @@ class SpecFile(pytest.File):
 
     def collect(self) -> Iterator["SpecTest"]:
         """Yields the file's tests."""
+        self.project.collected.add(self.path.resolve())
         try:
             tests = self.project.tests[self.path.resolve()]
         except ParityError as error:
