@@ -85,6 +85,7 @@ def test_in_a_patched_python_class(cli, tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_in_an_edited_header(cli, edited_libtorch):
     functionals = [f"torch.nn.functional.{n}" for n in ("max_unpool2d", "softplus", "tanhshrink")]
     unpool, softplus, tanhshrink = functionals

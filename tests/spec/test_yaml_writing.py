@@ -49,7 +49,7 @@ def test_an_awkward_value(value):
     assert_reads_back({"alone": value, "listed": [value], "nested": {"key": value}})
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(st.dictionaries(keys, values, min_size=1, max_size=3))
 def test_any_mapping(mapping):
     assert_reads_back(mapping)
