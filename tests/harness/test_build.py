@@ -227,9 +227,9 @@ def with_a_small_disk(folder, kibibytes):
 def test_a_run_on_a_full_disk(tmp_path, variable):
     command = [*with_a_small_disk(tmp_path, 4), sys.executable, "-m", "torch_parity", "run"]
     env = os.environ | {variable: str(tmp_path)}
-    done = subprocess.run(
-        [*command, "torch.tanh/keeps-nan"], cwd=files.ROOT, env=env, capture_output=True, text=True
-    )
+    # With --specs the two test files go into a temporary folder, which has room for one.
+    command += ["*/keeps-nan", "--specs", files.SPECS]
+    done = subprocess.run(command, cwd=files.ROOT, env=env, capture_output=True, text=True)
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
     assert "No space left on device" in done.stderr
 

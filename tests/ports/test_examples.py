@@ -93,7 +93,8 @@ def test_a_fault_in_cpp(cli, tmp_path, name):
     done = check_report(cli, tmp_path, name)
     if name == "boolean-mask":
         assert "attention-boolean-mask-added: Attention adds a boolean" in done.output
-        assert "workaround: Pass `torch::zeros(mask.sizes()).masked_fill(" in done.output
+        assert "workaround: Pass a floating mask" in done.output
+        assert ".masked_fill(" in done.output
 
 
 @pytest.mark.parametrize("name", [name for name, plant in PLANTS.items() if plant[2]])

@@ -179,7 +179,10 @@ def assert_prints(observed, side, status, output, error):
             if value is not None:
                 assert label in printed, f"{label} is not printed: {error}"
                 assert_shows(printed[label], value)
-    if all(getattr(run.pair, side).outcome == "returned" for run in observed.calls):
+    refusal = seen.second_refusal
+    if refusal and any(d.what == "differentiable" for d in observed.result.differences):
+        assert (status, refusal.splitlines()[0] in error) == (1, True)
+    elif all(getattr(run.pair, side).outcome == "returned" for run in observed.calls):
         assert (status, error) == (0, "")
 
 

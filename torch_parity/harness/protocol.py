@@ -107,6 +107,10 @@ class Cotangent(TypedDict):
     data: bytes
 
 
+RETURNED_TENSOR = "returned tensor"
+"""With a position, it names the gradient of a parameter that a snippet returns."""
+
+
 class Setup(TypedDict):
     """The part of a request that every driver gets."""
 

@@ -15,7 +15,7 @@ from torch_parity.cases.option_variants import Option
 from torch_parity.frontends.catalog import USER_UNIT, Catalog
 from torch_parity.frontends.python import PythonParameter
 from torch_parity.harness.adapters import Adapter, code_key
-from torch_parity.harness.protocol import Observation, Task
+from torch_parity.harness.protocol import RETURNED_TENSOR, Observation, Task
 from torch_parity.harness.requests import RequestWriter
 from torch_parity.harness.sides import CallRequest, Pair, Sides
 from torch_parity.harness.snapshot import Unobservable, tensors_in
@@ -108,7 +108,7 @@ def _differentiate(trial: Trial, result: object) -> None:
     for position, tensor in enumerate(outputs):
         is_input = any(tensor is given.leaf for given in trial.inputs)
         if tensor.requires_grad and tensor.is_leaf and not is_input:
-            parameters.append((f"returned tensor {position}", tensor))
+            parameters.append((f"{RETURNED_TENSOR} {position}", tensor))
             outputs[position] = tensor.detach()
     trial.differentiate(outputs, parameters)
 

@@ -45,6 +45,7 @@ def pointer_lines(case: CaseResult, causes: Mapping[str, Cause]) -> Iterator[str
             yield f"  {entry}: {causes[entry].title}"
             if causes[entry].workaround:
                 yield f"  workaround: {one_line(causes[entry].workaround, 600)}"
+                yield from (f"    {line}" for line in causes[entry].workaround_code.splitlines())
 
 
 def types(layer: Layer) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import torch
 
-from torch_parity.harness.protocol import Snapshot, TensorSnapshot
+from torch_parity.harness.protocol import RETURNED_TENSOR, Snapshot, TensorSnapshot
 from torch_parity.harness.requests import PythonWriter
 from torch_parity.harness.sides import CallRequest, Pair
 from torch_parity.harness.snapshot import snapshots_in
@@ -141,13 +141,16 @@ class Program:
         parameters = seen.final["parameters"] if seen.final else {}
         trained = (name for name, parameter in parameters.items() if parameter.requires_grad)
         leaves = [(name, language.syntax.parameter(name)) for name in trained]
+        returned = {f"{RETURNED_TENSOR} {index}": name for index, (name, _) in enumerate(outputs)}
+        leaves += [leaf for leaf in returned.items() if leaf[0] in (seen.gradients or ())]
+        not_outputs = {name for label, name in leaves if label in returned}
         leaves += [(self.case.operands[o], leaf) for o, leaf in language.leaves.items()]
         if cotangent is None or seen.inputs is None or not leaves:
             return
         given = zip(self.case.operands, self._roles, seen.inputs, strict=True)
         written = [(language.names[o], t["tensor"]) for o, role, t in given if role == "written"]
         for position, (name, tensor) in enumerate([*outputs, *written]):
-            if tensor.requires_grad and tensor.device != "meta":
+            if tensor.requires_grad and tensor.device != "meta" and name not in not_outputs:
                 weights = _cotangent(tensor, cotangent["data"], position)
                 plan.outputs.append(name if tensor.layout == "strided" else f"{name}.to_dense()")
                 plan.cotangents.append(
