@@ -30,6 +30,8 @@ inline bool is_active(int32_t mutant) {
   return active == mutant;
 }
 
-inline void reach(int32_t mutant) { shared()[sizeof(int32_t) + mutant] = 1; }
+inline void reach(int32_t mutant) {
+  shared()[sizeof(int32_t) + mutant] = 1;
+}
 
 }  // namespace parity_mutants
