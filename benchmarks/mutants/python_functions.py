@@ -29,10 +29,18 @@ _FILES = re.compile(
     r"nn/(functional|init|_reduction|modules/\w+|utils/(clip_grad|convert_parameters|rnn))\.py"
     r"|optim/\w+\.py"
 )
-# Only `foreach`, `fused`, `capturable`, a GPU, a hook or tracing leads to these.
 _NOT_SHARED = re.compile(
-    r"_multi_tensor_\w+|_fused_\w+|\w+_for_fused|\w+_capturable_\w+|\w+_graph_capture_\w+|cuda"
-    r"|\w+_backward_(pre_)?hooks?|_WrappedHook|_slow_forward"
+    # Only `foreach`, `fused`, `capturable`, a hook or tracing leads to these.
+    r"_multi_tensor_\w+|_fused_\w+|\w+_for_fused|\w+_capturable_\w+|\w+_graph_capture_\w+"
+    r"|\w+_backward_(pre_)?hooks?|_WrappedHook|_slow_forward|_disable_dynamo_if_unsupported"
+    # These act only on another device.
+    r"|cuda|flatten_parameters|_check_param_device"
+    # The attention fast path, which needs `batch_first`.
+    r"|merge_masks|_check_arg_device|_arg_requires_grad|_is_make_fx_tracing"
+    # C++ has no `size_average` or `reduce`, no softmax without a dim, and no `step(epoch)`.
+    r"|legacy_get_\w+|_get_softmax_dim|_get_closed_form_lr"
+    # Other C++ classes have methods of these names.
+    r"|Sequential\.insert|Parameter(List|Dict)\.__call__"
 )
 # C++ has these under other names, such as a constructor, `operator[]`, `size` and `push_back`.
 _SHARED_METHODS = {
@@ -185,5 +193,5 @@ def _functions_in(file: str) -> list[Function]:
         for class_name, statements in scopes
         for node in statements
         if isinstance(node, ast.FunctionDef)
-        if not any(map(_NOT_SHARED.fullmatch, (class_name, node.name)))
+        if not any(map(_NOT_SHARED.fullmatch, (class_name, node.name, f"{class_name}.{node.name}")))
     ]

@@ -16,8 +16,21 @@ _EXITS = ast.Return | ast.Raise | ast.Continue | ast.Break
 _MESSAGE_NAME = re.compile(r"(\w+_)?(msg|message)|why_not_\w+")
 _NOT_BEHAVIOUR = re.compile(r"warnings\.warn|torch\._C\._log_api_usage_once")
 _CHECKS = re.compile(r"torch\._(check\w*|assert)")
+_UNKNOWN_NAME = re.compile(
+    r"not a valid value for reduction|' is not valid'|mode ((has to|must) be one of|to be)"
+    r"|Un(known|supported) nonlinearity|' is unknown!'|Invalid padding string|Mode .* not supported"
+    r"|activation should be relu/gelu"
+)
+_NEVER_RAISED = re.compile(
+    r"^NotImplementedError$|unexpectedly None|must (not )?be None( when|'\))|API has changed"
+    r"|Expected (grad_scale|per_device_and_dtype_grads|offset)|before Module\.__init__"
+    r"|Unrecognized RNN mode|mode must be RNN_TANH|must be a leaf tensor"
+)
 # TransformerEncoder and TransformerDecoder set this themselves when they see a causal mask.
 _SET_BY_TORCH = re.compile(r"\w*is_causal")
+
+
+_TYPE_REASON = "it only refuses a type, which C++ refuses when it compiles"
 
 
 @dataclass(frozen=True)
@@ -52,6 +65,13 @@ def _simplifications(function: Function) -> list[tuple[_Rule, str]]:
 
 
 def _rules(function: ast.FunctionDef, absent_options: Mapping[str, object]) -> Iterator[_Rule]:
+    yield _Rule(
+        "it only refuses an unknown name, where C++ takes an enum", _without_raises(_UNKNOWN_NAME)
+    )
+    yield _Rule(
+        "it only reports a state that no call can bring about", _without_raises(_NEVER_RAISED)
+    )
+    yield _Rule(_TYPE_REASON, _without_type_errors)
     yield _Rule("it changes only a message, a warning or a log entry", _without_messages)
     yield _Rule(
         "only `__torch_function__` dispatch reaches it",
@@ -76,13 +96,22 @@ def _rules(function: ast.FunctionDef, absent_options: Mapping[str, object]) -> I
     yield _Rule("only an option that C++ lacks reaches it", _at_defaults(function, absent_options))
     yield _Rule(
         "only the attention fast path reaches it, which needs `batch_first`, and C++ lacks that",
-        _assuming({r"why_not_\w*fast_path": True, r"self\.use_nested_tensor": False}),
+        _assuming(
+            {
+                r"why_not_\w*fast_path": True,
+                r"self\.use_nested_tensor|\w+\.self_attn\.batch_first": False,
+            }
+        ),
     )
     yield _Rule(
         "only a tensor as a rate or a beta reaches it, and C++ takes numbers",
         _assuming({r"isinstance\((lr|beta[12]|betas\[\d\]), (torch\.)?Tensor\)": False}),
     )
-    yield _Rule("it only refuses a type, which C++ refuses when it compiles", _without_type_checks)
+    yield _Rule(
+        "only Python's options for swapping or overwriting converted parameters reach it",
+        _assuming({r"(p_)?should_use_swap_tensors": False, "p_should_use_set_data": True}),
+    )
+    yield _Rule(_TYPE_REASON, _without_type_checks)
 
 
 class _Simplifier(ast.NodeTransformer):
@@ -122,7 +151,9 @@ def _folded(node: ast.AST) -> ast.AST | list[ast.stmt]:
             return ast.Constant((value is other) == isinstance(op, ast.Is))
         case ast.BoolOp(op=connective, values=operands):
             decisive = isinstance(connective, ast.Or)
-            if any(isinstance(o, ast.Constant) and o.value is decisive for o in operands):
+            deciding = (True,) if decisive else (False, None)
+            constants = [o.value for o in operands if isinstance(o, ast.Constant)]
+            if any(constant is value for constant in constants for value in deciding):
                 return ast.Constant(decisive)
             left = [o for o in operands if not _is_constant(o, truth=not decisive)]
             return ast.BoolOp(connective, left) if len(left) > 1 else (left or operands)[-1]
@@ -156,6 +187,25 @@ def _assuming(values: Mapping[str, bool | None]) -> Callable[[ast.AST], ast.AST]
     return simplify
 
 
+def _without_raises(message: re.Pattern[str]) -> Callable[[ast.AST], ast.AST]:
+    """Returns a rule that drops each `raise` whose exception's source matches a pattern."""
+
+    def simplify(node: ast.AST) -> ast.AST:
+        if isinstance(node, ast.Raise) and node.exc and message.search(ast.unparse(node.exc)):
+            return ast.Pass()
+        return node
+
+    return simplify
+
+
+def _without_type_errors(node: ast.AST) -> ast.AST:
+    match node:
+        case ast.If(test=test, body=[ast.Raise(exc=ast.Call(func=ast.Name(id="TypeError")))]):
+            if any(map(_is_type_test, ast.walk(test))):
+                return ast.If(ast.Constant(False), [], node.orelse)
+    return node
+
+
 def _without_messages(node: ast.AST) -> ast.AST:
     match node:
         case ast.Raise():
@@ -177,7 +227,7 @@ def _without_hooks(node: ast.AST) -> ast.AST:
         case ast.Name(id=name, ctx=ast.Load()) | ast.Attribute(attr=name, ctx=ast.Load()):
             return ast.Constant(False) if re.fullmatch(r"_\w+_hooks", name) else node
         case ast.For(iter=hooks) if re.fullmatch(
-            r"(chain|False\.values|[(), ])+", ast.unparse(hooks)
+            r"(chain|False \.values|[(), ])+", ast.unparse(hooks)
         ):
             return ast.Pass()
     return node
@@ -232,5 +282,5 @@ def _without_type_checks(node: ast.AST) -> ast.AST:
     return node
 
 
-def _is_type_test(test: ast.expr) -> bool:
+def _is_type_test(test: ast.AST) -> bool:
     return isinstance(test, ast.Call) and ast.unparse(test.func) in ("isinstance", "callable")
