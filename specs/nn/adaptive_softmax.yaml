@@ -63,6 +63,11 @@ cases:
     inputs: [{shape: [1, 8]}, {data: [0, 6]}]
     raises: same size in the batch dimension
 
+  - name: targets-for-an-unbatched-input
+    options: *clusters
+    inputs: [{shape: [8]}, {data: [0, 1, 2, 3, 4, 5, 6, 0]}]
+    raises: 1D target tensor expects 2D input
+
   - name: target-out-of-range
     options: *clusters
     inputs: [{shape: [2, 8]}, {data: [0, 7]}]

@@ -131,7 +131,7 @@ cases:
 
   - name: separate-projections-and-an-added-key
     inputs: *qkv
-    options:
+    options: &separate
       <<: *packed
       use_separate_proj_weight: true
       in_proj_weight: null
@@ -146,6 +146,74 @@ cases:
     inputs: *qkv
     options: {<<: *packed, static_k: &static {shape: [4, 5, 2]}, static_v: *static}
     expect: [{shape: [3, 2, 4]}, {shape: [2, 3, 5]}]
+
+  - for: [{what: with-a-bias, bias: {shape: [12]}}, {what: without-a-bias, bias: null}]
+    name: one-tensor-as-key-and-value-${what}
+    inputs: [{shape: [3, 2, 4]}, {shape: [5, 2, 4], as: memory}, {same: memory}]
+    options: {<<: *packed, in_proj_bias: $bias}
+
+  - name: packed-projections-without-a-bias
+    inputs: *qkv
+    options: {<<: *packed, in_proj_bias: null, out_proj_bias: null}
+
+  - name: separate-projections-without-a-bias
+    inputs: [{shape: [3, 2, 4]}, {shape: [5, 2, 3]}, {shape: [5, 2, 3]}]
+    options: {<<: *separate, in_proj_bias: null, k_proj_weight: &narrow {shape: [4, 3]}, v_proj_weight: *narrow}
+
+  - for: [{added: one-key, zero: false}, {added: two-keys, zero: true}]
+    name: masks-grow-by-${added}
+    inputs: [{shape: [3, 2, 4]}, {shape: [5, 2, 4]}, {shape: [5, 2, 4]}]
+    options:
+      <<: *separate
+      add_zero_attn: $zero
+      attn_mask: {shape: [3, 5], requires_grad: false}
+      key_padding_mask: {data: [[false, true, false, false, true], [true, false, false, false, false]]}
+
+  - for:
+      - {part: query, options: {<<: *separate, in_proj_bias: null, q_proj_weight: &tall {shape: [8, 4]}}}
+      - {part: key, options: {<<: *separate, in_proj_bias: null, k_proj_weight: *tall}}
+      - {part: value, options: {<<: *separate, in_proj_bias: null, v_proj_weight: *tall}}
+    name: ${part}-projection-of-another-height
+    inputs: *qkv
+    options: $options
+    raises: weights shape of
+
+  - for:
+      - {what: packed-projection, options: {<<: *packed, in_proj_weight: null}}
+      - {what: key-projection, options: {<<: *separate, k_proj_weight: null}}
+      - {what: value-projection, options: {<<: *separate, v_proj_weight: null}}
+      - {what: key-bias-beside-a-value-bias, options: {<<: *separate, bias_k: null}}
+    name: no-${what}
+    inputs: *qkv
+    options: $options
+    raises: AssertionError
+
+  - name: bias-with-a-static-value
+    inputs: *qkv
+    options: {<<: *separate, static_v: {shape: [4, 4, 2]}}
+    raises: bias cannot be added to static value
+
+  - for: {option: [static_k, static_v]}
+    name: ${option}-of-another-batch
+    inputs: *qkv
+    options: {<<: *packed, "${option}": {shape: [2, 3, 2]}}
+    raises: expecting static
+
+  - for: {option: [static_k, static_v]}
+    name: ${option}-of-another-width
+    inputs: *qkv
+    options: {<<: *packed, "${option}": {shape: [4, 3, 1]}}
+    raises: expecting static
+
+  - name: attn-mask-of-four-dims
+    inputs: *qkv
+    options: {<<: *packed, attn_mask: {shape: [2, 2, 3, 3]}}
+    raises: attn_mask
+
+  - name: fewer-values-than-keys
+    inputs: [{shape: [3, 2, 4]}, {shape: [3, 2, 4]}, {shape: [2, 2, 4]}]
+    options: *separate
+    raises: do not match value's
 
   - name: bias-of-another-dtype
     inputs: *qkv

@@ -118,7 +118,7 @@ cases:
     inputs: [{shape: [2, 3]}]
     python: |
       layers = nn.ModuleDict({"b": nn.Linear(3, 4)})
-      layers.update({"a": nn.Linear(3, 1)})
+      layers.update([("a", nn.Linear(3, 1))])
       layers.update({"b": nn.Linear(3, 2)})
       found = ["a" in layers, "c" in layers]
       return layers["b"](inputs[0]), list(layers.keys()), found, dict(layers.named_parameters())
@@ -250,6 +250,19 @@ cases:
       nn::ParameterDict weights;
       weights->update(OrderedDict<std::string, Tensor>{{"a", torch::ones(2)}});
       return weights->size();
+
+  - name: get-and-update-from-another
+    python: |
+      weights = nn.ParameterDict({"a": nn.Parameter(torch.zeros(2))})
+      weights.update(nn.ParameterDict({"a": nn.Parameter(torch.ones(3))}))
+      return weights.get("a").detach(), len(weights)
+    cpp: |
+      nn::ParameterDict weights, other;
+      weights->insert("a", torch::zeros(2, torch::requires_grad()));
+      other->insert("a", torch::ones(3, torch::requires_grad()));
+      weights->update(*other);
+      return std::tuple(weights->get("a").detach(), weights->size());
+    expect: [{data: [1, 1, 1]}, 1]
 
   - name: built-with-a-dotted-key
     python: |

@@ -34,6 +34,18 @@ cases:
     options: {in_channels: 1, out_channels: 1, kernel_size: [1, 5], padding: same, padding_mode: reflect}
     inputs: [{shape: [1, 1, 2, 6]}]
 
+  - name: reset-of-a-channels-last-weight
+    only: [torch.nn.Conv2d]
+    python: |
+      conv = nn.Conv2d(2, 3, 2).to(memory_format=torch.channels_last)
+      conv.reset_parameters()
+      return conv.weight.detach(), conv.bias.detach()
+    cpp: |
+      nn::Conv2d conv(2, 3, 2);
+      conv->weight.set_data(conv->weight.contiguous(MemoryFormat::ChannelsLast));
+      conv->reset_parameters();
+      return std::tuple(conv->weight.detach(), conv->bias.detach());
+
   - name: stride-set-after-a-braced-padding
     only: [torch.nn.Conv2d]
     python: |

@@ -113,6 +113,11 @@ cases:
     call: {per_sample_weights: {shape: [2, 3]}}
     expect: {shape: [2, 3]}
 
+  - name: weight-of-another-shape
+    options: {num_embeddings: 5, embedding_dim: 3, _weight: {shape: [5, 2], requires_grad: false}}
+    inputs: [*rows]
+    raises: Shape of weight does not match
+
   - name: offsets-by-name
     options: {num_embeddings: 5, embedding_dim: 3}
     inputs: [*indices]

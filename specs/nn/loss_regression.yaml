@@ -42,6 +42,12 @@ cases:
     inputs: &errors [{data: [[0.5, -2.0], [4.0, 1.0]]}, {data: [[0.0, 1.0], [2.0, 1.5]]}]
     expect: {data: 1.0625}
 
+  - name: beta-as-an-argument
+    only: [torch.nn.functional.smooth_l1_loss]
+    inputs: *errors
+    python: return F.smooth_l1_loss(*inputs, reduction="none", beta=2.5)
+    cpp: return nn::functional::smooth_l1_loss(inputs[0], inputs[1], kNone, 2.5);
+
   - name: zero-beta-is-l1
     options: {beta: 0.0}
     inputs: *errors

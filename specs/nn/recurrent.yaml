@@ -1,11 +1,17 @@
 # The first case has two layers, so that dropout acts, and no hx, so that every option may change.
 for:
-  - {name: RNN, own: {nonlinearity: [tanh, relu]}, hx: {shape: [4, 2, 4]}, packed_hx: {shape: [1, 3, 4]}}
-  - {name: GRU, own: {}, hx: {shape: [4, 2, 4]}, packed_hx: {shape: [1, 3, 4]}}
+  - &one_state
+    name: RNN
+    own: {nonlinearity: [tanh, relu]}
+    hx: {shape: [4, 2, 4]}
+    packed_hx: {shape: [1, 3, 4]}
+    flat_hx: {shape: [1, 4]}
+  - {<<: *one_state, name: GRU, own: {}}
   - name: LSTM
     own: {proj_size: [0, 2, 4]}
     hx: [{shape: [4, 2, 4]}, {shape: [4, 2, 4]}]
     packed_hx: [{shape: [1, 3, 4]}, {shape: [1, 3, 4]}]
+    flat_hx: [{shape: [1, 4]}, {shape: [1, 4]}]
 api: torch.nn.${name}
 batch_dim: 1
 cpp: {overloads: [forward_with_packed_input]}
@@ -34,6 +40,11 @@ cases:
     options: {input_size: 3, hidden_size: 4, bidirectional: true, batch_first: true}
     inputs:
       - from: {api: torch.nn.utils.rnn.pack_padded_sequence, inputs: [{shape: [3, 2, 3]}, [3, 1]]}
+
+  - name: packed-input-with-relu
+    only: [torch.nn.RNN]
+    options: {input_size: 3, hidden_size: 4, num_layers: 2, nonlinearity: relu, dropout: 0.5}
+    inputs: [{from: {api: torch.nn.utils.rnn.pack_padded_sequence, inputs: [{shape: [3, 2, 3]}, [3, 1]]}}]
 
   - name: packed-input-with-a-state-of-too-many-layers
     options: {input_size: 3, hidden_size: 4}
@@ -79,6 +90,25 @@ cases:
     inputs: [{shape: [3, 2, 3]}]
     call: {hx: $hx}
     raises: Expected hidden
+
+  - name: state-without-a-batch
+    options: {input_size: 3, hidden_size: 4}
+    inputs: [{shape: [3, 1, 3]}]
+    call: {hx: $flat_hx}
+    raises: should also be 3-D
+
+  - name: unbatched-input-with-a-batch-of-states
+    options: {input_size: 3, hidden_size: 4}
+    inputs: [{shape: [3, 3]}]
+    call: {hx: $packed_hx}
+    raises: should also be 2-D
+
+  - name: lists-its-weights-by-layer-and-direction
+    python: |
+      model = nn.${name}(3, 2, num_layers=2, bidirectional=True)
+      return [weight for layer in model.all_weights for weight in layer]
+    cpp: |
+      return nn::${name}(nn::${name}Options(3, 2).num_layers(2).bidirectional(true))->all_weights();
 
   - name: dropout-above-one
     options: {input_size: 3, hidden_size: 4, num_layers: 2, dropout: 1.5}

@@ -22,7 +22,7 @@ cases:
   - name: volume
     options: {scale_factor: [1.5, 0.7, 2.0], mode: trilinear}
     inputs: [{shape: [1, 2, 3, 4, 2]}]
-    domains: {scale_factor: [1.7], mode: [nearest, nearest-exact, area], align_corners: [true], recompute_scale_factor: [true]}
+    domains: {scale_factor: [1.7], mode: [nearest, nearest-exact, area, linear, bilinear], align_corners: [true], recompute_scale_factor: [true]}
     expect: {shape: [1, 2, 4, 2, 4]}
 
   - name: fractional-scale-of-a-line

@@ -258,3 +258,42 @@ cases:
     cpp: |
       nn::Module().register_buffer("a.b", torch::ones({1}));
     raises: buffer name can
+
+  - for:
+      - {kind: buffer, python: torch.ones(1), cpp: "torch::ones({1})"}
+      - {kind: parameter, python: nn.Parameter(torch.ones(1)), cpp: "torch::ones({1})"}
+      - {kind: module, python: nn.Tanh(), cpp: "nn::Tanh()"}
+    name: refuses-a-${kind}-without-a-name
+    python: |
+      nn.Module().register_${kind}("", ${python})
+    cpp: |
+      nn::Module().register_${kind}("", ${cpp});
+    raises: be empty string
+
+  - name: child-registered-and-replaced
+    python: |
+      model = nn.Module()
+      model.register_module("head", nn.Linear(3, 2))
+      before = model.head.weight
+      model.head = nn.Linear(2, 1)
+      return before, dict(model.named_parameters())
+    cpp: |
+      nn::Module model;
+      const auto before = model.register_module("head", nn::Linear(3, 2))->weight;
+      model.replace_module("head", nn::Linear(2, 1));
+      return std::tuple(before, model.named_parameters());
+
+  - for:
+      - {owner: a-module, python: model, cpp: "model->"}
+      - {owner: an-optimizer, python: "torch.optim.SGD(model.parameters(), 0.5)", cpp: "optim::SGD(model->parameters(), 0.5)."}
+    name: ${owner}-zeroes-a-gradient-that-has-a-graph
+    python: |
+      model = nn.Linear(3, 2)
+      model(torch.ones(3)).square().sum().backward(create_graph=True)
+      ${python}.zero_grad(set_to_none=False)
+      return model.weight.grad, model.weight
+    cpp: |
+      nn::Linear model(3, 2);
+      model(torch::ones({3})).square().sum().backward({}, true, /*create_graph=*/true);
+      ${cpp}zero_grad(/*set_to_none=*/false);
+      return std::tuple(model->weight.grad(), model->weight);

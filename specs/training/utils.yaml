@@ -42,6 +42,15 @@ cases:
       return nn::utils::clip_grad_norm_(
           inputs, options.get<double>("max_norm"), options.get<double>("norm_type"));
     expect: 5.0
+
+  - name: braced-list
+    inputs: [{shape: [2], grad: {data: [3.0, -1.0]}}, {shape: [1], grad: {data: [4.0]}}]
+    python: |
+      nn.utils.clip_grad_norm_([inputs[0], inputs[1]], 2.0, 1.0)
+      return inputs[0].grad, inputs[1].grad
+    cpp: |
+      nn::utils::clip_grad_norm_({inputs[0], inputs[1]}, 2.0, 1.0);
+      return std::tuple(inputs[0].grad(), inputs[1].grad());
 ---
 api: torch.nn.utils.clip_grad_value_
 domains: {clip_value: [0.5, 100.0]}
@@ -60,6 +69,16 @@ cases:
   - name: no-gradients
     options: {clip_value: 1.0}
     inputs: [[{shape: [2]}]]
+
+  - name: braced-list
+    inputs: [{shape: [2], grad: {data: [3.0, -1.0]}}, {shape: [1], grad: {data: [-4.0]}}]
+    python: |
+      nn.utils.clip_grad_value_([inputs[0], inputs[1]], 2.0)
+      return inputs[0].grad, inputs[1].grad
+    cpp: |
+      nn::utils::clip_grad_value_({inputs[0], inputs[1]}, 2.0);
+      return std::tuple(inputs[0].grad(), inputs[1].grad());
+    expect: [{data: [2, -1]}, {data: [-2]}]
 ---
 api: torch.nn.utils.parameters_to_vector
 cases:
@@ -122,6 +141,10 @@ cases:
           inputs: [[{data: [1.0]}, {data: [2.0, 3.0, 4.0]}]]
     expect: [{data: [[1, 2], [0, 3], [0, 4]]}, {data: [1, 3]}]
 
+  - name: sorted-sequences
+    inputs: [{from: {api: torch.nn.utils.rnn.pack_sequence, inputs: [[{data: [2.0, 3.0]}, {data: [1.0]}]]}}]
+    expect: [{data: [[2, 1], [3, 0]]}, {data: [2, 1]}]
+
   - name: refuses-a-short-total-length
     options: {total_length: 2}
     inputs: [*packed]
@@ -152,6 +175,21 @@ cases:
   - name: unsorted
     options: {enforce_sorted: false}
     inputs: [[{shape: [1, 2]}, {shape: [3, 2]}, {shape: [2, 2]}]]
+
+  - for:
+      - {what: sorted-and-cast, sorted: 1, python: float64, cpp: kFloat64}
+      - {what: unsorted-and-cast, sorted: 0, python: float64, cpp: kFloat64}
+      - {what: cast-to-its-own-dtype, sorted: 0, python: float32, cpp: kFloat32}
+    name: $what
+    inputs: [{shape: [3, 2]}, {shape: [2, 2]}, {shape: [1, 2]}]
+    python: |
+      sequences = inputs if ${sorted} else [inputs[1], inputs[2], inputs[0]]
+      return tuple(nn.utils.rnn.pack_sequence(sequences, bool(${sorted})).to(torch.${python}))
+    cpp: |
+      const auto sequences = ${sorted} ? inputs : std::vector{inputs[1], inputs[2], inputs[0]};
+      const auto packed = nn::utils::rnn::pack_sequence(sequences, ${sorted}).to(${cpp});
+      return std::tuple(
+          packed.data(), packed.batch_sizes(), packed.sorted_indices(), packed.unsorted_indices());
 
   - name: refuses-unsorted
     inputs: [[{shape: [1]}, {shape: [3]}]]

@@ -54,6 +54,30 @@ known:
         torch::nn::Conv2d first(padded_last), second(whole_chain);
         return std::tuple(first(inputs[0]), second(inputs[0]));
 
+  - id: conv-reset-follows-strides
+    title: Conv's reset_parameters puts its draws in other places if the weight is channels-last
+    reason: >
+      Python draws into a contiguous tensor and copies that, so a seed gives the same weight in every
+      memory format. C++ fills the weight in the order of its memory.
+    workaround: Reset the weight while it is contiguous, and change its memory format afterwards.
+    apis: [torch.nn.Conv2d]
+    when: case == 'reset-of-a-channels-last-weight'
+    shows:
+      - {aspect: result, what: values, where: '^result\[0\]$'}
+    recorded: true
+    example: torch.nn.Conv2d/reset-of-a-channels-last-weight
+    python_torch: ">=2.12"
+    proof:
+      python: |
+        conv = nn.Conv2d(2, 3, 2).to(memory_format=torch.channels_last)
+        conv.reset_parameters()
+        return conv.weight.detach()
+      cpp: |
+        torch::nn::Conv2d conv(2, 3, 2);
+        conv->reset_parameters();
+        conv->weight.set_data(conv->weight.contiguous(torch::MemoryFormat::ChannelsLast));
+        return conv->weight.detach();
+
   - id: conv-zero-channels
     title: Convolution modules refuse zero channels
     reason: >
