@@ -43,7 +43,8 @@ known:
       - {aspect: result, what: dtype, python: float64, cpp: float32}
     example: torch.nn.Module/cast-after-backward
     proof:
-      inputs: [{shape: [4, 3], requires_grad: false}]
+      # These sum exactly. The cast would show two builds' float32 rounding as a float64 difference.
+      inputs: [{data: [[0.5, -1.25, 2.0], [3.0, 0.75, -0.125]], requires_grad: false}]
       python: |
         model = nn.Linear(3, 2)
         model(inputs[0]).sum().backward()
