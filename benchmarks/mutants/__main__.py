@@ -12,7 +12,7 @@ from torch_parity.support.errors import ParityError, did_you_mean
 
 from .cpp_copy import compiling
 from .cpp_mutants import CppMutant, cpp_mutants
-from .labels import read_labels, reasons_by_id, unmatched
+from .labels import read_labels
 from .mutant import Mutant, shuffled, take
 from .python_functions import shared_functions
 from .python_mutants import python_mutants
@@ -45,9 +45,8 @@ def main(
         in_cpp = list(cpp_mutants(workspace.libtorch))
         progress(f"there are {len(in_python):,} Python and {len(in_cpp):,} C++ candidates")
         labels = read_labels()
-        for label in unmatched(labels, [*in_python, *in_cpp]):
-            progress(f"ignoring the label of {label.id}: this torch has no such mutant")
-            labels.remove(label)
+        if unmatched := labels.keys() - {mutant.id for mutant in (*in_python, *in_cpp)}:
+            progress(f"{len(unmatched):,} labels name no mutant of this torch")
         mutants: list[Mutant] = _named(ids, [*in_python, *in_cpp], workspace)
         if not ids:
             mutants += take(shuffled(in_python, seed), python)
@@ -56,9 +55,7 @@ def main(
             mutants += take(compiling(workspace.libtorch, shuffled(in_cpp, seed), step), cpp)
         if not mutants:
             raise ParityError("no mutant is selected")
-        outcomes = run_mutants(
-            workspace, mutants, reasons_by_id(labels), progress, workers, selectors, bool(ids)
-        )
+        outcomes = run_mutants(workspace, mutants, labels, progress, workers, selectors, bool(ids))
     except ParityError as error:
         click.echo(f"error: {error}", err=True)
         sys.exit(2)

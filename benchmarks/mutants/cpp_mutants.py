@@ -26,7 +26,13 @@ _SWAPS = {
 _NUMBER = re.compile(r"(?<![\w.])\d+\.?\d*(?:e-?\d+)?(?![\w.])")
 _CALL = re.compile(r"\b(?!(?:if|for|while|switch|return)\b)\w+\(")
 _DROPPABLE = re.compile(r"(?!return\b)([\w:.]+\(|[\w.\[\]]+ [-+*/]?= |break;|continue;)")
-_DEVICE_METHODS = ("cuda", "is_cuda", "pin_memory", "is_pinned")
+_EXCUSED_FUNCTIONS = {
+    **dict.fromkeys(
+        ("cuda", "is_cuda", "pin_memory", "is_pinned", "_check_param_device"),
+        "only another device reaches it",
+    ),
+    "_smooth_l1_loss": "nothing calls this helper",
+}
 
 
 @dataclass(frozen=True)
@@ -83,8 +89,6 @@ def cpp_mutants(libtorch: Libtorch) -> Iterator[CppMutant]:
                 reasons = [
                     why for s, why in silent if s.start <= span.start and span.stop <= s.stop
                 ]
-                if function.name in _DEVICE_METHODS:
-                    reasons.append("only another device reaches it")
                 yield CppMutant(
                     id=namer.id_of(function.name, change),
                     side="cpp",
@@ -95,7 +99,7 @@ def cpp_mutants(libtorch: Libtorch) -> Iterator[CppMutant]:
                     span=span,
                     replacement=edit.replacement,
                     probe_at=_probe_offset(code, statements, span.start),
-                    reason=next(iter(reasons), ""),
+                    reason=next(iter(reasons), _EXCUSED_FUNCTIONS.get(function.name, "")),
                 )
 
 

@@ -169,6 +169,10 @@ cases:
       attn_mask: {shape: [3, 5], requires_grad: false}
       key_padding_mask: {data: [[false, true, false, false, true], [true, false, false, false, false]]}
 
+  - name: attn-mask-alone-grows-by-two-keys
+    inputs: *qkv
+    options: {<<: *separate, add_zero_attn: true, attn_mask: {shape: [3, 3], requires_grad: false}}
+
   - for:
       - {part: query, options: {<<: *separate, in_proj_bias: null, q_proj_weight: &tall {shape: [8, 4]}}}
       - {part: key, options: {<<: *separate, in_proj_bias: null, k_proj_weight: *tall}}
@@ -177,6 +181,36 @@ cases:
     inputs: *qkv
     options: $options
     raises: weights shape of
+
+  # Without queries, and with static keys and values, no later step trips over a projection's size.
+  - for:
+      - {part: query, q: *tall, k: *square, v: *square}
+      - {part: key, q: *square, k: *tall, v: *square}
+      - {part: value, q: *square, k: *square, v: *tall}
+    name: unused-${part}-projection-of-another-height
+    inputs: &no-queries [{shape: [0, 2, 4]}, {shape: [3, 2, 4]}, {shape: [3, 2, 4]}]
+    options:
+      <<: *separate
+      in_proj_bias: null
+      bias_k: null
+      bias_v: null
+      static_k: *static
+      static_v: *static
+      q_proj_weight: $q
+      k_proj_weight: $k
+      v_proj_weight: $v
+    raises: weights shape of
+
+  - name: heads-must-divide-the-features-of-no-queries
+    inputs: *no-queries
+    options: {<<: *packed, num_heads: 3}
+    raises: not divisible by num_heads
+
+  - for: [{what: one-sample, mask: [[false, true, false]]}, {what: one-key, mask: [[false], [false]]}]
+    name: padding-mask-of-${what}
+    inputs: *qkv
+    options: {<<: *packed, key_padding_mask: {data: $mask}}
+    raises: Expected key_padded_mask
 
   - for:
       - {what: packed-projection, options: {<<: *packed, in_proj_weight: null}}
@@ -190,7 +224,7 @@ cases:
 
   - name: bias-with-a-static-value
     inputs: *qkv
-    options: {<<: *separate, static_v: {shape: [4, 4, 2]}}
+    options: {<<: *separate, static_v: &fitting {shape: [4, 3, 2]}}
     raises: bias cannot be added to static value
 
   - for: {option: [static_k, static_v]}
@@ -221,7 +255,7 @@ cases:
 
   - name: bias-with-a-static-key
     inputs: *qkv
-    options: {<<: *packed, static_k: *static, bias_k: *added, bias_v: *added}
+    options: {<<: *packed, static_k: *fitting, bias_k: *added, bias_v: *added}
     raises: bias cannot be added to static key
 
   - name: key-bias-alone

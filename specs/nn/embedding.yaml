@@ -85,6 +85,15 @@ cases:
     options: {max_norm: 1e39}
     inputs: [{data: [0]}, {data: [[1e40]], dtype: float64}]
 
+  - name: padding-index-of-0-without-rows
+    options: {padding_idx: 0}
+    inputs: [{shape: [0], dtype: int64}, {shape: [0, 2]}]
+
+  - name: padding-index-just-past-one-row
+    options: {padding_idx: 1}
+    inputs: [{data: [0]}, {shape: [1, 2]}]
+    raises: must be within num_embeddings
+
   - name: max-norm-that-a-float-rounds
     options: {max_norm: 0.1}
     inputs: [{data: [0]}, {data: [[3.0, 4.0]], dtype: float64}]

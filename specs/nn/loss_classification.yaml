@@ -125,6 +125,10 @@ cases:
   - name: target-does-not-broadcast
     inputs: [{shape: [2, 3]}, {shape: [3], range: [0, 1]}]
     raises: must be the same as input size
+
+  - name: input-does-not-broadcast
+    inputs: [{shape: [3]}, {shape: [2, 3], range: [0, 1]}]
+    raises: must be the same as input size
 ---
 for: {api: [torch.nn.SoftMarginLoss, torch.nn.functional.soft_margin_loss]}
 api: $api

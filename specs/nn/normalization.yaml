@@ -179,6 +179,11 @@ cases:
     inputs: [{data: [[3.0, 4.0], [0.0, -2.0]], requires_grad: false}]
     expect: {data: [[0.6, 0.8], [0.0, -1.0]]}
 
+  - name: writes-columns-to-out
+    options: {p: 1, dim: 0, eps: 2.0, out: {shape: [2, 2], requires_grad: false}}
+    inputs: [{data: [[3.0, 0.5], [1.0, -0.5]], requires_grad: false}]
+    expect: {data: [[0.75, 0.25], [0.25, -0.25]]}
+
   - name: several-dims
     options: {dim: [1, 2]}
     inputs: *vectors

@@ -22,7 +22,7 @@ cases:
   - name: volume
     options: {scale_factor: [1.5, 0.7, 2.0], mode: trilinear}
     inputs: [{shape: [1, 2, 3, 4, 2]}]
-    domains: {scale_factor: [1.7], mode: [nearest, nearest-exact, area, linear, bilinear], align_corners: [true], recompute_scale_factor: [true]}
+    domains: {scale_factor: [1.7], mode: [nearest, nearest-exact, area, linear, bilinear, bicubic], align_corners: [true], recompute_scale_factor: [true]}
     expect: {shape: [1, 2, 4, 2, 4]}
 
   - name: fractional-scale-of-a-line
@@ -31,6 +31,15 @@ cases:
     inputs: [{shape: [1, 2, 4]}]
     domains: {scale_factor: [1.7], mode: [nearest, nearest-exact, area], align_corners: [true], recompute_scale_factor: [true]}
     expect: {shape: [1, 2, 6]}
+
+  # The sides are long enough for the nearest sample to move if a factor is lost or misplaced.
+  - for:
+      - {what: image, scale: [1.3, 1.7], size: [7, 8], modes: [nearest-exact, bilinear, bicubic, area]}
+      - {what: volume, scale: [1.3, 1.7, 1.4], size: [7, 8, 7], modes: [nearest-exact, trilinear, area]}
+    name: fractional-scale-per-side-of-${what}
+    options: {scale_factor: $scale}
+    inputs: [{shape: [1, 1, $size...]}]
+    domains: {scale_factor: [$scale], mode: $modes, align_corners: [true], recompute_scale_factor: [true]}
 
   - name: size-with-recompute-scale-factor
     only: [torch.nn.functional.interpolate]

@@ -72,6 +72,11 @@ cases:
     inputs: [{shape: [2, 3, 4]}]
     expect: {shape: [2, 2, 3, 4, 3]}
 
+  - for: [{what: images, size: [3, 4], theta: [2, 3]}, {what: volumes, size: [2, 3, 4], theta: [3, 4]}]
+    name: five-${what}
+    options: {size: [5, 1, $size...]}
+    inputs: [{shape: [5, $theta...]}]
+
   - name: aligned-unit-grid-without-channels
     options: {size: [2, 0, 1, 4], align_corners: true}
     inputs: [{shape: [2, 2, 3]}]

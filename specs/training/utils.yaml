@@ -23,6 +23,23 @@ cases:
     inputs: [[{shape: [2], grad: {data: [1.0, inf]}}]]
     raises: is non-finite
 
+  - name: largest-element-of-one-parameter
+    options: {max_norm: 1.0, norm_type: inf}
+    inputs: [{shape: [2], grad: {data: [3.0, -4.0]}}]
+
+  - name: refuses-a-non-finite-norm-of-one-parameter
+    options: {max_norm: 1.0, error_if_nonfinite: true}
+    inputs: [&infinite {shape: [2], grad: {data: [1.0, inf]}}]
+    raises: is non-finite
+
+  - name: refuses-a-non-finite-norm-of-a-braced-list
+    inputs: [*infinite, *infinite]
+    python: |
+      return float(nn.utils.clip_grad_norm_([inputs[0], inputs[1]], 1.0, 2.0, True))
+    cpp: |
+      return nn::utils::clip_grad_norm_({inputs[0], inputs[1]}, 1.0, 2.0, true);
+    raises: is non-finite
+
   - name: zero-norm-with-a-zero-gradient
     options: {max_norm: 1.0, norm_type: 0.0}
     inputs: [[{shape: [2], grad: {data: [1.0, 2.0]}}, {shape: [2], grad: {data: [0.0, 0.0]}}]]

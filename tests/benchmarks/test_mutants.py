@@ -10,7 +10,7 @@ import torch
 
 from benchmarks.mutants.cpp_copy import compiling
 from benchmarks.mutants.cpp_mutants import cpp_mutants
-from benchmarks.mutants.labels import read_labels, unmatched
+from benchmarks.mutants.labels import read_labels
 from benchmarks.mutants.mutant import shuffled, take
 from benchmarks.mutants.python_functions import shared_functions
 from benchmarks.mutants.python_mutants import python_mutants
@@ -104,7 +104,9 @@ def test_the_rules_excuse_only_what_no_shared_call_shows(in_python, function, ch
 
 @pytest.mark.skipif(not torch.__version__.startswith("2.13."), reason="the labels are for 2.13")
 def test_every_label_names_a_mutant(in_python, in_cpp):
-    assert unmatched(read_labels(), [*in_python, *in_cpp]) == []
+    labels = read_labels()
+    assert labels
+    assert labels.keys() - {mutant.id for mutant in (*in_python, *in_cpp)} == set()
 
 
 def test_a_real_python_mutant_is_caught_and_one_that_changes_nothing_survives(in_python, workspace):
