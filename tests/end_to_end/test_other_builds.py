@@ -48,6 +48,11 @@ def test_python_against_another_libtorch(cli, other_torch):
 
 def test_the_other_library_is_the_one_that_is_loaded(executing, other_torch):
     execution = executing(selectors=APIS, libtorch=other_torch[1])
+    # Until it has answered, the harness may still be loading its libraries.
+    assert (
+        execution.run(next(iter(execution.cases_of("torch.nn.functional.softplus")))).status
+        == "match"
+    )
     harness = psutil.Process(execution.sides.cpp._harness.pid)
     loaded = {part.path for part in harness.memory_maps() if "libtorch_cpu" in part.path}
     assert loaded == {os.path.realpath(f"{other_torch[1]}/lib/libtorch_cpu.so")}
