@@ -25,6 +25,16 @@ cases:
     call: {key_padding_mask: *padding}
     expect: [{shape: [1, 2, 4]}, {shape: [2, 1, 3]}]
 
+  # Python makes another call when the projections are separate, so each option is tried there too.
+  - for:
+      - {what: added-keys, options: {<<: &narrow {<<: *heads, kdim: 3, vdim: 3}, add_bias_kv: true, add_zero_attn: true}, call: {average_attn_weights: false}}
+      - {what: a-mask, options: *narrow, call: {attn_mask: {shape: [2, 3], requires_grad: false}, need_weights: false}}
+      - {what: dropout, options: {<<: *narrow, dropout: 0.5}, call: {}}
+    name: narrower-keys-and-values-with-${what}
+    options: $options
+    inputs: [{shape: [2, 2, 4]}, {shape: [3, 2, 3]}, {shape: [3, 2, 3]}]
+    call: $call
+
   - name: keys-and-values-of-different-widths
     options: {<<: *heads, kdim: 3, vdim: 5}
     inputs: [{shape: [3, 2, 4]}, {shape: [3, 2, 3]}, {shape: [3, 2, 5]}]
@@ -238,6 +248,15 @@ cases:
     inputs: *qkv
     options: {<<: *packed, "${option}": {shape: [4, 3, 1]}}
     raises: expecting static
+
+  - name: boolean-attn-mask
+    inputs: *qkv
+    options: {<<: *packed, attn_mask: {data: [[false, true, true], [false, false, true], [false, false, false]]}}
+
+  - name: padding-mask-of-three-dims
+    inputs: *qkv
+    options: {<<: *packed, key_padding_mask: {shape: [2, 3, 1], dtype: bool}}
+    raises: key_padding_mask
 
   - name: attn-mask-of-four-dims
     inputs: *qkv

@@ -69,6 +69,15 @@ cases:
     inputs: [{shape: [2, 2, $size...]}]
     raises: not supported for strided convolutions
 
+  - name: same-reflection-with-a-stride
+    options: {in_channels: 2, out_channels: 2, kernel_size: 3, padding: same, stride: 2, padding_mode: reflect}
+    inputs: [{shape: [2, 2, $size...]}]
+    raises: not supported for strided convolutions
+
+  - name: one-weight-per-output
+    options: {in_channels: 1, out_channels: 2, kernel_size: 1}
+    inputs: [{shape: [2, 1, $size...]}]
+
   - name: groups-must-divide-the-input-channels
     options: {in_channels: 3, out_channels: 2, kernel_size: 1, groups: 2}
     inputs: [{shape: [2, 3, $size...]}]
@@ -112,6 +121,12 @@ cases:
     inputs: *input
     call: {output_size: $wanted}
     expect: {shape: [2, 4, $wanted...]}
+
+  - name: output-size-with-dims-to-spare
+    options: {in_channels: 2, out_channels: 4, kernel_size: 2, stride: 3}
+    inputs: *input
+    call: {output_size: [$wanted..., 1]}
+    raises: output_size must have
 
   - name: output-size-with-dilation
     only: [torch.nn.ConvTranspose1d]

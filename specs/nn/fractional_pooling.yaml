@@ -1,9 +1,9 @@
 # Both sides are seeded alike, so they draw the same windows.
 for:
-  - {api: torch.nn.FractionalMaxPool2d, indexed: forward_with_indices, size: [7, 6], pooled: [4, 3], ratio: [0.6, 0.5], d: 2}
-  - {api: torch.nn.FractionalMaxPool3d, indexed: forward_with_indices, size: [7, 6, 5], pooled: [4, 3, 2], ratio: [0.6, 0.5, 0.5], d: 3}
-  - {api: torch.nn.functional.fractional_max_pool2d, indexed: fractional_max_pool2d_with_indices, size: [7, 6], pooled: [4, 3], ratio: [0.6, 0.5], d: 2}
-  - {api: torch.nn.functional.fractional_max_pool3d, indexed: fractional_max_pool3d_with_indices, size: [7, 6, 5], pooled: [4, 3, 2], ratio: [0.6, 0.5, 0.5], d: 3}
+  - {api: torch.nn.FractionalMaxPool2d, indexed: forward_with_indices, size: [7, 6], pooled: [4, 3], ratio: [0.6, 0.5], d: 2, kernel: [1, 2]}
+  - {api: torch.nn.FractionalMaxPool3d, indexed: forward_with_indices, size: [7, 6, 5], pooled: [4, 3, 2], ratio: [0.6, 0.5, 0.5], d: 3, kernel: [1, 2, 1]}
+  - {api: torch.nn.functional.fractional_max_pool2d, indexed: fractional_max_pool2d_with_indices, size: [7, 6], pooled: [4, 3], ratio: [0.6, 0.5], d: 2, kernel: [1, 2]}
+  - {api: torch.nn.functional.fractional_max_pool3d, indexed: fractional_max_pool3d_with_indices, size: [7, 6, 5], pooled: [4, 3, 2], ratio: [0.6, 0.5, 0.5], d: 3, kernel: [1, 2, 1]}
 api: $api
 cpp: {switch: {return_indices: $indexed}}
 domains:
@@ -22,6 +22,10 @@ cases:
     inputs: *input
     domains: {output_ratio: [0.5]}
     expect: {shape: [2, 3, $pooled...]}
+
+  - name: five-channels-and-a-kernel-of-one
+    options: {kernel_size: $kernel, output_size: 2}
+    inputs: [{shape: [2, 5, $size...]}]
 
   - name: one-ratio-for-all-dimensions
     only: [torch.nn.functional.fractional_max_pool2d]
@@ -61,6 +65,18 @@ cases:
   - name: ratio-of-one
     only: ["torch.nn.Fractional*"]
     options: {kernel_size: 1, output_ratio: 1.0}
+    inputs: *input
+    raises: must be between 0 and 1
+
+  - for:
+      - {side: first, only: torch.nn.FractionalMaxPool2d, ratios: [1.0, 0.5]}
+      - {side: second, only: torch.nn.FractionalMaxPool2d, ratios: [0.5, 1.0]}
+      - {side: first, only: torch.nn.FractionalMaxPool3d, ratios: [1.0, 0.5, 0.5]}
+      - {side: second, only: torch.nn.FractionalMaxPool3d, ratios: [0.5, 1.0, 0.5]}
+      - {side: third, only: torch.nn.FractionalMaxPool3d, ratios: [0.5, 0.5, 1.0]}
+    name: ratio-of-one-on-the-${side}-side
+    only: [$only]
+    options: {kernel_size: 1, output_ratio: $ratios}
     inputs: *input
     raises: must be between 0 and 1
 ---

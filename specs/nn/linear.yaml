@@ -102,6 +102,10 @@ cases:
     inputs: [{shape: [2, 4, 3]}, {shape: [2, 4, 3]}]
     expect: {shape: [2, 4, 2]}
 
+  - name: one-feature-each
+    options: {in1_features: 1, in2_features: 1, out_features: 1}
+    inputs: [{shape: [2, 1]}, {shape: [2, 1]}]
+
   - name: no-first-features
     options: {in1_features: 0, in2_features: 3, out_features: 2, bias: false}
     inputs: [{shape: [2, 0]}, {shape: [2, 3]}]

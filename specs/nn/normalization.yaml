@@ -113,6 +113,10 @@ cases:
     inputs: [{data: [[[1.0], [2.0], [0.0]]]}]
     expect: {data: [[[0.5], [0.333333], [0.0]]]}
 
+  - name: sequences-of-one-channel
+    options: {size: 3, alpha: 0.5}
+    inputs: [{shape: [2, 1, 3]}]
+
   - name: empty-batch-of-images
     options: {size: 3}
     inputs: [{shape: [0, 5, 3, 2]}]

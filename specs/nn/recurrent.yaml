@@ -41,6 +41,29 @@ cases:
     inputs:
       - from: {api: torch.nn.utils.rnn.pack_padded_sequence, inputs: [{shape: [3, 2, 3]}, [3, 1]]}
 
+  - name: packed-input-of-three-sequences-in-one-direction
+    options: {input_size: 3, hidden_size: 4, num_layers: 2}
+    inputs: [{from: {api: torch.nn.utils.rnn.pack_padded_sequence, inputs: [{shape: [3, 3, 3]}, [3, 2, 1]]}}]
+
+  - name: one-feature
+    options: {input_size: 1, hidden_size: 1}
+    inputs: [{shape: [3, 2, 1]}]
+
+  - name: projection-onto-one-feature
+    only: [torch.nn.LSTM]
+    options: {input_size: 3, hidden_size: 2, num_layers: 2, proj_size: 1}
+    inputs: [{shape: [3, 2, 3]}]
+
+  - for:
+      - {state: hidden, given: [{shape: [2, 2, 4], dtype: float64}, {shape: [1, 2, 4], dtype: float64}]}
+      - {state: cell, given: [{shape: [1, 2, 4], dtype: float64}, {shape: [2, 2, 4], dtype: float64}]}
+    name: ${state}-state-of-too-many-layers
+    only: [torch.nn.LSTM]
+    options: {input_size: 3, hidden_size: 4}
+    inputs: [{shape: [3, 2, 3], dtype: float64}]
+    call: {hx: $given}
+    raises: Expected hidden
+
   - name: packed-input-with-relu
     only: [torch.nn.RNN]
     options: {input_size: 3, hidden_size: 4, num_layers: 2, nonlinearity: relu, dropout: 0.5}
@@ -131,6 +154,10 @@ cases:
   - name: steps-from-zeros
     options: {input_size: 3, hidden_size: 2}
     inputs: [{shape: [2, 3]}]
+
+  - name: one-feature
+    options: {input_size: 1, hidden_size: 1}
+    inputs: [{shape: [2, 1]}]
 
   - name: no-hidden-features
     options: {input_size: 3, hidden_size: 0}

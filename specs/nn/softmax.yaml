@@ -74,3 +74,7 @@ cases:
 
   - name: transposed-logits
     inputs: [{shape: [2, 3], view: [{t: []}]}]
+
+  - name: hard-samples-of-transposed-logits
+    options: {hard: true}
+    inputs: [{shape: [2, 3], view: [{t: []}]}]

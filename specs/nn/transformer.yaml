@@ -70,6 +70,17 @@ cases:
     inputs: &source [{shape: [3, 2, 4]}]
     expect: {shape: [3, 2, 4]}
 
+  # Python recognises this mask, and may then leave it out and ask the kernel for causal attention.
+  - name: causal-mask
+    options: {encoder_layer: *layer, num_layers: 1}
+    inputs: *source
+    call: {mask: &causal {data: [[0, -inf, -inf], [0, 0, -inf], [0, 0, 0]], requires_grad: false}}
+
+  - name: causal-mask-and-padding
+    options: {encoder_layer: *layer, num_layers: 1}
+    inputs: *source
+    call: {mask: *causal, src_key_padding_mask: {data: [[false, true, false], [false, false, false]]}}
+
   - name: no-layers
     options: {encoder_layer: *layer, num_layers: 0}
     inputs: *source

@@ -34,6 +34,8 @@ cases:
     expect: {data: [[[0, 1, 0], [0, 0, 0]], [[0, 0, 0], [0, 1, 0]]]}
   - name: even-kernel-with-more-outputs
     inputs: [{shape: [3, 2, 2, 4]}]
+  - name: volume
+    inputs: [{shape: [3, 4, 3, 5, 7]}]
   - name: refuses-a-matrix
     inputs: [{shape: [2, 2]}]
     raises: Only tensors with 3, 4, or 5 dimensions
@@ -94,6 +96,8 @@ cases:
     inputs: [{shape: [3, 2, 3]}]
   - name: tall-matrix
     inputs: [{shape: [5, 4]}]
+  - name: square-matrix
+    inputs: [{shape: [3, 3]}]
   - name: integers-without-columns
     inputs: [{shape: [2, 0], dtype: int64}]
   - name: no-rows

@@ -220,6 +220,32 @@ cases:
       model->register_parameter("scale", torch::ones({1}));
       return std::tuple(model->named_parameters(), model->named_buffers());
 
+  - name: lists-with-and-without-its-children
+    python: |
+      model = nn.BatchNorm1d(2)
+      model.add_module("child", nn.BatchNorm1d(3))
+      own = [*model.parameters(False), *model.buffers(False)]
+      return own, list(model.buffers()), dict(model.named_parameters(recurse=False)), dict(model.named_buffers(recurse=False))
+    cpp: |
+      nn::BatchNorm1d model(2);
+      model->register_module("child", nn::BatchNorm1d(3));
+      auto own = model->parameters(false);
+      for (const auto& buffer : model->buffers(false)) own.push_back(buffer);
+      return std::tuple(own, model->buffers(), model->named_parameters(false), model->named_buffers(false));
+
+  - name: train-after-eval
+    python: |
+      model = nn.Sequential(nn.Dropout())
+      model.eval()
+      model.train()
+      return model.training, model[0].training
+    cpp: |
+      nn::Sequential model(nn::Dropout{});
+      model->eval();
+      model->train();
+      return std::tuple(model->is_training(), model[0]->is_training());
+    expect: [true, true]
+
   - name: apply-visits-every-module
     python: |
       model = nn.Sequential(nn.Sequential(nn.ReLU(), nn.Tanh()))
@@ -297,3 +323,18 @@ cases:
       model(torch::ones({3})).square().sum().backward({}, true, /*create_graph=*/true);
       ${cpp}zero_grad(/*set_to_none=*/false);
       return std::tuple(model->weight.grad(), model->weight);
+
+  - for:
+      - {owner: a-module, python: model, cpp: "model->"}
+      - {owner: an-optimizer, python: "torch.optim.SGD(model.parameters(), 0.5)", cpp: "optim::SGD(model->parameters(), 0.5)."}
+    name: ${owner}-zeroes-a-gradient-that-is-a-trainable-leaf
+    python: |
+      model = nn.Linear(3, 2)
+      model.weight.grad = torch.ones(2, 3, requires_grad=True)
+      ${python}.zero_grad(set_to_none=False)
+      return model.weight.grad
+    cpp: |
+      nn::Linear model(3, 2);
+      model->weight.mutable_grad() = torch::ones({2, 3}, requires_grad());
+      ${cpp}zero_grad(/*set_to_none=*/false);
+      return model->weight.grad();

@@ -176,6 +176,18 @@ cases:
     inputs: [{data: 3.0}]  # Without a dim it has no large variant, whose sums vary with the CPU.
     steps: 1
 
+  # Every number here is exact, so each stopping rule meets its tolerance with equality.
+  - for:
+      - {rule: first-gradient, start: 0.5, options: {lr: 0.5, tolerance_grad: 1.0}}
+      - {rule: later-gradient, start: 1.0, options: {lr: 0.5, tolerance_grad: 1.0}}
+      - {rule: slope, start: 0.25, options: {lr: 0.25, tolerance_change: 0.25}}
+      - {rule: step, start: 1.0, options: {lr: 0.5, tolerance_change: 0.5}}
+      - {rule: change-of-loss, start: 0.25, options: {lr: 0.25, tolerance_change: 0.046875}}
+    name: ${rule}-equals-its-tolerance
+    options: $options
+    inputs: [{data: $start, dtype: float64}]
+    steps: 1
+
   - name: zero-history-size
     options: {history_size: 0}
     inputs: [{data: [1.0, -2.0]}]
