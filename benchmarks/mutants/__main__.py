@@ -25,7 +25,7 @@ _CANDIDATES_PER_MUTANT = 3  # Many do not compile, and each further check reads 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("ids", nargs=-1)
-@click.option("--seed", default=0, help="Random seed for the sample.")
+@click.option("--seed", default=2026, help="Random seed for the sample.")
 @click.option("--python", default=400, type=_COUNT, help="Python mutants that no rule excuses.")
 @click.option("--cpp", default=150, type=_COUNT, help="C++ mutants that no rule excuses.")
 @click.option("-n", "workers", default=2, type=click.IntRange(min=1), help="Worker processes.")

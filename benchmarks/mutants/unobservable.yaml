@@ -25,6 +25,7 @@ both values give the same result here:
   nn/modules/rnn.py:LSTM.forward: [0e4278]
   nn/modules/rnn.py:RNN.forward: [0e4278]
   nn/modules/rnn.py:RNNBase.__init__: [0041f8, 1b7ade]
+  nn/modules/rnn.py:RNNBase._apply: [f23ae3]
   nn/modules/rnn.py:RNNBase._weights_have_changed: [0041f8, f23ae3]
   nn/modules/rnn.py:RNNBase.check_input: [0b6e29]
   nn/modules/rnn.py:RNNBase.reset_parameters: [a9b513]
@@ -39,6 +40,7 @@ both values give the same result here:
   optim/lbfgs.py:LBFGS.step: [6c84ef, f96318]
   optim/lbfgs.py:_cubic_interpolate: [6541cb, b03449]
   optim/lbfgs.py:_strong_wolfe: [3e37f1, 6daaa7, 89e1cb, 9eb758, b09ab1, e4e3d3, e7b84c, f96318]
+  optim/lr_scheduler.py:LRScheduler.__init__: [c7c16c]
   optim/lr_scheduler.py:LRScheduler._update_lr: [0041f8, f23ae3]
   optim/optimizer.py:Optimizer.profile_hook_step: [6cd8c6]
   optim/optimizer.py:_get_scalar_dtype: [2325e2]
@@ -92,6 +94,7 @@ it changes only a message, a warning or a log entry:
 it chooses between two ways to the same result:
   nn/functional.py:_unpool_output_size: [2325e2]
   nn/functional.py:interpolate: [205416]
+  nn/functional.py:multi_head_attention_forward: [143392, 159b56, a2c26d, d7b796]
   nn/modules/activation.py:MultiheadAttention.forward: [ae0092, c48f0e]
   nn/modules/module.py:Module._apply: [b0726f]
   nn/modules/module.py:Module._call_impl: [2325e2, df5a6c]
@@ -160,8 +163,20 @@ it only refuses or converts a type, and C++ fixes the type when it compiles:
   optim/sgd.py:_single_tensor_sgd: [96aa8c, df5a6c]
 
 it only removes a known difference, so the two sides are then the same:
+  nn/functional.py:_unpool_output_size: [d6c93e]
+  nn/functional.py:batch_norm: [33f334]
+  nn/functional.py:gumbel_softmax: [6daaa7]
+  nn/functional.py:lp_pool2d: [06baa9, 96e3d5]
+  nn/functional.py:lp_pool3d: [06baa9, 96e3d5]
+  nn/functional.py:triplet_margin_loss: [07e3b9, b03449]
+  nn/functional.py:triplet_margin_with_distance_loss: [33f334, b03449, b5fe36]
   nn/functional/activation.h:multi_head_attention_forward: [d8aca6]
   nn/functional/pooling.h:_unpool_output_size: [6541cb, b03449]
+  nn/modules/module.py:Module.add_module: [149b1d]
+  nn/modules/module.py:Module.named_buffers: [1b7ade]
+  nn/modules/module.py:Module.named_modules: [f23ae3]
+  nn/modules/module.py:Module.register_parameter: [25c1c5]
+  nn/modules/pooling.py:FractionalMaxPool3d.__init__: [a9b513]
 
 it only weakens a check that every shared call passes:
   nn/functional/activation.h:multi_head_attention_forward: [0ffb15, 9a516f]
@@ -184,6 +199,7 @@ no shared call reaches this code:
   nn/modules/conv.py:ConvTranspose2d.forward: [07e3b9]
   nn/modules/conv.py:ConvTranspose3d.forward: [07e3b9]
   nn/modules/module.py:Module.register_parameter: [07e3b9]
+  nn/modules/rnn.py:LSTM.get_expected_cell_size: [0b6e29, 6934d8]
   nn/modules/rnn.py:RNNBase.reset_parameters: [b13e89]
   nn/modules/rnn.py:RNNCell.forward: [ad4d04]
   optim/optimizer.py:Optimizer.zero_grad: [c6a7e1]
@@ -247,7 +263,10 @@ only an option, a method or a kind of argument that the other side lacks shows i
   nn/modules/transformer.py:TransformerDecoderLayer.__init__: [cf6df4, edbab6, f15e28]
   nn/modules/transformer.py:TransformerDecoderLayer._mha_block: [ae0092]
   nn/modules/transformer.py:TransformerEncoderLayer.__init__: [cf6df4, edbab6]
+  nn/modules/transformer.py:_detect_is_causal_mask: [f23ae3]
+  nn/modules/transformer.py:_generate_square_subsequent_mask: [84ed3f, acfbb7]
   nn/modules/upsampling.py:Upsample.forward: [02a487]
+  nn/utils/rnn.py:PackedSequence.to: [9d1a80]
   nn/utils/rnn.py:_packed_sequence_init_args: [0b6e29, 14faf6, 3c9aaa, 723019, 742091, b5fe36, c9f2ef, df5a6c]
   optim/adagrad.py:Adagrad.__init__: [06baa9]
   optim/adagrad.py:Adagrad._init_group: [3c1c07, 46e252, 65cff6]
@@ -282,9 +301,12 @@ only an option, a method or a kind of argument that the other side lacks shows i
 
 only another device shows it:
   nn/functional.py:embedding_bag: [84ed3f]
+  nn/functional.py:fractional_max_pool2d_with_indices: [84ed3f]
+  nn/functional.py:fractional_max_pool3d_with_indices: [84ed3f]
   nn/functional.py:interpolate: [2d5557, 47715e, 4fd4b0, 57d4f5, 7c82ac, 80dbf6, 8c66fe, c0fe99, c23df6, c3f3c0, df00b5,
     f46c48]
   nn/functional.py:max_pool3d_with_indices: [b5fe36]
+  nn/functional.py:multi_head_attention_forward: [84ed3f, f55b50]
   nn/functional.py:pad: [b5fe36]
   nn/functional/embedding.h:embedding_bag: [f19ec5]
   nn/functional/normalization.h:group_norm: [1b7c40]
@@ -316,6 +338,8 @@ only calls that C++ refuses reach it, so there is nothing to compare:
   nn/functional.py:_mha_shape_check: [0966f0, 0b6e29, 1d410e, 3c9aaa, 3f6cfd, 5f577f, 64e035, 75e86b, b13e89, b37710,
     c9ad2d, fc152e]
   nn/functional.py:multi_head_attention_forward: [0b6e29, 34a689, 8a4d79, 8fae7e, 933211, a740ef, db1f1e]
+  nn/modules/conv.py:_ConvNd.reset_parameters: [b13e89]
+  nn/modules/linear.py:Linear.reset_parameters: [b13e89]
   nn/modules/rnn.py:GRU.forward: [4d56af, 5bf487, b13e89, b4fb01, ba9ae6, f201ff]
   nn/modules/rnn.py:LSTM.forward: [11a3d4, 146d45, 16259b, 2160e9, 28c803, 2f89ff, 333980, 3f6cfd, 4306ec, 533ac4,
     5344ba, 5bf487, 5c8909, 89b2ed, 98e77e, e0b8e9, e0d090, f201ff, f7a6e7]
@@ -398,6 +422,7 @@ the kernel or a later step refuses the same calls:
   nn/functional/upsampling.h:interpolate: [30154f, 5f4715, 822b64, 8410e1, 88d3e1, 929013, eac27a]
   nn/functional/vision.h:affine_grid: [045200, 0528e1, 1db481, 654126, 822b64, 8410e1, f6b915, fd511f]
   nn/init.py:sparse_: [07e3b9]
+  nn/modules/activation.py:MultiheadAttention.__init__: [b03449]
   nn/modules/adaptive.py:AdaptiveLogSoftmaxWithLoss.forward: [34a689]
   nn/modules/conv.py:_ConvNd.__init__: [07e3b9, b03449]
   nn/modules/dropout.py:_DropoutNd.__init__: [07e3b9, 3c9aaa, b42bda]
@@ -408,14 +433,18 @@ the kernel or a later step refuses the same calls:
   nn/modules/pooling.py:FractionalMaxPool2d.__init__: [07e3b9]
   nn/modules/pooling.py:FractionalMaxPool3d.__init__: [33f334]
   nn/modules/rnn.py:GRU.forward: [07e3b9]
+  nn/modules/rnn.py:GRUCell.forward: [07e3b9, 33f334]
   nn/modules/rnn.py:LSTM.forward: [07e3b9, 3c41d9, b42bda]
+  nn/modules/rnn.py:LSTMCell.forward: [07e3b9, 33f334]
   nn/modules/rnn.py:RNN.forward: [07e3b9]
-  nn/modules/rnn.py:RNNBase.__init__: [4071a7, 95dbfe, a01473, cd4369]
+  nn/modules/rnn.py:RNNBase.__init__: [2ce07a, 4071a7, 95dbfe, a01473, cd4369]
   nn/modules/rnn.py:RNNBase.check_input: [07e3b9, 35f4a5, 364973, df5a6c]
+  nn/modules/rnn.py:RNNCell.forward: [07e3b9, 33f334]
   nn/modules/sparse.py:Embedding.__init__: [0b6e29, 14faf6, 9fb612, a9b513]
   nn/modules/sparse.py:EmbeddingBag.__init__: [0b6e29, a9b513]
   nn/modules/transformer.py:Transformer.forward: [34a689, b42bda]
   nn/modules/utils.py:_list_with_default: [07e3b9, b03449]
+  optim/adam.py:Adam.__init__: [d6c93e]
   optim/rmsprop.py:RMSprop._init_group: [364973]
 
 the operation is symmetric in these arguments:

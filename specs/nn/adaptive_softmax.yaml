@@ -78,6 +78,11 @@ cases:
     inputs: [{shape: [2, 8]}, {data: [[0, 1], [2, 3]]}]
     raises: multi-target not supported
 
+  - name: empty-shortlist
+    options: {<<: *clusters, cutoffs: [0, 4]}
+    inputs: [{shape: [2, 8]}, {data: [0, 1]}]
+    raises: cutoffs should be a sequence of unique, positive
+
   - name: no-cutoffs
     options: {<<: *clusters, cutoffs: []}
     inputs: [{shape: [2, 8]}, {data: [0, 1]}]

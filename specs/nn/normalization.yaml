@@ -89,6 +89,10 @@ cases:
     options: {num_groups: 4}
     inputs: [{shape: [1, 4]}]
 
+  - name: one-sample-with-one-channel-per-group
+    options: {num_groups: 4}
+    inputs: [{shape: [1, 4, 3]}]
+
   - name: needs-a-channel-dim
     options: {num_groups: 2}
     inputs: [{shape: [4]}]

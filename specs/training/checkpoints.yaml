@@ -105,6 +105,19 @@ cases:
 # Modules: a scripted module against `torch::save` and `torch::load`.
 api: torch.load
 cases:
+  - name: buffers-are-saved-with-the-weights
+    python: |
+      trained, fresh = nn.BatchNorm1d(2), nn.BatchNorm1d(2)
+      trained(torch.rand(4, 2))
+      fresh.load_state_dict(trained.state_dict())
+      return dict(fresh.named_buffers())
+    cpp: |
+      nn::BatchNorm1d trained(2), fresh(2);
+      trained(torch::rand({4, 2}));
+      torch::save(trained, folder + "/cpp.pt");
+      torch::load(fresh, folder + "/cpp.pt");
+      return fresh->named_buffers();
+
   - name: module-with-buffers-crosses
     before:
       python: |
