@@ -81,6 +81,11 @@ cases:
     options: {size: [2, 0, 1, 4], align_corners: true}
     inputs: [{shape: [2, 2, 3]}]
 
+  - name: aligned-grid-without-channels
+    options: {size: [2, 0, 3, 4], align_corners: true}
+    inputs: [{shape: [2, 2, 3]}]
+    raises: Expected non-zero, positive output size
+
   - name: matrices-of-another-rank
     options: {size: [2, 1, 3, 4]}
     inputs: [{shape: [2, 3, 4]}]
