@@ -71,10 +71,10 @@ std::vector<Input> build_inputs(const Value& request) {
   return inputs;
 }
 
-at::Tensor tensor_from_snapshot(const Value& snapshot) {
-  const at::Tensor bytes = byte_tensor(snapshot["data"].text);
-  return at::empty({0}, dtype_of(snapshot))
-      .set_(bytes.storage(), 0, decode<std::vector<int64_t>>(snapshot["shape"]));
+at::Tensor tensor_from_values(const Value& values) {
+  const at::Tensor bytes = byte_tensor(values["data"].text);
+  return at::empty({0}, dtype_of(values))
+      .set_(bytes.storage(), 0, decode<std::vector<int64_t>>(values["shape"]));
 }
 
 }  // namespace parity

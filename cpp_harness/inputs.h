@@ -14,8 +14,9 @@ struct Input {
 
 std::vector<Input> build_inputs(const Value& request);
 
-// A contiguous tensor with the values of a snapshot.
 at::ScalarType dtype_of(const Value& described);
-at::Tensor tensor_from_snapshot(const Value& snapshot);
+
+// From a `TensorValues` of torch_parity/harness/protocol.py.
+at::Tensor tensor_from_values(const Value& values);
 
 }  // namespace parity

@@ -4,6 +4,7 @@
 // is cheap. A message on the control socket that carries a socket starts a server on that socket;
 // one that carries none ends the server, and is answered with its wait status.
 #include <ATen/Parallel.h>
+#include <c10/util/Logging.h>
 #include <dlfcn.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -46,6 +47,8 @@ Value answer(const Value& requests) {
 [[noreturn]] void serve(int socket) {
   SilentWarnings silent;
   c10::WarningUtils::set_warning_handler(&silent);
+  // No backtrace is reported, and autograd would look up the symbols of each.
+  c10::SetStackTraceFetcher([] { return std::string(); });
   at::set_num_threads(1);
   while (const auto requests = read_frame(socket)) write_frame(socket, answer(*requests));
   ::_exit(0);

@@ -81,8 +81,8 @@ inline void copy_from_python(const Value& python,
   for (size_t i = 0; i < own.size(); ++i) {
     const Value* source = python.find(own[i].key());
     if (source == nullptr && own.size() == python.items.size()) source = &python.items[i];
-    if (source == nullptr || (*source)["data"].is_none()) continue;
-    const at::Tensor values = tensor_from_snapshot(*source);
+    if (source == nullptr || source->is_none()) continue;
+    const at::Tensor values = tensor_from_values(*source);
     if (values.sizes() == own[i].value().sizes()) own[i].value().data().copy_(values);
   }
 }

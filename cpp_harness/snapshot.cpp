@@ -8,6 +8,7 @@ namespace {
 
 Value integer_list(at::IntArrayRef numbers) {
   Value list = Value::of(Value::Kind::List);
+  list.items.reserve(numbers.size());
   for (int64_t number : numbers) list.append(Value::number(number));
   return list;
 }
@@ -49,30 +50,32 @@ Value parts_of(const at::Tensor& tensor) {
   return snapshot(parts);
 }
 
+// The fields of `TensorSnapshot` in torch_parity/harness/protocol.py, in their order.
 Value tensor_snapshot(const at::Tensor& live) {
   if (live.is_nested()) throw HarnessFault{"nested tensors cannot be observed"};
   const at::Tensor tensor = live.requires_grad() ? live.detach() : live;
-  Value taken = Value::tagged("tensor");
-  taken.items.reserve(10);
-  taken.set("shape", integer_list(tensor.sizes()));
-  taken.set("dtype", Value::string(name_of(tensor.scalar_type(), dtype_names())));
-  taken.set("layout", Value::string(name_of(tensor.layout(), layout_names())));
-  taken.set("device", Value::string(c10::DeviceTypeName(tensor.device().type(), true)));
-  taken.set("requires_grad", Value::boolean(live.requires_grad()));
-  if (tensor.layout() == at::kStrided && !tensor.is_quantized()) {
-    taken.set("strides", integer_list(tensor.strides()));
-    taken.set("offset", Value::number(tensor.storage_offset()));
-    if (tensor.is_conj()) taken.set("conj", Value::boolean(true));
-    if (tensor.is_neg()) taken.set("neg", Value::boolean(true));
-    taken.set("data", values_of(tensor));
-    return taken;
+  const bool is_strided = tensor.layout() == at::kStrided && !tensor.is_quantized();
+  Value fields = Value::of(Value::Kind::List);
+  fields.items.reserve(10);
+  fields.append(integer_list(tensor.sizes()));
+  fields.append(Value::string(name_of(tensor.scalar_type(), dtype_names())));
+  fields.append(Value::string(name_of(tensor.layout(), layout_names())));
+  fields.append(Value::string(c10::DeviceTypeName(tensor.device().type(), true)));
+  fields.append(Value::boolean(live.requires_grad()));
+  fields.append(is_strided ? integer_list(tensor.strides()) : Value());
+  fields.append(is_strided ? Value::number(tensor.storage_offset()) : Value());
+  fields.append(is_strided ? values_of(tensor) : Value());
+  fields.append(Value::boolean(is_strided && tensor.is_conj()));
+  fields.append(Value::boolean(is_strided && tensor.is_neg()));
+  if (!is_strided) {
+    const bool is_sparse = !tensor.is_quantized() && !tensor.is_mkldnn();
+    fields.append(parts_of(tensor));
+    fields.append(is_sparse ? Value::number(tensor.sparse_dim()) : Value());
+    fields.append(is_sparse ? Value::number(tensor.dense_dim()) : Value());
+    fields.append(tensor.layout() == at::kSparse ? Value::boolean(tensor.is_coalesced()) : Value());
   }
-  if (tensor.layout() == at::kSparse) taken.set("coalesced", Value::boolean(tensor.is_coalesced()));
-  if (!tensor.is_quantized() && !tensor.is_mkldnn()) {
-    taken.set("sparse_dim", Value::number(tensor.sparse_dim()));
-    taken.set("dense_dim", Value::number(tensor.dense_dim()));
-  }
-  taken.set("parts", parts_of(tensor));
+  Value taken = Value::of(Value::Kind::Dict);
+  taken.set("$", std::move(fields));
   return taken;
 }
 
@@ -89,6 +92,7 @@ Value snapshot(const Value& value) {
   if (value.items.empty()) return value;
   Value taken = Value::of(value.kind);
   taken.keys = value.keys;
+  taken.items.reserve(value.items.size());
   for (const Value& item : value.items) taken.append(snapshot(item));
   return taken;
 }

@@ -266,7 +266,7 @@ void Trial::differentiate(const Value& result, NamedTensors parameters,
   std::erase_if(parameters, [](const auto& named) { return !named.second.requires_grad(); });
   for (const auto& named : parameters) leaves.push_back(named.second);
 
-  const at::Tensor weights = tensor_from_snapshot(request["cotangent"]);
+  const at::Tensor weights = tensor_from_values(request["cotangent"]);
   const std::vector<at::Tensor> sums = weighted_sums(outputs, weights);
   if (sums.empty() || leaves.empty()) return;
 

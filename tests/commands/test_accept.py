@@ -4,6 +4,7 @@ import yaml
 from torch_parity.commands.accept.acceptance import Acceptance
 from torch_parity.commands.accept.editing import KnownFile
 from torch_parity.results.model import CaseResult, Environment, Incident, Problem, Results
+from torch_parity.results.storage import write_results
 from torch_parity.spec.loading import load_library
 from torch_parity.support.errors import Location, ParityError
 
@@ -192,7 +193,7 @@ def test_crashes_and_gaps_are_drafted_in_a_form_that_loads(tmp_path):
 
 def test_a_copy_of_a_bundled_entry_keeps_a_text_that_looks_like_a_number(cli, tmp_path):
     name = "reflected-division-by-a-reciprocal"
-    results(stale(name, "/another/machine/operators.yaml")).write(tmp_path / "run.json")
+    write_results(results(stale(name, "/another/machine/operators.yaml")), tmp_path / "run.json")
     done = cli("accept", "run.json", "--into", "known.yaml")
     assert done.status == 0, done.output
     copy = load_library([tmp_path / "known.yaml"]).entries[name]

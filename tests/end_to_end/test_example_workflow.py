@@ -11,6 +11,7 @@ from helpers.results_factory import case, difference, results
 from packaging.requirements import Requirement
 
 from torch_parity.results.model import Selection, Shard
+from torch_parity.results.storage import write_results
 from torch_parity.support.files import ROOT
 
 WORKFLOW = ROOT / "examples/github/parity.yml"
@@ -27,7 +28,7 @@ def test_its_report_step_fails_when_any_version_does(tmp_path, status, findings)
     for version, only in {"2.9.1": case(status, *findings), "2.13.0": case()}.items():
         selection = Selection(shard=Shard(index=1, count=1))
         run = results(only, version=version, selection=selection)
-        run.write(tmp_path / "shards" / version / "1.json")
+        write_results(run, tmp_path / "shards" / version / "1.json")
     steps = yaml.safe_load(WORKFLOW.read_text())["jobs"]["report"]["steps"]
     (script,) = (step["run"] for step in steps if step.get("name") == "Merge and report")
 
@@ -49,7 +50,9 @@ def test_its_report_job_installs_all_that_it_imports_and_no_torch(tmp_path):
     names = {Requirement(text).name for text in declared} - installed
     absent = [{"pyyaml": "yaml", "pytest-xdist": "xdist"}.get(name, name) for name in names]
     assert "torch" in absent
-    results(case(), selection=Selection(shard=Shard(index=1, count=1))).write(tmp_path / "1.json")
+    write_results(
+        results(case(), selection=Selection(shard=Shard(index=1, count=1))), tmp_path / "1.json"
+    )
     code = f"import sys; sys.modules.update(dict.fromkeys({absent})); import torch_parity.__main__"
     for command in ("merge 1.json --json all.json", "report all.json --html a --markdown b"):
         subprocess.run([sys.executable, "-c", code, *command.split()], cwd=tmp_path, check=True)

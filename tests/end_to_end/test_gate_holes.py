@@ -7,7 +7,7 @@ from helpers.internals import linted
 from helpers.places import DATA
 from helpers.results_factory import case, invoke, results, saved
 
-from torch_parity.results.model import read_results
+from torch_parity.results.storage import read_results
 from torch_parity.run.settings import Settings
 from torch_parity.run.suite import Suite
 from torch_parity.spec.loading import load_library

@@ -11,7 +11,7 @@ import subprocess
 import psutil
 import pytest
 
-from torch_parity.results.model import read_results
+from torch_parity.results.storage import read_results
 from torch_parity.support import files
 
 pytestmark = pytest.mark.slow

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from torch_parity.cli import main
+from torch_parity.results.ids import CaseId
 from torch_parity.results.model import (
     CaseResult,
     Difference,
@@ -14,6 +15,7 @@ from torch_parity.results.model import (
     Results,
     WorstElement,
 )
+from torch_parity.results.storage import write_results
 from torch_parity.support.errors import Location
 
 COMPARED = {
@@ -32,7 +34,7 @@ def case(status="match", *findings, id="torch.nn.Tanh/plain", **fields):
         "differences": [f for f in findings if isinstance(f, Difference)],
         "incidents": [f for f in findings if isinstance(f, Incident)],
     }
-    return CaseResult(id=id, status=status, **defaults | fields)
+    return CaseResult(id=CaseId(id), status=status, **defaults | fields)
 
 
 def difference(aspect="result", **fields):
@@ -80,7 +82,7 @@ def results(*cases, version="2.13.0", **fields):
 
 
 def saved(path, run):
-    run.write(path)
+    write_results(run, path)
     return path
 
 

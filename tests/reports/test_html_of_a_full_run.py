@@ -9,7 +9,7 @@ from helpers.regressions import PLANTED, planted_apis
 
 from torch_parity.reports.html import render_html
 from torch_parity.reports.verdict import judge_run
-from torch_parity.results.model import read_results
+from torch_parity.results.storage import read_results
 
 pytestmark = pytest.mark.slow
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from helpers.results_factory import (
     case,
@@ -257,7 +259,7 @@ def test_diff_refuses_what_is_not_results(tmp_path, capsys, content):
 def test_a_smaller_worst_element_does_not_excuse_a_new_error_beside_it(beside):
     def run(error, cpp, **fields):
         found = wrong_values(error=error, cpp=cpp)
-        found.worst = found.worst.model_copy(update={"relative_error": 1e-9} | fields)
+        found.worst = replace(found.worst, **{"relative_error": 1e-9} | fields)
         prints = {"python": "00000000 1.00000 1.00000", "cpp": f"00000000 1.00000 {cpp}000"}
         return results(diverge(found, fingerprints={"result": prints}))
 
@@ -272,7 +274,7 @@ def test_a_baseline_never_excuses_an_unmet_expectation():
 
 
 def test_a_baseline_excuses_a_known_finding_under_strict_only_if_it_was_strict_too():
-    strict = results(KNOWN.model_copy(update={"known": []}))
+    strict = results(replace(KNOWN, known=[]))
     assert not passes_against(results(KNOWN), strict)
     assert passes_against(strict, strict)
 

@@ -2,13 +2,17 @@
 
 import json
 import re
+from dataclasses import asdict, is_dataclass
 
 import jsonschema
 import pytest
 from helpers.places import DATA, TESTS
 from helpers.results_factory import invoke
+from pydantic import ConfigDict, TypeAdapter, with_config
 
-from torch_parity.results.model import STATUSES, Results, read_results
+from torch_parity.results import model as results_model
+from torch_parity.results.model import STATUSES, Results
+from torch_parity.results.storage import read_results
 from torch_parity.support.errors import ParityError
 
 DOCS = TESTS.parent / "docs"
@@ -18,8 +22,10 @@ SAMPLE = DATA / "results-format-1.json"
 
 
 def schema():
+    for model in filter(is_dataclass, vars(results_model).values()):
+        with_config(ConfigDict(use_attribute_docstrings=True))(model)
     dialect = "https://json-schema.org/draft/2020-12/schema"
-    return {"$schema": dialect, **Results.model_json_schema()}
+    return {"$schema": dialect, **TypeAdapter(Results).json_schema()}
 
 
 def test_the_published_schema_is_the_models():
@@ -48,7 +54,7 @@ def leaves(value, path=()):
 def test_a_stored_file_opens_with_nothing_lost():
     results = read_results(SAMPLE)
     assert {case.status for case in results.cases} == set(STATUSES)
-    assert leaves(json.loads(SAMPLE.read_text())) <= leaves(results.model_dump())
+    assert leaves(json.loads(SAMPLE.read_text())) <= leaves(asdict(results))
 
 
 def test_a_stored_file_makes_every_report(tmp_path):

@@ -1,7 +1,8 @@
 import pytest
 from helpers.results_factory import case, difference, invoke, problem, results, saved
 
-from torch_parity.results.model import Cause, Environment, Selection, Shard, read_results
+from torch_parity.results.model import Cause, Environment, Selection, Shard
+from torch_parity.results.storage import read_results
 
 
 def shard(index, *cases, count=3, selectors=(), **fields):

@@ -11,7 +11,7 @@ from helpers.internals import chosen_cases, linted
 from torch_parity.commands.repro.folder import reproducer_files
 from torch_parity.commands.repro.observed import observe
 from torch_parity.reports.failures import failure_text
-from torch_parity.results.model import read_results
+from torch_parity.results.storage import read_results
 from torch_parity.run.settings import Settings
 from torch_parity.run.suite import Suite
 from torch_parity.support.errors import ParityError

@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from torch_parity.results.model import Environment, Results
+from torch_parity.results.storage import write_results
 from torch_parity.support.errors import ParityError
 from torch_parity.support.files import write_atomically
 
@@ -44,7 +45,7 @@ def test_a_misplaced_argument_destroys_no_file(cli, tmp_path, command, spared, c
     environment = Environment(python_torch="2.13.0", libtorch="2.13.0")
     for name in ("old.json", "new.json"):
         results = Results(complete=True, passed=True, environment=environment, cases=[])
-        results.write(tmp_path / name)
+        write_results(results, tmp_path / name)
     (tmp_path / "mine.yaml").write_text("api: torch.sin\n")
     torch.save({"weight": torch.ones(1)}, tmp_path / "weights.pt")
     before = (tmp_path / spared).read_bytes()

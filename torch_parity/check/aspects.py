@@ -17,10 +17,14 @@ _MAX_MESSAGE_CHARACTERS = 600
 
 
 def compare(
-    case: Case, pair: Pair, tolerances: Tolerances, rounded: Container[Place] = ()
+    case: Case,
+    pair: Pair,
+    tolerances: Tolerances,
+    rounded: Container[Place] = (),
+    is_draft: bool = False,
 ) -> Comparison:
     """Compares whatever both sides got as far as showing, also if one or both then raised."""
-    comparison = Comparison(tolerances, rounded)
+    comparison = Comparison(tolerances, rounded, is_draft)
     python, cpp = pair.python, pair.cpp
     comparison.compared.append("raises")
     if python.outcome != cpp.outcome:
@@ -102,6 +106,8 @@ def _compare_inputs(
 def _compare_aliasing(
     comparison: Comparison, case: Case, python: Observation, cpp: Observation
 ) -> None:
+    if python.aliases == cpp.aliases and not any(found["shares"] for found in python.aliases):
+        return
     names = list(case.operands.values())
 
     def relations(seen: Observation) -> Iterator[tuple[str, str]]:

@@ -4,6 +4,7 @@ The check is a generator. It yields each call that it wants made and is sent the
 that many checks can share one exchange with the servers.
 """
 
+import functools
 from collections.abc import Callable, Container, Generator
 from dataclasses import dataclass, field, replace
 from typing import TypeVar, cast
@@ -14,10 +15,17 @@ from torch_parity.cases.case import Case
 from torch_parity.cases.input_variants import in_precision
 from torch_parity.check.aspects import compare
 from torch_parity.check.emptiness import returns_nothing
-from torch_parity.check.rounding import Allowance, Evidence, as_computed, is_rounding_by_its_size
+from torch_parity.check.rounding import (
+    Allowance,
+    Distances,
+    Evidence,
+    as_computed,
+    is_rounding_by_its_size,
+)
 from torch_parity.check.tolerances import Tolerances
 from torch_parity.check.values import Comparison, Place
 from torch_parity.harness.sides import CallRequest, Pair
+from torch_parity.results.model import Side
 
 _LAST_EPSILONS = 8
 
@@ -62,9 +70,11 @@ def check_call(case: Case, policy: Policy, precision: torch.dtype | None) -> Che
         if check.pair.outcomes != {"raised"}:
             check.notes.append("both sides refuse to differentiate this call, so it ran without")
     if check.pair.is_comparable:
-        check.comparison = compare_by(case, check.pair, policy)
-        if policy.allowance:
-            yield from _settle_rounding(check, check.comparison, policy.allowance, precision)
+        found = compare_by(case, check.pair, policy, is_draft=policy.allowance is not None)
+        if policy.allowance and any(distance.is_outside for distance in found.distances.values()):
+            rounded = yield from _rounded_places(check, found, policy.allowance, precision)
+            found = compare_by(case, check.pair, policy, rounded)
+        check.comparison = found
     return check
 
 
@@ -97,26 +107,28 @@ def _may_be_refused_for_grad(case: Case, pair: Pair) -> bool:
 
 
 def compare_by(
-    case: Case, pair: Pair, policy: Policy, rounded: Container[Place] = ()
+    case: Case, pair: Pair, policy: Policy, rounded: Container[Place] = (), is_draft: bool = False
 ) -> Comparison:
     """Compares two observations under a policy. The `rounded` places differ by rounding alone."""
-    tolerances = replace(policy.tolerances, stated=case.keys.tolerance)
-    comparison = compare(case, pair, tolerances, rounded)
+    tolerances, stated = policy.tolerances, case.keys.tolerance
+    if stated is not tolerances.stated:
+        tolerances = replace(tolerances, stated=stated)
+    comparison = compare(case, pair, tolerances, rounded, is_draft)
     with_effects = policy.compares_effects or returns_nothing(pair.python)
     kept = (d for d in comparison.differences if d.what not in policy.ignored_properties)
     comparison.differences = [d for d in kept if with_effects or d.aspect != "effects"]
     return comparison
 
 
-def _settle_rounding(
+def _rounded_places(
     check: CallCheck, comparison: Comparison, allowance: Allowance, precision: torch.dtype | None
-) -> Checking[None]:
-    """Drops the differences that are only rounding."""
+) -> Checking[set[Place]]:
+    """Returns the places that differ by rounding alone, and adds a note of them to the check."""
     distances = comparison.distances.items()
     outside = {p: as_computed(found, check.case) for p, found in distances if found.is_outside}
     suspects = {p: found for p, found in outside.items() if allowance.may_cover(p[0], found)}
     if not suspects:
-        return
+        return set()
     evidence = (yield from _second_call(check, comparison, precision)) if precision else None
     rounded, imprecise = set[Place](), set[Place]()
     for place, found in suspects.items():
@@ -131,12 +143,12 @@ def _settle_rounding(
             (rounded if is_small else imprecise).add(place)
     check.is_imprecise = bool(imprecise) and outside.keys() == rounded | imprecise
     if rounded:
-        check.comparison = compare_by(check.case, check.pair, check.policy, rounded)
         aspects = ", ".join(dict.fromkeys(place[0] for place in suspects if place in rounded))
         why = (
             "the two agree in float64" if evidence and precision == torch.float64 else "it is tiny"
         )
         check.notes.append(f"only rounding differs in {aspects}: {why}")
+    return rounded
 
 
 def _second_call(
@@ -149,9 +161,13 @@ def _second_call(
     if (again.python.outcome, again.cpp.outcome) != (first.python.outcome, first.cpp.outcome):
         return None
     usual = Tolerances(check.case.keys.tolerance, allows_float_constants=True)
-    between_sides = compare(other, again, usual)
+    between_sides = compare(other, again, usual, is_draft=True)
     if not set(between_sides.compared).issuperset(comparison.compared):
         return None
-    sides = (Pair(again.python, first.python), Pair(again.cpp, first.cpp))
-    own = (compare(other, precisions, usual) for precisions in sides)
-    return Evidence(between_sides.distances, *(comparison.distances for comparison in own))
+
+    @functools.cache
+    def within(side: Side) -> Distances:
+        precisions = Pair(again.of(side), first.of(side))
+        return compare(other, precisions, usual, is_draft=True).distances
+
+    return Evidence(between_sides.distances, within)

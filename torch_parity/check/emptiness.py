@@ -53,6 +53,8 @@ def _blankness(value: Snapshot) -> str | None:
             numbers = np.array(complex(number))
         case _:
             return None
+    if abs(numbers.item(0).real) > 0:  # Most values show at once that they are not blank.
+        return None
     is_nan = numbers != numbers
     return None if ((numbers != 0) & ~is_nan).any() else "NaN" if is_nan.any() else "0"
 

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from torch_parity.cases.case import name_of
-from torch_parity.check.numbers import Array, array_of, compare_arrays, scale_of, values_text
+from torch_parity.check.numbers import Array, ArrayComparison, array_of, scale_of, values_text
 from torch_parity.check.tolerances import Bounds, usual_bounds
 from torch_parity.check.values import summary
 from torch_parity.harness.protocol import NameSnapshot, NumberSnapshot, Snapshot, TensorSnapshot
@@ -100,6 +100,7 @@ def _unmet_values(
         # People write few decimals, but 0 must not pass for an expected 1e-7.
         atol = min(usual.atol, _COARSEST * scale_of(wanted) or usual.atol)
         bounds = Bounds(stated.rtol, stated.atol) if stated else Bounds(usual.rtol, atol)
-        if worst := compare_arrays(wanted, found, bounds).worst:
+        if (compared := ArrayComparison(wanted, found, bounds)).is_outside:
+            worst = compared.worst()
             element = f"at {worst.index} it has {worst.cpp}, expected {worst.python}"
             yield f"{where} is {values_text(found)}; {element}"

@@ -18,7 +18,7 @@ from torch_parity.results.model import SIDE_NAMES, Aspect, CaseResult
 _WEIGHTS = np.random.RandomState(0).standard_normal(1021)
 # A tensor far below its aspect's largest may be rounding noise, and so counts for less.
 _FLOOR = 0.01
-_MOST_DECIMALS = 7
+_MAX_DECIMALS = 7
 
 
 def add_fingerprints(result: CaseResult, case: Case, pair: Pair) -> None:
@@ -45,19 +45,22 @@ def fingerprint(values: Snapshot, input_dtypes: list[str]) -> str:
     for form, dtype, array in _parts(values, ""):
         real = np.stack([array.real, array.imag], -1) if array.dtype.kind == "c" else array
         flat = real.astype(np.float64).reshape(-1)
-        special = np.isnan(flat) + 2 * np.isposinf(flat) + 3 * np.isneginf(flat)
-        checksum = zlib.crc32(form.encode() + special.astype(np.uint8).tobytes(), checksum)
+        special = np.zeros(flat.size, np.uint8)
+        if not (is_finite := np.isfinite(flat)).all():
+            special[:] = np.isnan(flat) + 2 * (flat == np.inf) + 3 * (flat == -np.inf)
+            flat = np.where(is_finite, flat, 0.0)
+        checksum = zlib.crc32(form.encode() + special.tobytes(), checksum)
         dtypes.append(dtype)
-        arrays += [np.where(special, 0.0, flat)] if flat.size else []
+        arrays += [flat] if flat.size else []
     largest = max(map(scale_of, arrays), default=0.0) or 1.0
     size, arrangement = math.log(largest), 0.0
     for position, array in enumerate(array / largest for array in arrays):
-        scale = math.sqrt(np.mean(array * array)) + _FLOOR
-        weights = np.resize(np.roll(_WEIGHTS, position * 37), array.size)
+        scale = math.sqrt(float(array @ array) / array.size) + _FLOOR
+        weights = _WEIGHTS[(np.arange(array.size) - position * 37) % _WEIGHTS.size]
         size += math.log(scale) / len(arrays)
         arrangement += float(weights @ array) / scale / math.sqrt(array.size * len(arrays))
     decimals = int(-math.log10(epsilon(*dtypes) or 1e-16))
-    decimals = min(decimals if decimals < 4 else decimals - 1, _MOST_DECIMALS)
+    decimals = min(decimals if decimals < 4 else decimals - 1, _MAX_DECIMALS)
     return fingerprint_text(checksum, (size, arrangement), decimals)
 
 

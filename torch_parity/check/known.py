@@ -4,7 +4,7 @@ import functools
 import platform
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from torch_parity.cases.case import Case
 from torch_parity.cases.describe import describe
@@ -133,14 +133,16 @@ class KnownList:
 
     def _covering(self, case: Case, result: CaseResult) -> list[list[Entry]]:
         """For each finding, the entries that cover it."""
-        facts = facts_of(case)
+        is_met = functools.cache(functools.partial(holds, facts=facts_of(case)))
         findings = result.findings
         covering: list[list[Entry]] = [[] for _ in findings]
         for entry in self.for_api(case.api):
             try:
-                if not isinstance(entry, Divergence) or not entry.when or holds(entry.when, facts):
-                    for found, entries in zip(findings, covering, strict=True):
-                        entries += [entry] if _covers(entry, found, facts) else []
+                covered = [n for n, found in enumerate(findings) if _covers(entry, found, is_met)]
+                condition = entry.when if isinstance(entry, Divergence) else None
+                if covered and (not condition or is_met(condition)):
+                    for position in covered:
+                        covering[position].append(entry)
             except TooCostly as error:
                 message = f"a `when` of {entry.id} cannot judge {case.id}: {error}"
                 raise ParityError(message, self.places[entry.id]) from None
@@ -204,35 +206,31 @@ def _as_it_shows_in(entry: Entry, versions: tuple[str, str]) -> Entry:
     return entry.model_copy(update={"shows": [s for s in entry.shows if s.holds_for(*versions)]})
 
 
-def _covers(entry: Entry, finding: Difference | Incident, facts: Mapping[str, object]) -> bool:
+def _covers(entry: Entry, finding: Difference | Incident, is_met: Callable[[str], bool]) -> bool:
     if isinstance(entry, Gap):
         return isinstance(finding, Incident) and entry.covers_absence(finding.lacks, finding.option)
     assert isinstance(entry, Divergence)
     return any(
-        _shows(symptom, finding) and (symptom.when is None or holds(symptom.when, facts))
+        _shows(symptom, finding) and (symptom.when is None or is_met(symptom.when))
         for symptom in entry.shows
     )
 
 
 def _shows(symptom: Symptom, finding: Difference | Incident) -> bool:
+    if symptom.aspect != (finding.kind if isinstance(finding, Incident) else finding.aspect):
+        return False
     if isinstance(finding, Incident):
-        aspect, what, is_small = str(finding.kind), str(finding.lacks or ""), False
+        what, is_small = str(finding.lacks or ""), False
         texts = {"where": finding.option or "", finding.side: finding.message}
     else:
-        aspect, what, is_small = (
-            finding.aspect,
-            finding.what,
-            finding.is_within(symptom.within or 0),
-        )
+        what, is_small = finding.what, finding.is_within(symptom.within or 0)
         texts = {"where": finding.where, "python": finding.python, "cpp": finding.cpp}
+    if (symptom.what and what not in symptom.what) or not (symptom.within is None or is_small):
+        return False
     patterns = {"where": symptom.where, "python": symptom.python, "cpp": symptom.cpp}
     # On a GPU, the side that a pattern names may refuse without a text of its own.
-    patterns = {k: p for k, p in patterns.items() if not is_device_assert(texts.get(k, ""))}
-    return (
-        symptom.aspect == aspect
-        and (not symptom.what or what in symptom.what)
-        and (symptom.within is None or is_small)
-        and all(
-            re.search(pattern, texts.get(key, "")) for key, pattern in patterns.items() if pattern
-        )
+    return all(
+        re.search(pattern, texts.get(key, "")) or is_device_assert(texts.get(key, ""))
+        for key, pattern in patterns.items()
+        if pattern
     )

@@ -1,7 +1,6 @@
 """Element-wise comparison."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -20,21 +19,6 @@ _LARGEST_EXACT_FLOAT = 2.0**53
 _MASK_VALUE = -1e3
 
 
-@dataclass(frozen=True)
-class ArrayComparison:
-    """How far two arrays are apart, and where."""
-
-    largest: float
-    """The largest error, as a share of its tolerance."""
-    largest_within: float
-    """The same of the errors that are within it."""
-    error: float
-    """The largest error itself. It is infinite where a value is NaN on one side only."""
-    worst: WorstElement | None = None
-    shares: Array | None = None
-    """Each element's error as a share of its tolerance, if any is outside it."""
-
-
 def array_of(snapshot: TensorSnapshot) -> Array:
     """Returns a strided snapshot's values. Floats are widened to 64 bits."""
     if not snapshot.data:
@@ -51,6 +35,8 @@ def array_of(snapshot: TensorSnapshot) -> Array:
 
 def scale_of(array: Array) -> float:
     """Returns the largest finite magnitude in an array, or 0 if it has none."""
+    if array.dtype == np.float64 and math.isfinite(usual := np.abs(array).max(initial=0.0)):
+        return float(usual)
     with np.errstate(all="ignore"):
         magnitudes = np.abs(array.astype(np.result_type(array, np.float64), copy=False))
     return float(magnitudes[np.isfinite(magnitudes)].max(initial=0.0))
@@ -64,52 +50,77 @@ def scale_without_mask(array: Array) -> float:
     return scale_of(array[array > 0.99 * lowest]) or scale_of(array)
 
 
-def compare_arrays(python: Array, cpp: Array, bounds: Bounds) -> ArrayComparison:
-    """Compares two arrays of one shape. NaN equals NaN, and an infinity equals itself."""
-    shape, python, cpp = python.shape, python.reshape(-1), cpp.reshape(-1)
-    common = np.result_type(python, cpp, np.float64)
-    with np.errstate(all="ignore"):
-        # Compared before conversion, which rounds integers above 2^53.
-        same = _same_part(python.real, cpp.real)
-        if common.kind == "c":
-            same &= _same_part(python.imag, cpp.imag)
-        if bounds.finite_only and not (is_finite := np.isfinite(python)).all():
-            same |= ~(is_finite & np.isfinite(cpp))
+class ArrayComparison:
+    """How far two arrays of one shape are apart. NaN equals NaN, and an infinity equals itself."""
+
+    def __init__(self, python: Array, cpp: Array, bounds: Bounds) -> None:
+        self._shape, self._python, self._cpp = python.shape, python.reshape(-1), cpp.reshape(-1)
+        self._is_integral = python.dtype.kind in "iu" and cpp.dtype.kind in "iu"
+        with np.errstate(all="ignore"):
+            self.error = self._measure(self._python, self._cpp, bounds)
+            """The largest error. It is infinite where a value is NaN on one side only."""
+        shares = self._shares
+        self.largest = self.largest_within = float(shares.max(initial=0.0))
+        """The largest error as a share of its tolerance, and the largest that is within it."""
+        self.is_outside = self.largest > 1
+        if self.is_outside:
+            self.largest_within = float(shares[shares <= 1].max(initial=0.0))
+
+    @property
+    def shares(self) -> Array:
+        """Each element's error as a share of its tolerance."""
+        return self._shares.reshape(self._shape)
+
+    def _measure(self, python: Array, cpp: Array, bounds: Bounds) -> float:
+        """Finds each element's error, tolerance and share, and returns the largest error."""
+        common = np.result_type(python, cpp, np.float64)
         widened = python.astype(common, copy=False)
-        error = np.abs(widened - cpp.astype(common, copy=False))
-        if is_integral := {python.dtype.kind, cpp.dtype.kind} <= {"i", "u"}:
-            large = ~same & (np.abs(widened) >= _LARGEST_EXACT_FLOAT)
-            error[large] = np.abs(python[large].astype(object) - cpp[large].astype(object))
-        allowed = np.minimum(bounds.atol + bounds.rtol * np.abs(widened), bounds.limit)
-        share = error / allowed
-    share[np.isnan(share)] = np.inf
-    error[same] = share[same] = 0.0
-    if bounds.signed_zeros:
-        share[_other_zero(python.real, cpp.real) | _other_zero(python.imag, cpp.imag)] = np.inf
-    largest_error = float(np.nan_to_num(error, nan=np.inf, posinf=np.inf).max(initial=0.0))
-    outside = share > 1
-    largest_within = float(share[~outside].max(initial=0.0))
-    if not outside.any():
-        return ArrayComparison(largest_within, largest_within, largest_error)
-    position = int(share.argmax())
-    if np.isinf(share).any():  # Of several that are infinitely far out, the largest error.
-        position = int(np.lexsort((np.nan_to_num(error, nan=np.inf), share))[-1])
-    scale, furthest = scale_of(python), float(error[outside].max())
-    relative = furthest / scale if scale else math.inf if furthest else 0.0
-    values = python[position].item(), cpp[position].item()
-    digits = 10 if len({number_text(value, 10) for value in values}) == 2 else 17
-    worst = WorstElement(
-        index=[int(i) for i in np.unravel_index(position, shape)],
-        python=number_text(values[0], digits),
-        cpp=number_text(values[1], digits),
-        error=str(abs(values[0] - values[1])) if is_integral else f"{error[position]:.3g}",
-        tolerance=f"{allowed[position]:.3g}",
-        differing=int(outside.sum()),
-        total=python.size,
-        relative_error=float(f"{relative:.3g}") if math.isfinite(relative) else None,
-    )
-    largest = float(share[position])
-    return ArrayComparison(largest, largest_within, largest_error, worst, share.reshape(shape))
+        self._errors = errors = np.abs(widened - cpp.astype(common, copy=False))
+        self._allowed = np.minimum(bounds.atol + bounds.rtol * np.abs(widened), bounds.limit)
+        if self._is_integral:  # The conversion has rounded those above 2^53.
+            large = (python != cpp) & (np.abs(widened) >= _LARGEST_EXACT_FLOAT)
+            errors[large] = np.abs(python[large].astype(object) - cpp[large].astype(object))
+        largest = float(errors.max(initial=0.0))
+        if not math.isfinite(largest):
+            errors[_same_part(python.real, cpp.real) & _same_part(python.imag, cpp.imag)] = 0.0
+            if bounds.finite_only and not (is_finite := np.isfinite(python)).all():
+                errors[~(is_finite & np.isfinite(cpp))] = 0.0
+            largest = math.inf if np.isnan(errors).any() else float(errors.max())
+        shares = errors / self._allowed
+        self._shares: Array = shares
+        shares[np.isnan(shares)] = np.inf
+        shares[errors == 0] = 0.0
+        if bounds.signed_zeros:
+            zeros = _other_zero(python.real, cpp.real) | _other_zero(python.imag, cpp.imag)
+            shares[zeros] = np.inf
+        return largest
+
+    def worst(self) -> WorstElement:
+        """Describes the element that is furthest outside its tolerance. There must be one."""
+        errors, shares = self._errors, self._shares
+        position, outside = int(shares.argmax()), shares > 1
+        if self.largest == math.inf:  # Of several that are infinitely far out, the largest error.
+            position = int(np.lexsort((np.nan_to_num(errors, nan=np.inf), shares))[-1])
+        scale, furthest = scale_of(self._python), float(errors[outside].max())
+        relative = furthest / scale if scale else math.inf if furthest else 0.0
+        python, cpp = self._python[position].item(), self._cpp[position].item()
+        digits = digits_to_tell(python, cpp, fewest=10)
+        return WorstElement(
+            index=[int(i) for i in np.unravel_index(position, self._shape)],
+            python=number_text(python, digits),
+            cpp=number_text(cpp, digits),
+            error=str(abs(python - cpp)) if self._is_integral else f"{errors[position]:.3g}",
+            tolerance=f"{self._allowed[position]:.3g}",
+            differing=int(np.count_nonzero(outside)),
+            total=errors.size,
+            relative_error=float(f"{relative:.3g}") if math.isfinite(relative) else None,
+        )
+
+
+def digits_to_tell(first: complex, second: complex, fewest: int = 6) -> int:
+    """Returns how many digits show that two numbers differ: `fewest`, 10 or 17."""
+    enough = (n for n in (fewest, 10) if number_text(first, n) != number_text(second, n))
+    return next(enough, 17)
 
 
 def number_text(number: complex, digits: int = 6) -> str:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from torch_parity.check.numbers import Array, number_text
+from torch_parity.check.numbers import Array, digits_to_tell, number_text
 from torch_parity.results.model import Planes, Preview
 
 _MAX_SIDE = 48
@@ -53,9 +53,7 @@ def preview_of(python: Array, cpp: Array, worst: list[int]) -> Preview:
         index[axis], place[axis] = slice(start, stop), f"{start}:{stop}"
         position = worst[axis] - start
     values = [np.ravel(side[tuple(index)]).tolist() for side in (python, cpp)]
-    digits = next(
-        (n for n in (6, 10) if len({number_text(side[position], n) for side in values}) == 2), 17
-    )
+    digits = digits_to_tell(*(side[position] for side in values))
     in_python, in_cpp = ([number_text(value, digits) for value in side] for side in values)
     return Preview(place=_index_text(place), python=in_python, cpp=in_cpp, worst=position)
 
@@ -72,5 +70,6 @@ def _picture(plane: Array, steps: list[int]) -> list[str]:
     for axis, step in enumerate(steps):
         if step > 1:
             plane = np.maximum.reduceat(plane, np.arange(0, plane.shape[axis], step), axis=axis)
-    digits = np.where(plane > 1, np.clip(np.log10(np.maximum(plane, 1)), 0, 8) + 1, 0).astype(int)
-    return ["".join(map(str, row)) for row in digits.tolist()]
+    digits = np.minimum(np.log10(np.maximum(plane, 1)), 8) + (plane > 1)
+    text, width = (digits.astype(np.uint8) + ord("0")).tobytes().decode(), plane.shape[1]
+    return [text[start : start + width] for start in range(0, len(text), width)]

@@ -3,7 +3,7 @@
 Rounding errors shrink with the precision, and a wrong formula's error does not.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,7 +14,7 @@ from torch_parity.check.tolerances import epsilon, usual_bounds
 from torch_parity.check.values import Distance, Place
 from torch_parity.harness.protocol import NumberSnapshot, Observation, TensorSnapshot
 from torch_parity.harness.snapshot import leaves_in
-from torch_parity.results.model import Aspect
+from torch_parity.results.model import SIDE_NAMES, Aspect, Side
 
 ROUNDING_SHARE = 1e-4
 """Float32 values can leave the tolerance by rounding alone, by up to this share of the largest."""
@@ -55,9 +55,8 @@ class Evidence:
     """What the call in the other precision showed."""
 
     between_sides: Distances
-    of_python: Distances
-    """How far Python's values there are from its first ones, and the same of C++'s."""
-    of_cpp: Distances
+    within: Callable[[Side], Distances]
+    """How far one side's values there are from its first ones. It is measured on demand."""
 
     def has_other_precision(self, place: Place, found: Distance) -> bool:
         """False where the code chooses its own dtype, whatever its inputs have."""
@@ -68,20 +67,22 @@ class Evidence:
         other = self.between_sides.get(place, _NO_DISTANCE)
         if found.epsilon > epsilon("float64"):
             return not other.is_outside or other.error <= _SHRUNK * found.error
-        own = (side.get(place, _NO_DISTANCE).error for side in (self.of_python, self.of_cpp))
+        own = (self.within(side).get(place, _NO_DISTANCE).error for side in SIDE_NAMES)
         return found.error <= _SHRUNK * max(other.error, *own) < np.inf
 
     def is_small(self, place: Place, found: Distance, allowance: Allowance) -> bool:
         """Whether a difference that shrinks is also no larger than rounding makes one."""
-        own = self.of_python.get(place)
-        if allowance.usual and found.is_usual:
-            exact_scale = own.scale if own else found.scale
-            is_zero = exact_scale <= _SHRUNK * found.error  # As a bias's gradient before a norm.
-            is_float32 = found.epsilon == epsilon("float32")
-            if is_zero or not is_float32 or found.error <= allowance.cancelled_share * found.scale:
-                return True
+        if found.error <= allowance.shares.get(place[0], 0) * found.scale:
+            return True
+        is_usual = allowance.usual and found.is_usual
+        has_cancelled = found.error <= allowance.cancelled_share * found.scale
+        if is_usual and (has_cancelled or found.epsilon != epsilon("float32")):
+            return True
+        own = self.within("python").get(place)
+        exact_scale = own.scale if own else found.scale
+        is_zero = exact_scale <= _SHRUNK * found.error  # As a bias's gradient before a norm.
         noise = allowance.noise_factor * own.error if own and own.error < np.inf else 0.0
-        return found.error <= max(allowance.shares.get(place[0], 0) * found.scale, noise)
+        return (is_usual and is_zero) or found.error <= noise
 
 
 def as_computed(found: Distance, case: Case) -> Distance:

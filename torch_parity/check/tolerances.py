@@ -1,5 +1,6 @@
 """How far two values may be apart. docs/running.md gives the rules."""
 
+import functools
 import math
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -37,12 +38,14 @@ class Bounds(NamedTuple):
     """If Python has NaN or infinities, only the elements that are finite on both sides count."""
 
 
+@functools.cache
 def usual_bounds(*dtypes: str) -> Bounds:
     """Returns the widest of `torch.testing`'s tolerances for these dtypes or types of number."""
     rtols, atols = zip(*(_USUAL.get(dtype, (0.0, 0.0)) for dtype in dtypes), strict=True)
     return Bounds(max(rtols), max(atols))
 
 
+@functools.cache
 def epsilon(*dtypes: str) -> float:
     """Returns the largest machine epsilon of these dtypes, or 0 if none is floating."""
     return max((_EPSILONS.get(dtype, 0.0) for dtype in dtypes), default=0.0)

@@ -9,8 +9,8 @@ import numpy as np
 from torch_parity.check.numbers import (
     MAX_SHOWN_ELEMENTS,
     Array,
+    ArrayComparison,
     array_of,
-    compare_arrays,
     number_text,
     scale_of,
     scale_without_mask,
@@ -73,10 +73,17 @@ class Comparison:
     """Collects the differences of one case."""
 
     def __init__(
-        self, tolerances: Tolerances | None = None, rounded: Container[Place] = ()
+        self,
+        tolerances: Tolerances | None = None,
+        rounded: Container[Place] = (),
+        is_draft: bool = False,
     ) -> None:
-        """Values in the `rounded` places are known to differ by rounding alone."""
+        """Values in the `rounded` places are known to differ by rounding alone.
+
+        A draft measures values and names those that differ, but spends no time on showing them.
+        """
         self._tolerances, self._rounded = tolerances or Tolerances(), rounded
+        self._is_draft = is_draft
         self.distances: dict[Place, Distance] = {}
         """For each place whose values are not identical."""
         self.differences: list[Difference] = []
@@ -93,18 +100,17 @@ class Comparison:
 
     def values(self, aspect: Aspect, where: str, python: Snapshot, cpp: Snapshot) -> None:
         """Compares two snapshots of the part `where`."""
-        if isinstance(python, dict) and isinstance(cpp, dict):
+        if isinstance(python, TensorSnapshot) and isinstance(cpp, TensorSnapshot):
+            if python != cpp:
+                self._tensors(aspect, where, python, cpp)
+        elif isinstance(python, dict) and isinstance(cpp, dict):
             self._mappings(aspect, where, python, cpp)
         elif isinstance(python, list) and isinstance(cpp, list) and len(python) == len(cpp):
             for index, items in enumerate(zip(python, cpp, strict=True)):
                 self.values(aspect, f"{where}[{index}]", *items)
-        elif python == cpp and not isinstance(python, NumberSnapshot):  # 0.0 == -0.0.
-            return
-        elif isinstance(python, TensorSnapshot) and isinstance(cpp, TensorSnapshot):
-            self._tensors(aspect, where, python, cpp)
         elif isinstance(python, NumberSnapshot) and isinstance(cpp, NumberSnapshot):
             self._numbers(aspect, where, python, cpp)
-        else:
+        elif python != cpp:
             self._unlike(aspect, where, python, cpp)
 
     def _unlike(self, aspect: Aspect, where: str, python: Snapshot, cpp: Snapshot) -> None:
@@ -192,17 +198,22 @@ class Comparison:
         self, aspect: Aspect, where: str, python: Array, cpp: Array, dtypes: tuple[str, ...]
     ) -> None:
         scale = scale_without_mask(python) if self._tolerances.share else scale_of(python)
-        compared = compare_arrays(python, cpp, self._tolerances.bounds(dtypes, scale))
+        compared = ArrayComparison(python, cpp, self._tolerances.bounds(dtypes, scale))
         self.largest_error = max(self.largest_error, compared.largest_within)
-        is_outside = compared.worst is not None and (aspect, where) not in self._rounded
-        is_usual = not is_outside or not compare_arrays(python, cpp, usual_bounds(*dtypes)).worst
+        is_outside = compared.is_outside and (aspect, where) not in self._rounded
+        is_usual = (
+            not is_outside or not ArrayComparison(python, cpp, usual_bounds(*dtypes)).is_outside
+        )
         is_number = {"float", "complex"}.issuperset(dtypes)
         self.distances[aspect, where] = Distance(
             compared.error, scale, epsilon(*dtypes), is_outside, is_usual, is_number=is_number
         )
         share = compared.largest if is_outside else compared.largest_within
         self.largest_shares[aspect] = max(self.largest_shares[aspect], share)
-        if is_outside and (worst := compared.worst) and compared.shares is not None:
+        if is_outside and self._is_draft:
+            self.add(aspect, where, "values", "", "")
+        elif is_outside:
+            worst = compared.worst()
             found = self.add(aspect, where, "values", values_text(python), values_text(cpp))
             found.worst, found.planes = worst, planes_of(compared.shares, worst.index)
             found.picture = next(iter(found.planes.pictures.values()))

@@ -7,7 +7,7 @@ from torch_parity.commands import _options
 from torch_parity.reports.changes_text import describe_changes
 from torch_parity.results.changes import compare_runs
 from torch_parity.results.gate import passes
-from torch_parity.results.model import read_results
+from torch_parity.results.storage import read_results
 
 
 @click.command()

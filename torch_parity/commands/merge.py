@@ -6,7 +6,7 @@ import click
 from torch_parity.commands import _options
 from torch_parity.reports.verdict import judge_run
 from torch_parity.results.merge import merge_shards
-from torch_parity.results.model import read_results
+from torch_parity.results.storage import read_results, write_results
 from torch_parity.support.files import refuse_to_overwrite
 from torch_parity.support.text import count
 
@@ -29,7 +29,7 @@ def command(shards: tuple[Path, ...], output: Path) -> None:
     """
     refuse_to_overwrite(shards, [output])
     merged = merge_shards([(path, read_results(path)) for path in shards])
-    merged.write(output)
+    write_results(merged, output)
     verdict = judge_run(merged)
     click.echo(f"Wrote {output}: {count(len(merged.cases), 'case')}, {count(len(shards), 'shard')}")
     click.echo(f"{verdict.headline}. {verdict.summary}")

@@ -7,7 +7,7 @@ from torch_parity.reports.html import render_html
 from torch_parity.reports.junit import render_junit
 from torch_parity.reports.markdown import render_markdown
 from torch_parity.reports.verdict import judge_run
-from torch_parity.results.model import read_results
+from torch_parity.results.storage import read_results
 from torch_parity.support.files import refuse_to_overwrite, write_atomically
 
 DEFAULT_PAGE = Path("parity-report.html")

@@ -6,7 +6,8 @@ is msgpack, and a mapping with the key `$` is a tagged value.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 from torch_parity.cases.case import Options
@@ -23,9 +24,13 @@ Role = Literal["plain", "leaf", "written"]
 """An input is not differentiated, or is a leaf, or is a leaf's copy that the call may write to."""
 
 
-@dataclass
+@dataclass(slots=True)
 class TensorSnapshot:
-    """A strided tensor has `strides`, `offset` and `data`. Any other has `parts`."""
+    """A strided tensor has `strides`, `offset` and `data`. Any other has `parts`.
+
+    Most of what is sent is these, so its tag is the list of its fields in this order, without
+    their names. A strided one's ends after `neg`.
+    """
 
     shape: list[int]
     dtype: str
@@ -36,13 +41,17 @@ class TensorSnapshot:
     offset: int | None = None
     data: bytes | None = None
     """Its elements in row-major order, or None if they cannot be read."""
+    conj: bool = False
+    neg: bool = False
+    """The bits of a lazily conjugated or negated view. `data` has both applied."""
     parts: "dict[str, TensorSnapshot] | None" = None
     sparse_dim: int | None = None
     dense_dim: int | None = None
     coalesced: bool | None = None
-    conj: bool = False
-    neg: bool = False
-    """The bits of a lazily conjugated or negated view. `data` has both applied."""
+
+
+_ALL_FIELDS = attrgetter(*(field.name for field in fields(TensorSnapshot)))
+_STRIDED_FIELDS = 10
 
 
 @dataclass
@@ -99,8 +108,8 @@ class Storage(TypedDict):
     device: str
 
 
-class Cotangent(TypedDict):
-    """Random float64 numbers, which are repeated to the size of each output."""
+class TensorValues(TypedDict):
+    """A contiguous tensor."""
 
     dtype: str
     shape: list[int]
@@ -118,8 +127,9 @@ class Setup(TypedDict):
     device: str
     calls: int
     grad_enabled: bool
-    cotangent: Cotangent | None
-    """The weights of the sum to differentiate, or None for no backward pass."""
+    cotangent: TensorValues | None
+    """The float64 weights of the sum to differentiate, which are repeated to the size of each
+    output. None for no backward pass."""
     second_order: bool
     """Whether the gradients are differentiated again."""
     tensors: list[TensorDescriptor]
@@ -186,8 +196,8 @@ class Task(TypedDict, total=False):
     method: str
     reset: Call | None
     """A method to call on the built module, such as `reset_parameters`."""
-    weights: ModuleState
-    """Python's initial weights, for C++ to copy."""
+    weights: dict[str, dict[str, TensorValues | None]]
+    """Python's initial `parameters` and `buffers`, for C++ to copy. None leaves one as it is."""
 
     parameters: Wire
     groups: list[GroupTask]
@@ -387,9 +397,10 @@ class Observation:
 
 def to_wire(value: object) -> dict[str, object]:
     """Turns one of this file's dataclasses into the mapping that stands for it."""
+    if type(value) is TensorSnapshot:
+        listed = _ALL_FIELDS(value)
+        return {"$": listed if value.parts else listed[:_STRIDED_FIELDS]}
     match value:
-        case TensorSnapshot():
-            return {"$": "tensor", **vars(value)}
         case NumberSnapshot("int", number):
             return {"$": "int", "value": str(number)}  # It may not fit in 64 bits.
         case NumberSnapshot("complex", number):
@@ -405,9 +416,8 @@ def from_wire(mapping: dict[str, Any]) -> object:
     """Turns a mapping in an observation into the snapshot that it stands for, if it is tagged."""
     if (tag := mapping.get("$")) is None:
         return mapping
-    if tag == "tensor":
-        del mapping["$"]
-        return TensorSnapshot(**mapping)
+    if type(tag) is list:
+        return TensorSnapshot(*tag)
     if "value" not in mapping:
         return NameSnapshot(tag, mapping.get("name", ""))
     number = mapping["value"]

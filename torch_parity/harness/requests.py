@@ -29,12 +29,12 @@ from torch_parity.harness.binding import Binding, bind
 from torch_parity.harness.protocol import (
     Absence,
     Call,
-    Cotangent,
     Observation,
     Request,
     Role,
     Setup,
     Task,
+    TensorValues,
     Wire,
 )
 from torch_parity.harness.tensors import TensorWriter
@@ -286,7 +286,7 @@ def _position(seen: list[Item], value: Item) -> int:
 
 
 @functools.lru_cache(maxsize=16)
-def _cotangent(seed: int) -> Cotangent:
+def _cotangent(seed: int) -> TensorValues:
     """Random, since a plain sum has zero gradient through softmax and the norms."""
     numbers = np.random.RandomState([seed, 1]).standard_normal(_COTANGENT_PERIOD)
     return {"dtype": "float64", "shape": [_COTANGENT_PERIOD], "data": numbers.tobytes()}

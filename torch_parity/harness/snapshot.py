@@ -19,10 +19,10 @@ class Unobservable(BaseException):
 def snapshot(value: object) -> Snapshot:
     """Copies a tensor, a number, a name, or a structure of those."""
     match value:
-        case None | str():
-            return value
         case torch.Tensor():
             return tensor_snapshot(value)
+        case None | str():
+            return value
         case int() | float() | complex():
             base = next(t for t in (bool, int, float, complex) if isinstance(value, t))
             return NumberSnapshot(base.__name__, value)
@@ -52,7 +52,7 @@ def tensor_snapshot(live: torch.Tensor) -> TensorSnapshot:
         if taken.layout == "strided" and not live.is_quantized:
             taken.strides, taken.offset = list(live.stride()), int(live.storage_offset())
             taken.conj, taken.neg = live.is_conj(), live.is_neg()
-            taken.data = _values_of(live, taken.strides, taken.offset)
+            taken.data = _values_of(live, taken)
         elif live.is_quantized:  # The two together show the scale and the zero point.
             parts = {"integers": live.detach().int_repr(), "values": live.detach().dequantize()}
             taken.parts = named_snapshots(parts.items())
@@ -96,6 +96,7 @@ def snapshots_in(value: Snapshot, where: str = "result") -> Iterator[tuple[Tenso
     """Yields the tensors in a snapshot, each with its place below `where`."""
     if isinstance(value, TensorSnapshot):
         yield value, where
+        return
     for item, place in children(value, where):
         yield from snapshots_in(item, place)
 
@@ -104,19 +105,22 @@ def leaves_in(value: Snapshot, where: str = "") -> Iterator[tuple[Snapshot, str]
     """Yields the tensors, numbers, names and Nones in a snapshot, each with its place."""
     if not isinstance(value, list | dict):
         yield value, where
+        return
     for item, place in children(value, where):
         yield from leaves_in(item, place)
 
 
-def _values_of(tensor: torch.Tensor, strides: list[int], offset: int) -> bytes | None:
-    if tensor.is_meta:
+def _values_of(tensor: torch.Tensor, taken: TensorSnapshot) -> bytes | None:
+    """`taken` has the tensor's form already, and is quicker to ask."""
+    strides, offset = taken.strides or [], taken.offset or 0
+    if taken.device == "meta":
         return None
-    if tensor._is_zerotensor() or not tensor.numel():
+    if tensor._is_zerotensor() or 0 in taken.shape:
         return bytes(tensor.nbytes)
     # A resize can leave a tensor reaching past its storage.
-    span = sum(map(operator.mul, tensor.shape, strides)) - sum(strides)
+    span = sum(map(operator.mul, taken.shape, strides)) - sum(strides)
     if (offset + span + 1) * tensor.itemsize > tensor.untyped_storage().nbytes():
         return None
-    if tensor.is_conj() or tensor.is_neg() or not tensor.is_cpu or not tensor.is_contiguous():
+    if taken.conj or taken.neg or taken.device != "cpu" or not tensor.is_contiguous():
         tensor = tensor.detach().resolve_conj().resolve_neg().cpu().contiguous()
     return raw_bytes(tensor.data_ptr(), tensor.nbytes)

@@ -4,16 +4,20 @@ import ctypes
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import torch
 
 from torch_parity.cases.case import name_of
 from torch_parity.harness.protocol import Setup, Storage, TensorDescriptor
 
+# `ctypes.string_at` stops at 2 GiB, and an array type of each size is slow to make.
+_Memory: Any = ctypes.c_char * 2**48
+
 
 def raw_bytes(address: int, size: int) -> bytes:
     """Copies memory."""
-    return (ctypes.c_char * size).from_address(address).raw if size else b""
+    return _Memory.from_address(address)[:size] if size else b""
 
 
 def sparse_parts(tensor: torch.Tensor) -> dict[str, torch.Tensor]:
@@ -83,7 +87,7 @@ class Input:
 
 def build_inputs(request: Setup) -> list[Input]:
     """Makes the input tensors of a request, as cpp_harness/inputs.cpp does in C++."""
-    storages = [byte_tensor(s["bytes"]).to(s["device"]) for s in request["storages"]]
+    storages = list(map(_build_storage, request["storages"]))
     inputs = []
     for described in request["tensors"]:
         built = Input(build_tensor(described, storages))
@@ -97,6 +101,11 @@ def build_inputs(request: Setup) -> list[Input]:
             built.tensor.grad = build_tensor(described["grad"], storages)
         inputs.append(built)
     return inputs
+
+
+def _build_storage(storage: Storage) -> torch.Tensor:
+    holder = byte_tensor(storage["bytes"])
+    return holder if storage["device"] == "cpu" else holder.to(storage["device"])
 
 
 def byte_tensor(content: bytes) -> torch.Tensor:

@@ -265,7 +265,8 @@ def cotangent_for(
     """Tiles the request's random weights to the shape of the output at `position`."""
     period = byte_tensor(weights).view(torch.float64)
     start = position * 37 % period.numel()
-    tiled = period.repeat((start + shape.numel()) // period.numel() + 1)
+    periods = (start + shape.numel()) // period.numel() + 1
+    tiled = period.repeat(periods) if periods > 1 else period
     return tiled.narrow(0, start, shape.numel()).view(shape).to(device, dtype)
 
 

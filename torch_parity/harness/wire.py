@@ -24,12 +24,12 @@ def send(connection: socket.socket, message: object) -> None:
 
 def send_some(connection: socket.socket, messages: Iterable[object]) -> None:
     """Sends messages as one list, which ends once it is large. The rest are not even made."""
-    parts, size = [], 0
+    packer, parts, size = msgpack.Packer(default=to_wire), [], 0
     for message in messages:
-        parts.append(msgpack.packb(message, default=to_wire))
+        parts.append(packer.pack(message))
         if (size := size + len(parts[-1])) > _MAX_BATCH_BYTES:
             break
-    _send(connection, b"".join([msgpack.Packer().pack_array_header(len(parts)), *parts]))
+    _send(connection, b"".join([packer.pack_array_header(len(parts)), *parts]))
 
 
 def _send(connection: socket.socket, body: bytes) -> None:

@@ -19,7 +19,14 @@ from torch_parity.frontends.declarations import Class, Declaration
 from torch_parity.frontends.frontend_headers import FrontendHeaders
 from torch_parity.frontends.python import module_apis, resolve
 from torch_parity.frontends.signature import Parameter, Signature
-from torch_parity.harness.protocol import ModuleState, Observation, Request, Task, TensorSnapshot
+from torch_parity.harness.protocol import (
+    ModuleState,
+    Observation,
+    Request,
+    Task,
+    TensorSnapshot,
+    TensorValues,
+)
 from torch_parity.harness.requests import RequestWriter
 from torch_parity.harness.sides import Pair
 from torch_parity.harness.snapshot import named_snapshots, tensor_from
@@ -248,11 +255,14 @@ def _state_of(module: torch.nn.Module) -> ModuleState:
     }
 
 
-def _copyable(weight: TensorSnapshot) -> TensorSnapshot:
+def _copyable(weight: TensorSnapshot) -> TensorValues | None:
     """An expanded tensor cannot be written to. It is the case's own, which C++ has already."""
-    dims = zip(weight.shape, weight.strides or (), strict=False)
-    is_expanded = any(size > 1 and stride == 0 for size, stride in dims)
-    return replace(weight, data=None) if is_expanded else weight
+    strides = weight.strides or []
+    dims = zip(weight.shape, strides, strict=False)
+    is_expanded = 0 in strides and any(size > 1 and stride == 0 for size, stride in dims)
+    if is_expanded or weight.data is None:
+        return None
+    return {"dtype": weight.dtype, "shape": weight.shape, "data": weight.data}
 
 
 def _other_weights(program: Program) -> Iterator[tuple[str, str, str]]:

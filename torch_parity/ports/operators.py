@@ -11,7 +11,7 @@ from torch_parity.cases.case import Case
 from torch_parity.check.aspects import outcome_text
 from torch_parity.check.call import CallCheck
 from torch_parity.check.tolerances import Tolerances
-from torch_parity.harness.protocol import Cotangent, Task
+from torch_parity.harness.protocol import Task, TensorValues
 from torch_parity.harness.sides import CallRequest, Pair
 from torch_parity.ports.derived_inputs import (
     add_failure,
@@ -32,7 +32,7 @@ from torch_parity.support.text import shortlist
 
 _UPSTREAM_LAYOUTS = ("transposed", "with gaps", "expanded")
 # An expanded gradient has one value throughout.
-_ONE_VALUE: Cotangent = {"dtype": "float64", "shape": [1], "data": np.float64(0.75).tobytes()}
+_ONE_VALUE: TensorValues = {"dtype": "float64", "shape": [1], "data": np.float64(0.75).tobytes()}
 _IN_FLOAT64 = replace(WRITTEN, tolerances=Tolerances())
 _NO_GRADIENT = (
     "C++ gives no gradient: register the operator's backward for the Autograd key, or if it has "

@@ -1,7 +1,7 @@
 """Calls a port on other values, which reach what its case's own input does not."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from torch_parity.cases.case import Case
 from torch_parity.check.call import CallCheck
@@ -64,4 +64,4 @@ def _is_overflow_in_backward(found: Difference) -> bool:
 
 def labelled(label: str, differences: list[Difference]) -> list[Difference]:
     """Returns differences whose place also names the derived input that showed them."""
-    return [d.model_copy(update={"where": f"{d.where} with {label}".strip()}) for d in differences]
+    return [replace(d, where=f"{d.where} with {label}".strip()) for d in differences]

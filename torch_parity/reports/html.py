@@ -3,17 +3,17 @@
 import base64
 import gzip
 import hashlib
-import json
 from pathlib import Path
 
 import jinja2
 
-from torch_parity.reports.page_data import Json, case_data, overview_data
+from torch_parity.reports.page_data import case_data, overview_data
 from torch_parity.reports.patch import patch_lines
 from torch_parity.reports.verdict import Verdict
 from torch_parity.reports.wording import conclusion, versions
 from torch_parity.results.harm import HARMS
 from torch_parity.results.model import ASPECTS
+from torch_parity.results.storage import to_json
 from torch_parity.support.text import count
 
 ASSETS = Path(__file__).parent / "page"
@@ -35,7 +35,7 @@ def render_html(verdict: Verdict) -> str:
         lstrip_blocks=True,
     )
     results, changes = verdict.results, verdict.changes
-    cases = gzip.compress(_json(case_data(verdict)).encode(), compresslevel=6, mtime=0)
+    cases = gzip.compress(to_json(case_data(verdict)), compresslevel=6, mtime=0)
     return environment.get_template("page.html.j2").render(
         verdict=verdict,
         versions=versions(results),
@@ -47,17 +47,13 @@ def render_html(verdict: Verdict) -> str:
         aspects=ASPECTS,
         harms=HARMS,
         # With no "<" in it, no text can end the element that holds the data.
-        data=_json(overview_data(verdict)).replace("<", "\\u003c"),
+        data=to_json(overview_data(verdict)).decode().replace("<", "\\u003c"),
         case_data=base64.b64encode(cases).decode(),
         script=script,
         style=style,
         script_hash=_hash(script),
         style_hash=_hash(style),
     )
-
-
-def _json(data: Json) -> str:
-    return json.dumps(data, separators=(",", ":"))
 
 
 def _read(name: str) -> str:

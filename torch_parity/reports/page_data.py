@@ -1,23 +1,30 @@
 """The data that the page's scripts draw from."""
 
-import json
 import re
 import shlex
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, replace
+from operator import attrgetter
+from typing import Any
+
+import msgspec
 
 from torch_parity.reports.api_text import option_cells, safety
 from torch_parity.reports.derived_inputs import error_text
 from torch_parity.reports.layers import share, types
 from torch_parity.reports.verdict import ReportSection, Verdict, outcome_of, tally
 from torch_parity.reports.wording import as_run, pointer, versions
-from torch_parity.results.changes import ChangeGroup, Changes, standing
+from torch_parity.results.changes import Change, ChangeGroup, Changes, standing
 from torch_parity.results.findings import Finding, label, unrecorded
 from torch_parity.results.harm import HARMS, by_harm
-from torch_parity.results.model import ApiSupport, CaseResult, Cause, Layer, Results
+from torch_parity.results.model import CASE_FIELDS, ApiSupport, CaseResult, Cause, Layer, Results
+from torch_parity.results.storage import to_json
 from torch_parity.results.symptoms import earliest_first, symptom
 
 Json = dict[str, object]
 
+_ALL_BUT_THE_ID = attrgetter(*(name for name in CASE_FIELDS if name != "id"))
 _MAX_KNOWN_FINDINGS = 3
 _MAX_NEW_FINDINGS = 10
 _NOT_FOR_REPRO = re.compile(r" --strict\b")
@@ -33,7 +40,7 @@ def overview_data(verdict: Verdict) -> Json:
         "runs": [_run(run) for run in verdict.runs],
         "harms": HARMS,
         "causes": [
-            {"id": name, **causes[name].model_dump(exclude_defaults=True)}
+            {"id": name, **_filled(asdict(causes[name]))}
             for name in by_harm(sorted(causes), causes)
         ],
         "apis": _apis(verdict, causes),
@@ -51,20 +58,30 @@ def case_data(verdict: Verdict) -> Json:
     Most cases look alike apart from their ids, so sharing details keeps the page small.
     """
     runs = verdict.runs
-    details: dict[str, int] = {}
+    details: dict[bytes, int] = {}
     cases: dict[str, dict[str, list[int | None]]] = defaultdict(dict)
     for position, run in enumerate(runs):
-        for case in run.cases:
-            detail = _detail(case, verdict.gate if run is verdict.results else None)
-            if case.source and not run.selection.specs:
-                detail["source"] = _INSTALLATION.sub("", str(case.source))
-            text = json.dumps(detail, separators=(",", ":"))
+        gate = verdict.gate if run is verdict.results else None
+        for case, detail in _details(run, gate):
             indices = cases[case.api].setdefault(case.id.within_api, [None] * len(runs))
-            indices[position] = details.setdefault(text, len(details))
+            indices[position] = details.setdefault(detail, len(details))
     return {
         "cases": [[api, [*named], [*named.values()]] for api, named in cases.items()],
-        "details": list(map(json.loads, details)),
+        "details": list(map(msgspec.Raw, details)),
     }
+
+
+def _details(run: Results, gate: Changes | None) -> Iterator[tuple[CaseResult, bytes]]:
+    """Yields each case with its detail as JSON, which neighbours that are alike share."""
+    regressed, previous, text = gate.regressed_cases if gate else {}, None, b""
+    for case in run.cases:
+        content = _ALL_BUT_THE_ID(case), case.id in regressed and case.id
+        if content != previous:
+            detail = _detail(case, gate)
+            if case.source and not run.selection.specs:
+                detail["source"] = _INSTALLATION.sub("", str(case.source))
+            previous, text = content, to_json(detail)
+        yield case, text
 
 
 def _run(run: Results) -> Json:
@@ -100,7 +117,7 @@ def _apis(verdict: Verdict, causes: dict[str, Cause]) -> list[Json]:
         cases, support = by_api.get(name, []), results.apis.get(name, ApiSupport(cpp_name=""))
         met = (entry for case in cases for entry in case.causes)
         entries = by_harm(dict.fromkeys([*support.causes, *met]), causes)
-        support = support.model_copy(update={"causes": entries})
+        support = replace(support, causes=entries)
         apis.append(
             {
                 "name": name,
@@ -139,33 +156,53 @@ def _outcome(case: CaseResult, gate: Changes) -> str:
 def _detail(case: CaseResult, gate: Changes | None) -> Json:
     """`gate` is None for a case of an earlier run, which is judged by itself."""
     regression = gate.regressed_cases.get(case.id) if gate else None
-    failing = regression.regressed_findings if regression else [] if gate else unrecorded(case)
-    shown = _first_of_each_cause(earliest_first(case.findings), failing)
-    lead = earliest_first(failing or unrecorded(case))
-    remark = "" if case.reason else next((f"warning: {text}" for text in case.warnings), "")
+    failing = [] if gate else unrecorded(case)
+    if regression:
+        failing = regression.regressed_findings
+    findings = case.findings
+    shown = _first_of_each_cause(earliest_first(findings), failing) if findings else []
     first_wrong = case.first_wrong_layer
     detail = {
         "outcome": _outcome(case, gate) if gate else outcome_of(case),
         "status": standing(case),
-        "summary": pointer(case) or (symptom(lead[0]) if lead else remark.partition("\n")[0]),
-        "regression": regression
-        and regression.old
-        and f"{regression.kind.value}: {regression.cause}",
+        "summary": _summary(case, failing or unrecorded(case)),
+        "regression": _change_text(regression),
         "compared": case.compared,
         "call": case.call,
         "reason": case.reason,
         "findings": [_finding(finding, finding in failing) for finding in shown],
-        "moreFindings": len(case.findings) - len(shown),
+        "moreFindings": len(findings) - len(shown),
         "aspects": list(dict.fromkeys(found.aspect for found in case.differences)),
         "known": case.causes,
         "layers": [_layer(layer, layer is first_wrong) for layer in case.layers],
-        "inputs": [row.model_dump() | {"error": error_text(row)} for row in case.inputs],
+        "inputs": [asdict(row) | {"error": error_text(row)} for row in case.inputs],
         "warnings": case.warnings,
         "notes": case.notes,
         "source": str(case.source or ""),
         "largestError": f"{case.largest_error:.0%}" if case.largest_error >= 0.005 else "",
     }
-    return {key: value for key, value in detail.items() if value}
+    return _filled(detail)
+
+
+def _summary(case: CaseResult, failing: list[Finding]) -> str:
+    if where := pointer(case):
+        return where
+    if failing:
+        return symptom(earliest_first(failing)[0])
+    is_only_warned = case.warnings and not case.reason
+    return f"warning: {case.warnings[0]}".partition("\n")[0] if is_only_warned else ""
+
+
+def _change_text(change: Change | None) -> str:
+    return f"{change.kind.value}: {change.cause}" if change and change.old else ""
+
+
+def _filled(fields: Mapping[str, object]) -> Json:
+    return {name: value for name, value in fields.items() if value}
+
+
+def _without_nones(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def _first_of_each_cause(findings: list[Finding], failing: list[Finding]) -> list[Finding]:
@@ -181,7 +218,13 @@ def _first_of_each_cause(findings: list[Finding], failing: list[Finding]) -> lis
 
 def _finding(finding: Finding, fails: bool) -> Json:
     unused = {"outcomes", "where", "what", "kind", "side", "lacks", "option", "other_side"}
-    fields = finding.model_dump(exclude_none=True, exclude=unused)
+    fields = {
+        name: value
+        for name, value in _without_nones(msgspec.to_builtins(finding)).items()
+        if name not in unused
+    }
+    if "worst" in fields:
+        fields["worst"] = _without_nones(fields["worst"])
     if "planes" in fields:
         del fields["picture"]
     if "preview" in fields.get("worst", ()):

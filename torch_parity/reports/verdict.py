@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from torch_parity.reports.patch import patch_summary
@@ -121,4 +121,7 @@ def tally(results: Results) -> dict[Standing, int]:
 
 
 def _against_nothing(results: Results) -> Changes:
-    return compare_runs(results.model_copy(update={"cases": [], "problems": []}), results)
+    """Lists what fails by itself. The other cases would only be listed as added."""
+    failing = [case for case in results.cases if case.fails_gate or case.status == "error"]
+    found = compare_runs(replace(results, cases=[], problems=[]), replace(results, cases=failing))
+    return replace(found, new=results)

@@ -175,14 +175,16 @@ def compare_runs(old: Results, new: Results) -> Changes:
     excused = 0
     for case in new.cases:
         earlier = before.get(case.id)
+        if case.status in ("match", "refused") and earlier == case:  # Most, and quick to tell.
+            continue
         found = _classify(earlier, case) if earlier else _classify_added(case)
         if found:
             changes.append(Change(found[0], case.api, found[1], earlier, case))
         if case.fails_gate and not (found and found[0].regresses):
             excused += 1
 
-    present = {case.id for case in new.cases}
-    removed = (case for case in old.cases if case.id not in present)
+    absent = before.keys() - (case.id for case in new.cases)
+    removed = (case for case in old.cases if case.id in absent)
     changes += [Change(ChangeKind.REMOVED, case.api, "", old=case) for case in removed]
 
     appeared = _absent_from(old, new.problems)
@@ -190,7 +192,7 @@ def compare_runs(old: Results, new: Results) -> Changes:
     solved = _solved(old, new)
     changes += [Change(ChangeKind.FIXED, p.subject, p.message, problem=p) for p in solved]
     excused += len(new.problems) - len(appeared)
-    return Changes(old, new, changes, len(present & before.keys()), excused)
+    return Changes(old, new, changes, len(before) - len(absent), excused)
 
 
 def failure_groups(cases: Iterable[CaseResult]) -> list[ChangeGroup]:

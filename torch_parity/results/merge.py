@@ -1,7 +1,9 @@
 """Joins the results of a run's shards."""
 
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from torch_parity.results.gate import is_idle_shard, obstacle
 from torch_parity.results.model import CaseResult, Fix, PatchEffect, Results, Shard
@@ -25,18 +27,20 @@ def merge_shards(files: Sequence[ShardFile]) -> Results:
     files = sorted(files, key=lambda file: _shard(file).index)
     _require_one_whole_run(files)
     shards = [results for _, results in files]
-    machines = [shard.environment.model_dump() for shard in shards]
-    joined = {name: "; ".join(dict.fromkeys(m[name] for m in machines)) for name in _MAY_DIFFER}
+    machines = [asdict(shard.environment) for shard in shards]
+    joined: dict[str, Any] = {
+        name: "; ".join(dict.fromkeys(m[name] for m in machines)) for name in _MAY_DIFFER
+    }
     problems = {(p.kind, p.subject, p.option, p.message): p for s in shards for p in s.problems}
     merged = Results(
         complete=all(shard.complete for shard in shards),
         passed=False,
         problems=list(problems.values()),
-        environment=shards[0].environment.model_copy(update=joined),
+        environment=replace(shards[0].environment, **joined),
         started=min((shard.started for shard in shards if shard.started), default=""),
         seconds=max(shard.seconds for shard in shards),
         api_seconds={api: s for shard in shards for api, s in shard.api_seconds.items()},
-        selection=shards[0].selection.model_copy(update={"shard": None}),
+        selection=replace(shards[0].selection, shard=None),
         families={api: family for shard in shards for api, family in shard.families.items()},
         causes={entry: cause for shard in shards for entry, cause in shard.causes.items()},
         apis={api: support for shard in shards for api, support in shard.apis.items()},
@@ -83,12 +87,12 @@ def _shard(file: ShardFile) -> Shard:
 
 
 def _settings(file: ShardFile) -> dict[str, object]:
-    results = file[1]
+    results, ignored = file[1], {*_MAY_DIFFER, "patch", "shard"}
+    stated = asdict(results.environment) | asdict(results.selection)
     return {
         "the number of shards": _shard(file).count,
         "the patch": results.environment.patch and results.environment.patch.digest,
-        **results.environment.model_dump(exclude={*_MAY_DIFFER, "patch"}),
-        **results.selection.model_dump(exclude={"shard"}),
+        **{name: value for name, value in stated.items() if name not in ignored},
     }
 
 

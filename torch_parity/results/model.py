@@ -1,15 +1,12 @@
-"""The results file. Every report is made from it."""
+"""What the results file holds. The fields' docstrings become docs/results.schema.json."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Literal, Self, get_args
-
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from dataclasses import dataclass, field, fields
+from typing import Literal, get_args
 
 from torch_parity.results.ids import CaseId
-from torch_parity.support.errors import Location, ParityError
-from torch_parity.support.files import write_atomically
+from torch_parity.support.errors import Location
 
 FORMAT = 1
 
@@ -37,12 +34,8 @@ def finite_share(share: float | None) -> float | None:
     return share if share is None else float(f"{min(share, 1e30):.3g}")
 
 
-class _Record(BaseModel):
-    # The docstrings of fields become the descriptions in docs/results.schema.json.
-    model_config = ConfigDict(use_attribute_docstrings=True)
-
-
-class Preview(_Record):
+@dataclass(slots=True, kw_only=True)
+class Preview:
     """The values of both sides around the worst element."""
 
     place: str
@@ -53,7 +46,8 @@ class Preview(_Record):
     """The position of the worst element in these lists."""
 
 
-class Planes(_Record):
+@dataclass(slots=True, kw_only=True)
+class Planes:
     """Where a tensor differs, as pictures of its last two dimensions that are longer than 1."""
 
     shape: list[int]
@@ -67,7 +61,8 @@ class Planes(_Record):
     """How many planes differ, pictured or not."""
 
 
-class WorstElement(_Record):
+@dataclass(slots=True, kw_only=True)
+class WorstElement:
     """The element furthest out of tolerance. Numbers are text, since JSON has no NaN."""
 
     index: list[int]
@@ -83,17 +78,16 @@ class WorstElement(_Record):
     preview: Preview | None = None
     """Absent if the difference's own texts show the element."""
 
-    @model_validator(mode="after")
-    def _mend_an_older_error_of_large_integers(self) -> Self:
-        """Older results subtracted them as floats, in which neighbours are equal."""
+    def __post_init__(self) -> None:
+        """Older results subtracted large integers as floats, in which neighbours are equal."""
         values = self.python, self.cpp
         is_lost = self.error == "0" and all(text.lstrip("-").isdecimal() for text in values)
         if is_lost and (error := abs(int(self.python) - int(self.cpp))):
             self.error, self.relative_error = str(error), None
-        return self
 
 
-class Difference(_Record):
+@dataclass(slots=True, kw_only=True)
+class Difference:
     """One way in which the two sides differ."""
 
     aspect: Aspect
@@ -114,13 +108,11 @@ class Difference(_Record):
     departs_from: str | None = None
     """The entry that would cover it, if its values were those that the entry has on record."""
 
-    @model_validator(mode="after")
-    def _add_outcomes_to_an_older_file(self) -> Self:
+    def __post_init__(self) -> None:
         """Results that were stored without `outcomes` have them as each text's first word."""
         if self.aspect == "raises" and self.outcomes is None:
             first = {side: self.text_of(side).partition(" ")[0] for side in SIDE_NAMES}
             self.outcomes = {side: _FIRST_WORDS.get(word, "crash") for side, word in first.items()}
-        return self
 
     @property
     def failed_side(self) -> Side:
@@ -154,7 +146,8 @@ class Difference(_Record):
         return error is not None and error <= share
 
 
-class Incident(_Record):
+@dataclass(slots=True, kw_only=True)
+class Incident:
     """Why one side gave nothing to compare."""
 
     kind: Literal["missing", "crash", "timeout"]
@@ -169,7 +162,8 @@ class Incident(_Record):
     known: str | None = None
 
 
-class Layer(_Record):
+@dataclass(slots=True, kw_only=True)
+class Layer:
     """One layer or block of a port, run alone on the input that the Python layer saw."""
 
     name: str
@@ -184,7 +178,7 @@ class Layer(_Record):
     backward: float | None = None
     """The same of its gradients."""
     detail: str = ""
-    known: list[str] = Field(default_factory=list)
+    known: list[str] = field(default_factory=list)
     """The divergences of libtorch that it hits. They explain, and excuse nothing."""
     impact: float | None = None
     """How far a wrong layer moves the whole model's result, as a share of its largest value."""
@@ -195,7 +189,8 @@ class Layer(_Record):
         return self.impact or 0.0, max(self.forward or 0, self.backward or 0) > 1
 
 
-class DerivedInput(_Record):
+@dataclass(slots=True, kw_only=True)
+class DerivedInput:
     """One of the inputs that an exported model or an operator was tried on."""
 
     name: str
@@ -207,16 +202,17 @@ class DerivedInput(_Record):
     detail: str = ""
 
 
-class CaseResult(_Record):
+@dataclass(slots=True, kw_only=True)
+class CaseResult:
     """The status of one case, and what was found in it."""
 
     id: CaseId
     api: str
     status: Status
-    known: list[str] = Field(default_factory=list)
-    compared: list[Aspect] = Field(default_factory=list)
-    differences: list[Difference] = Field(default_factory=list)
-    incidents: list[Incident] = Field(default_factory=list)
+    known: list[str] = field(default_factory=list)
+    compared: list[Aspect] = field(default_factory=list)
+    differences: list[Difference] = field(default_factory=list)
+    incidents: list[Incident] = field(default_factory=list)
     reason: str = ""
     """Why a case is a `skip`, an `error` or `refused`, or how it goes against its spec."""
     call: str = ""
@@ -226,19 +222,19 @@ class CaseResult(_Record):
     """The largest error that stayed within its tolerance, as a share of it."""
     shows_little: bool = False
     """The result and gradients agree, but are only empty, 0 or NaN."""
-    fingerprints: dict[Aspect, dict[Side, str]] = Field(default_factory=dict)
+    fingerprints: dict[Aspect, dict[Side, str]] = field(default_factory=dict)
     """A digest of each side's values, for the aspects in which those differ."""
     has_unconfirmed_values: bool = False
     """A patch fixes one of its causes, so another cause's values on record no longer apply."""
     proves: str | None = None
     """The known entry whose workaround it runs."""
-    notes: list[str] = Field(default_factory=list)
-    layers: list[Layer] = Field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    layers: list[Layer] = field(default_factory=list)
     """A port's, in the order in which Python's calls return."""
-    inputs: list[DerivedInput] = Field(default_factory=list)
-    warnings: list[str] = Field(default_factory=list)
+    inputs: list[DerivedInput] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     """What does not fail the gate, but would go wrong in a deployment, with the remedy."""
-    features: dict[str, float] = Field(default_factory=dict)
+    features: dict[str, float] = field(default_factory=dict)
     """Of a failing case: its options, dtypes and so on, each with the share of its API's passing
     cases that have it too."""
 
@@ -260,12 +256,14 @@ class CaseResult(_Record):
     @property
     def first_wrong_layer(self) -> Layer | None:
         """The wrong layer to look at first: the one that moves the result most."""
-        wrong = (layer for layer in self.layers if layer.verdict == "wrong")
-        return max(wrong, key=lambda layer: layer.urgency, default=None)
+        wrong = [layer for layer in self.layers if layer.verdict == "wrong"]
+        return max(wrong, key=lambda layer: layer.urgency) if wrong else None
 
     @property
     def causes(self) -> list[str]:
         """The known entries that explain some of what is wrong with it."""
+        if not (self.known or self.differences or self.incidents or self.layers):
+            return []
         of_findings = (finding.known for finding in self.findings if finding.known)
         of_layers = (e for layer in self.layers if layer.verdict == "wrong" for e in layer.known)
         return list(dict.fromkeys([*self.known, *of_findings, *of_layers]))
@@ -285,7 +283,11 @@ class CaseResult(_Record):
         return self.agrees_on_result and not self.shows_little and not self.proves
 
 
-class Problem(_Record):
+CASE_FIELDS = tuple(each.name for each in fields(CaseResult))
+
+
+@dataclass(slots=True, kw_only=True)
+class Problem:
     """What fails the gate without being a case: a gap that is not on record, a stale entry."""
 
     kind: Literal["stale", "gap", "default", "unspecified", "patch"]
@@ -296,7 +298,8 @@ class Problem(_Record):
     source: Location | None = None
 
 
-class Cause(_Record):
+@dataclass(slots=True, kw_only=True)
+class Cause:
     """A known entry as it stood in this run, so that a report needs no other file."""
 
     title: str
@@ -311,7 +314,8 @@ class Cause(_Record):
     """The address of a report of it."""
 
 
-class OptionSupport(_Record):
+@dataclass(slots=True, kw_only=True)
+class OptionSupport:
     """One option of an API, and its form in C++."""
 
     name: str
@@ -322,21 +326,23 @@ class OptionSupport(_Record):
     python_default: str | None = None
     cpp_default: str | None = None
     default_differs: bool = False
-    values: dict[str, Literal["present", "missing"]] = Field(default_factory=dict)
+    values: dict[str, Literal["present", "missing"]] = field(default_factory=dict)
     """For an enum, whether C++ has each of Python's strings."""
 
 
-class ApiSupport(_Record):
+@dataclass(slots=True, kw_only=True)
+class ApiSupport:
     """What C++ has of an API, by its headers and the known lists."""
 
     cpp_name: str
     is_absent: bool = False
-    options: list[OptionSupport] = Field(default_factory=list)
-    causes: list[str] = Field(default_factory=list)
+    options: list[OptionSupport] = field(default_factory=list)
+    causes: list[str] = field(default_factory=list)
     """The known entries for it, whether or not a case has met them."""
 
 
-class PatchIdentity(_Record):
+@dataclass(slots=True, kw_only=True)
+class PatchIdentity:
     """The files that `--patch` put in front of libtorch, by their paths in PyTorch."""
 
     folder: str
@@ -348,7 +354,8 @@ class PatchIdentity(_Record):
     """Sources that a changed header reaches and the folder lacks. They keep libtorch's code."""
 
 
-class Fix(_Record):
+@dataclass(slots=True, kw_only=True)
+class Fix:
     """A known entry that fewer cases show with the patch than without it."""
 
     entry: str
@@ -364,7 +371,8 @@ class Fix(_Record):
         return not self.left
 
 
-class PatchEffect(_Record):
+@dataclass(slots=True, kw_only=True)
+class PatchEffect:
     """How a run with a patch differs from the same run without it."""
 
     fixes: list[Fix]
@@ -376,7 +384,8 @@ class PatchEffect(_Record):
     """The compiled sources whose code some case has entered."""
 
 
-class Environment(_Record):
+@dataclass(slots=True, kw_only=True)
+class Environment:
     """The versions and the machine that a run used."""
 
     python_torch: str
@@ -393,12 +402,13 @@ class Environment(_Record):
     """That of PyTorch which it was built from, if it says."""
     libtorch_digest: str = ""
     """Of its libraries and its frontend's headers, without any patch."""
-    edited_headers: list[str] = Field(default_factory=list)
+    edited_headers: list[str] = field(default_factory=list)
     """Its headers that are not those which came with its libraries."""
     patch: PatchIdentity | None = None
 
 
-class Shard(_Record):
+@dataclass(slots=True, kw_only=True)
+class Shard:
     """One of the parts that a run is split into."""
 
     index: int
@@ -406,20 +416,22 @@ class Shard(_Record):
     count: int
 
 
-class Selection(_Record):
+@dataclass(slots=True, kw_only=True)
+class Selection:
     """What was asked for."""
 
-    selectors: list[str] = Field(default_factory=list)
-    specs: list[str] = Field(default_factory=list)
+    selectors: list[str] = field(default_factory=list)
+    specs: list[str] = field(default_factory=list)
     variants: bool = True
     samples: bool = False
-    sample_dtypes: list[str] = Field(default_factory=list)
+    sample_dtypes: list[str] = field(default_factory=list)
     shard: Shard | None = None
     strict: bool = False
     """Whether known findings fail the gate too."""
 
 
-class Results(_Record):
+@dataclass(slots=True, kw_only=True)
+class Results:
     """One run."""
 
     format: int = FORMAT
@@ -427,23 +439,23 @@ class Results(_Record):
     passed: bool
     regressions: int | None = None
     """How many changes against the baseline fail the gate; null if the run had no baseline."""
-    problems: list[Problem] = Field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     environment: Environment
     started: str = ""
     """ISO 8601, in UTC."""
     seconds: float = 0.0
-    api_seconds: dict[str, float] = Field(default_factory=dict)
+    api_seconds: dict[str, float] = field(default_factory=dict)
     """How long each API's tests took."""
-    selection: Selection = Field(default_factory=Selection)
-    families: dict[str, str] = Field(default_factory=dict)
+    selection: Selection = field(default_factory=Selection)
+    families: dict[str, str] = field(default_factory=dict)
     """Each API's family."""
-    causes: dict[str, Cause] = Field(default_factory=dict)
+    causes: dict[str, Cause] = field(default_factory=dict)
     """The known entries that the cases met, by id."""
-    unmet_causes: dict[str, Cause] = Field(default_factory=dict)
+    unmet_causes: dict[str, Cause] = field(default_factory=dict)
     """The other known entries of `apis`."""
-    apis: dict[str, ApiSupport] = Field(default_factory=dict)
+    apis: dict[str, ApiSupport] = field(default_factory=dict)
     """The selected APIs, and in a run of everything those that C++ lacks."""
-    rerun_flags: list[str] = Field(default_factory=list)
+    rerun_flags: list[str] = field(default_factory=list)
     """What `run` needs to run a case as this run did."""
     patch: PatchEffect | None = None
     cases: list[CaseResult]
@@ -471,23 +483,3 @@ class Results(_Record):
     def failures(self) -> Iterator[CaseResult]:
         """Yields the cases that fail the gate when there is no baseline."""
         return (case for case in self.cases if case.fails_gate)
-
-    def write(self, path: Path) -> None:
-        """Writes the results file in one step."""
-        write_atomically(path, self.model_dump_json() + "\n")
-
-
-def read_results(path: Path) -> Results:
-    """Reads a results file, and raises a clear error for any other file."""
-    try:
-        results = Results.model_validate_json(path.read_bytes())
-    except OSError as error:
-        raise ParityError(f"cannot read {path}: {error.strerror}") from None
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        detail = f"{place}: {first['msg']}" if place else first["msg"]
-        raise ParityError(f"{path} is not a results file: {detail}") from None
-    if results.format != FORMAT:
-        raise ParityError(f"{path} has format {results.format}; upgrade torch-parity to read it")
-    return results

@@ -19,7 +19,8 @@ from torch_parity.ports.checker import PortChecker
 from torch_parity.ports.kinds import PORT_UNITS
 from torch_parity.ports.sides import PortSides
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import CaseResult, Problem, read_results
+from torch_parity.results.model import CaseResult, Problem
+from torch_parity.results.storage import read_results
 from torch_parity.run.registry import DRIVERS, make_case
 from torch_parity.run.samples.store import load_cases
 from torch_parity.run.spawned import SpawnedPythonServer, can_fork_torch

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import fields
 from fnmatch import fnmatchcase
 from typing import Annotated, Literal, Self
 
@@ -91,7 +92,7 @@ class Entry(Versioned):
 
     def as_cause(self) -> Cause:
         """Returns what reports say of it."""
-        return Cause(**{name: getattr(self, name) for name in Cause.model_fields})
+        return Cause(**{each.name: getattr(self, each.name) for each in fields(Cause)})
 
     def covers_absence(self, lacks: Lacks | None, option: str | None) -> bool:
         """Whether this entry records that C++ lacks the API, this option or its default."""

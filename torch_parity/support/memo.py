@@ -1,7 +1,6 @@
 """Keeps what is slow to read in the cache, under a key that covers all that it was made from."""
 
 import functools
-import gc
 import hashlib
 import os
 import pickle
@@ -15,6 +14,7 @@ from typing import TypeVar, cast
 from torch_parity.support import cache, files
 from torch_parity.support.errors import ParityError
 from torch_parity.support.files import cache_folder, write_atomically
+from torch_parity.support.memory import without_collecting_garbage
 
 T = TypeVar("T")
 
@@ -66,11 +66,12 @@ def memoised(key: Iterable[bytes], make: Callable[[], T]) -> T:
         stored = path.read_bytes()
         if stored[:32] == _seal(name, stored[32:]):
             cache.mark_used(path)
-            return cast(T, _unpickled(stored[32:]))
+            with without_collecting_garbage():
+                return cast(T, pickle.loads(stored[32:]))
     made = make()
     pickled = pickle.dumps(made)
     with suppress(ParityError):
-        write_atomically(path, _seal(name, pickled) + pickled)
+        write_atomically(path, _seal(name, pickled), pickled)
     _prune_once()
     return made
 
@@ -80,14 +81,3 @@ _prune_once = functools.cache(cache.prune)
 
 def _seal(name: str, pickled: bytes) -> bytes:
     return hashlib.sha256(name.encode() + pickled).digest()
-
-
-def _unpickled(pickled: bytes) -> object:
-    # None of it is garbage, and each collection would walk all of torch's objects.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return pickle.loads(pickled)
-    finally:
-        if was_collecting:
-            gc.enable()

@@ -51,6 +51,18 @@ def collect_garbage_seldom() -> None:
     gc.enable()
 
 
+@contextmanager
+def without_collecting_garbage() -> Iterator[None]:
+    """For a block that makes many objects and no garbage. Each collection would walk them all."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
 def give_back() -> None:
     """Returns freed memory to the system. glibc would keep it for this process."""
     gc.collect()

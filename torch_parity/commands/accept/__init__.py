@@ -7,7 +7,7 @@ import click
 from torch_parity.commands import _options
 from torch_parity.commands.accept.acceptance import Acceptance, StalePolicy
 from torch_parity.commands.accept.recording import record_values
-from torch_parity.results.model import read_results
+from torch_parity.results.storage import read_results
 from torch_parity.support.files import SPECS, refuse_to_overwrite
 from torch_parity.support.text import count, one_line
 

@@ -1,5 +1,6 @@
 """What `coverage --json` writes."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -28,6 +29,7 @@ class Documented(BaseModel):
     cpp: bool
 
 
+@dataclass(kw_only=True)
 class OptionCoverage(OptionSupport):
     """One option: its form in C++, and whether a case depends on it."""
 

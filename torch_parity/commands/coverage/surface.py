@@ -1,5 +1,6 @@
 """An API's options, defaults and enum values in both frontends, before anything runs."""
 
+from dataclasses import asdict
 from typing import cast
 
 from torch_parity.commands.coverage.documentation import api_documented, option_documented
@@ -38,5 +39,5 @@ def _group_of(api: Api) -> ApiGroup:
 
 
 def _option(api: Api, paired: PairedOption) -> OptionCoverage:
-    support = option_support(api, paired).model_dump()
+    support = asdict(option_support(api, paired))
     return OptionCoverage(**support, documented=option_documented(api, paired))

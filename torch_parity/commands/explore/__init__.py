@@ -4,6 +4,7 @@ import sys
 import click
 
 from torch_parity.commands import _options
+from torch_parity.results.storage import write_results
 from torch_parity.results.withdrawal import withdraw_pass
 from torch_parity.run.settings import Settings
 from torch_parity.support.errors import ParityError
@@ -49,7 +50,7 @@ def command(seconds: float, seed: int, workers: str | None, **given: object) -> 
     search, results = explore(suite, seconds, seed, processes, show_progress)
     click.echo(search_text(search, results), nl=False)
     if settings.results_file:
-        results.write(settings.results_file)
+        write_results(results, settings.results_file)
     if results.complete and not results.ran_cases:
         raise ParityError(
             "nothing was tried: no selected case returns in Python and can run in C++"

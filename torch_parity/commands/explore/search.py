@@ -13,6 +13,7 @@ from random import Random
 from torch_parity.commands.explore.failures import Found
 from torch_parity.commands.explore.walk import Walk, Walked, Walker
 from torch_parity.results.model import CaseResult, Results
+from torch_parity.results.storage import write_results
 from torch_parity.run.conclusion import conclude
 from torch_parity.run.execution import execution_pool
 from torch_parity.run.suite import Suite
@@ -61,7 +62,7 @@ def explore(
     started = datetime.now(UTC)
     if (path := suite.settings.results_file) and (path.is_dir() or not is_stream(path)):
         # A search that is killed must not leave the last one's pass behind as its own.
-        conclude(suite, [], [], False, started, None).write(path)
+        write_results(conclude(suite, [], [], False, started, None), path)
     built = suite.build(progress)
     search = Search(suite.chosen.apis(), seed)
     pool = execution_pool(suite, built, workers, lambda execution: Walker(execution).walk)
@@ -72,8 +73,7 @@ def explore(
             search.is_complete = False
             progress("interrupted; what was found so far follows")
     shrunk = [
-        found.result.model_copy(update={"notes": [*found.result.notes, found.text]})
-        for found in search.found
+        replace(found.result, notes=[*found.result.notes, found.text]) for found in search.found
     ]
     cases = [*search.passing, *{result.id: result for result in shrunk}.values()]
     return search, conclude(suite, cases, [], search.is_complete, started, None)

@@ -186,7 +186,7 @@ class Inspection:
             return found
         case = call.changed(id=CaseId(f"{api}/{layer.name}"), kind=MODULE, port=None)
         result = case.result("diverge")
-        result.differences = [difference.model_copy() for difference in differences]
+        result.differences = [replace(difference) for difference in differences]
         self._known.mark(case, result)
         return result.known
 

@@ -1,5 +1,7 @@
 """Turns the rows of a port's layers into its result's differences and table."""
 
+from dataclasses import replace
+
 from torch_parity.cases.case import operands_in
 from torch_parity.ports.modules.blame import DifferingCall, LayerRow, below, unchecked_in
 from torch_parity.ports.names import WHOLE, shown
@@ -33,7 +35,7 @@ def _own_differences(row: LayerRow, differing: DifferingCall) -> list[Difference
 
 def _of_layer(name: str, difference: Difference) -> Difference:
     part = "" if difference.where == "result" else difference.where
-    return difference.model_copy(update={"where": f"layer {name} {part}".strip()})
+    return replace(difference, where=f"layer {name} {part}".strip())
 
 
 def layer_of(row: LayerRow, rows: list[LayerRow]) -> Layer:

@@ -11,6 +11,7 @@ import pytest
 
 from torch_parity.reports.failures import full_failures
 from torch_parity.reports.verdict import judge_run
+from torch_parity.results.storage import from_json
 from torch_parity.run.session.fixture import PAYLOAD, TestPayload
 from torch_parity.run.session.session import Session
 from torch_parity.support.text import count, show_progress
@@ -101,7 +102,7 @@ class Console:
 
 def _has_whole_results(report: pytest.TestReport) -> bool:
     sent = vars(report).get(PAYLOAD)
-    return bool(sent and TestPayload.model_validate_json(sent).is_whole)
+    return bool(sent and from_json(sent, TestPayload).is_whole)
 
 
 def _echo(line: str, red: bool = False, green: bool = False) -> None:

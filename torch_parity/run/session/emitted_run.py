@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Generator
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 import execnet
 import pytest
 
+from torch_parity.results.storage import to_json
 from torch_parity.run.session.emitting import render_tests, write_emitted
 from torch_parity.run.session.fixture import PAYLOAD, ParityFixture
 from torch_parity.run.session.options import HAS_A_RUN, refusing
@@ -69,10 +71,10 @@ class EmittedRun:
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: "WorkerController") -> None:
         suite, baseline = self.session.suite, self.session.baseline
+        config = WorkerConfig(settings=suite.settings)
         if baseline is not None:  # A case without findings excuses nothing.
             cases = [case for case in baseline.cases if case.findings or case.fails_gate]
-            baseline = baseline.model_copy(update={"cases": cases})
-        config = WorkerConfig(settings=suite.settings, baseline=baseline)
+            config.baseline = to_json(replace(baseline, cases=cases)).decode()
         if _is_remote(node.gateway.spec):
             config.bundle = RemoteBundle.of(suite.settings, self._texts, suite.environment)
         node.workerinput[PAYLOAD] = config.model_dump_json()

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NoReturn
 
 import pytest
-from pydantic import BaseModel
 
 from torch_parity.harness.servers import PythonServer
 from torch_parity.reports.failures import failure_text
 from torch_parity.results.changes import BaselineFilter
 from torch_parity.results.ids import CaseId
 from torch_parity.results.model import CaseResult, Problem, Results
+from torch_parity.results.storage import to_json
 from torch_parity.run.execution import Execution
 from torch_parity.run.suite import Built, Suite
 from torch_parity.run.surface import surface_problems
@@ -23,19 +23,20 @@ from torch_parity.support.text import Progress
 PAYLOAD = "torch_parity"
 """The attribute of a test's report that carries its results. JUnit XML would embed a property."""
 
-_PAYLOAD_KEY = pytest.StashKey[str]()
+_PAYLOAD_KEY = pytest.StashKey[bytes]()
 _EXCUSED = "as in the baseline"
 
 
-class TestPayload(BaseModel):
-    """What one test sends to the session, as one JSON string: xdist carries only plain types."""
+@dataclass
+class TestPayload:
+    """What one test sends to the session, as JSON: xdist carries only plain types."""
 
-    cases: list[CaseResult] = []
-    problems: list[Problem] = []
+    cases: list[CaseResult] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     refusal: str | None = None
     """Why the run cannot go on."""
     is_whole: bool = False
-    sources_run: set[str] = set()
+    sources_run: set[str] = field(default_factory=set)
     """Those of a patch whose code has run."""
     compiler: str = ""
     """That of a worker on another machine."""
@@ -201,7 +202,7 @@ class Parity:
         finally:
             if remote:
                 remote.rename_files(payload)
-            self._item.stash[_PAYLOAD_KEY] = payload.model_dump_json(exclude_defaults=True)
+            self._item.stash[_PAYLOAD_KEY] = to_json(payload)
         if payload.refusal:
             pytest.fail(payload.refusal, pytrace=False)
         self._judge(payload)

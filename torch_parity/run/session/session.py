@@ -17,7 +17,8 @@ from torch_parity.reports.github import publish_to_github
 from torch_parity.reports.terminal import summary_lines, verdict_line
 from torch_parity.reports.verdict import Verdict, judge_run
 from torch_parity.results.gate import obstacle
-from torch_parity.results.model import Results, read_results
+from torch_parity.results.model import Results
+from torch_parity.results.storage import from_json, read_results, write_results
 from torch_parity.run.conclusion import add_explanations, conclude
 from torch_parity.run.entry_warnings import entry_warnings, spec_warnings
 from torch_parity.run.session.fixture import PAYLOAD, Checks, TestPayload
@@ -81,7 +82,7 @@ class Session:
         """Writes the results so far, so that a killed run leaves no stale pass."""
         path = self.suite.settings.results_file
         if path and not is_stream(path) and not self.suite.settings.replaces_baseline:
-            self._conclude(complete=False).write(path)
+            write_results(self._conclude(complete=False), path)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         # With workers pytest runs the other files anyway, and this one's tests are in no list.
@@ -101,7 +102,7 @@ class Session:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._others_failed |= report.failed and not self._is_ours(report.nodeid)
         if sent := vars(report).pop(PAYLOAD, None):
-            payload = TestPayload.model_validate_json(sent)
+            payload = from_json(sent, TestPayload)
             self._found.cases += payload.cases
             self._failing += sum(case.fails_gate for case in payload.cases)
             if payload.cases:
@@ -184,7 +185,7 @@ class Session:
             settings = self.suite.settings
             keeps_baseline = settings.replaces_baseline and obstacle(results)
             if settings.results_file and not keeps_baseline:
-                results.write(settings.results_file)
+                write_results(results, settings.results_file)
         except ParityError as error:
             self.refusal = str(error)
         if complete and not results.passed and not results.ran_cases and not results.problems:

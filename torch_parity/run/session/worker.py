@@ -9,6 +9,7 @@ import pytest
 from pydantic import BaseModel
 
 from torch_parity.results.model import Results
+from torch_parity.results.storage import from_json
 from torch_parity.run.session.fixture import Checks, Remote
 from torch_parity.run.session.remote import RemoteBundle
 from torch_parity.run.settings import Settings
@@ -21,7 +22,8 @@ class WorkerConfig(BaseModel):
     """What the controller sends to each worker."""
 
     settings: Settings
-    baseline: Results | None
+    baseline: str = ""
+    """Its results as JSON, or empty."""
     bundle: RemoteBundle | None = None
     """None for a worker that shares the controller's files."""
 
@@ -36,9 +38,10 @@ def worker_checks(config: pytest.Config, sent: str) -> Checks:
     """Returns a worker's plugin, from the configuration that the controller sent."""
     sent_config = WorkerConfig.model_validate_json(sent)
     settings, bundle = sent_config.settings, sent_config.bundle
+    baseline = from_json(sent_config.baseline, Results) if sent_config.baseline else None
     if bundle is None:
         die_with_parent(os.getppid())()
-        return Checks(lambda: _loaded(settings), lambda _: None, sent_config.baseline)
+        return Checks(lambda: _loaded(settings), lambda _: None, baseline)
 
     folder = tempfile.TemporaryDirectory(prefix="torch-parity-")
     config.add_cleanup(folder.cleanup)
@@ -52,4 +55,4 @@ def worker_checks(config: pytest.Config, sent: str) -> Checks:
         return suite
 
     remote = Remote(socket.gethostname(), names, settings.rerun_flags())
-    return Checks(load, lambda _: None, sent_config.baseline, remote)
+    return Checks(load, lambda _: None, baseline, remote)
