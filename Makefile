@@ -4,6 +4,9 @@ TORCH ?= torch==2.13.0
 BIN := $(VENV)/bin
 CPP := $(wildcard cpp_harness/*.h cpp_harness/*.cpp examples/ports/*/*.h examples/operator/*.cpp benchmarks/gpt2/*.h tests/data/ports/*.h tests/data/ports/*.cpp benchmarks/mutants/*.h)
 
+# The tests start Python hundreds of times, and each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: parity test lint unit gate test-slow bench mutants format docs
 
 parity: $(VENV)/.installed

@@ -3,9 +3,7 @@
 Those modules import torch only inside their functions, so that `--help` stays quick.
 """
 
-import atexit
 import errno
-import gc
 import importlib
 import io
 import pkgutil
@@ -42,7 +40,6 @@ def commands() -> None:
 
 def main() -> None:
     """Runs the command line. An error of the user's ends it with status 2 and no traceback."""
-    atexit.register(gc.freeze)  # Else Python ends by searching all of torch's objects for garbage.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A case's name may be beyond the locale.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

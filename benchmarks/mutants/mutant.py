@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
-from torch_parity.results.model import Side
+from torch_parity.results.case_result import Side
 
 _MAX_SHOWN = 48
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from torch_parity.results.model import SIDE_NAMES
+from torch_parity.results.case_result import SIDE_NAMES
 
 from .running import Outcome
 

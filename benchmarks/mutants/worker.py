@@ -14,8 +14,8 @@ import torch
 from torch_parity.cases.case import Case
 from torch_parity.frontends.python import parameters_of
 from torch_parity.harness.servers import PythonServer
+from torch_parity.results.case_result import CaseResult, Status
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import CaseResult, Status
 from torch_parity.run.execution import Execution
 from torch_parity.run.suite import Built, Suite
 from torch_parity.run.surface import surface_problems

@@ -3,7 +3,8 @@ import yaml
 
 from torch_parity.commands.accept.acceptance import Acceptance
 from torch_parity.commands.accept.editing import KnownFile
-from torch_parity.results.model import CaseResult, Environment, Incident, Problem, Results
+from torch_parity.results.case_result import CaseResult, Incident
+from torch_parity.results.model import Environment, Problem, Results
 from torch_parity.results.storage import write_results
 from torch_parity.spec.loading import load_library
 from torch_parity.support.errors import Location, ParityError

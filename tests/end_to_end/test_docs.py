@@ -7,7 +7,7 @@ import pytest
 
 from torch_parity.cli import commands
 from torch_parity.reports.divergences import docs_page
-from torch_parity.results.model import Lacks
+from torch_parity.results.case_result import Lacks
 from torch_parity.run import entry_warnings
 from torch_parity.spec import condition, keys, known, model, port, values
 from torch_parity.support import files

@@ -10,7 +10,9 @@ from torch_parity import cli
 from torch_parity.support import files
 
 _SERVER = multiprocessing.get_context("forkserver")
-_SERVER.set_forkserver_preload(["helpers.commands", "torch_parity.run.session.launch"])
+_SERVER.set_forkserver_preload(
+    ["helpers.commands", "torch_parity.run.session.launch", "torch._dynamo"]
+)
 
 
 def run_python(arguments, folder, env=None):

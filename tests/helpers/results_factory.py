@@ -5,16 +5,9 @@ import sys
 import pytest
 
 from torch_parity.cli import main
+from torch_parity.results.case_result import CaseResult, Difference, Incident, WorstElement
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import (
-    CaseResult,
-    Difference,
-    Environment,
-    Incident,
-    Problem,
-    Results,
-    WorstElement,
-)
+from torch_parity.results.model import Environment, Problem, Results
 from torch_parity.results.storage import write_results
 from torch_parity.support.errors import Location
 

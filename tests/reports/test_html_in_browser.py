@@ -13,7 +13,8 @@ from helpers.results_factory import (
     wrong_values,
 )
 
-from torch_parity.results.model import ApiSupport, Cause, Layer, Selection
+from torch_parity.results.case_result import Layer
+from torch_parity.results.model import ApiSupport, Cause, Selection
 from torch_parity.results.storage import read_results
 
 pytestmark = pytest.mark.slow

@@ -10,8 +10,10 @@ from helpers.places import DATA, TESTS
 from helpers.results_factory import invoke
 from pydantic import ConfigDict, TypeAdapter, with_config
 
+from torch_parity.results import case_result
 from torch_parity.results import model as results_model
-from torch_parity.results.model import STATUSES, Results
+from torch_parity.results.case_result import STATUSES
+from torch_parity.results.model import Results
 from torch_parity.results.storage import read_results
 from torch_parity.support.errors import ParityError
 
@@ -22,7 +24,7 @@ SAMPLE = DATA / "results-format-1.json"
 
 
 def schema():
-    for model in filter(is_dataclass, vars(results_model).values()):
+    for model in filter(is_dataclass, (vars(results_model) | vars(case_result)).values()):
         with_config(ConfigDict(use_attribute_docstrings=True))(model)
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, **TypeAdapter(Results).json_schema()}

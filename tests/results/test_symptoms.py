@@ -2,8 +2,9 @@
 
 from helpers.results_factory import case, difference, incident, results, wrong_values
 
+from torch_parity.results.case_result import WorstElement
 from torch_parity.results.changes import compare_runs, failure_groups
-from torch_parity.results.model import Cause, WorstElement
+from torch_parity.results.model import Cause
 
 VALUES, GRADIENTS = wrong_values(), wrong_values(aspect="gradients", where="input 0")
 

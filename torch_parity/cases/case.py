@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar, cast
 
 import torch
 
+from torch_parity.results.case_result import CaseResult, Status
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import CaseResult, Status
 from torch_parity.spec.keys import ARGUMENT_KEYS, CaseKeys
 from torch_parity.spec.port import Port
 from torch_parity.support.errors import Location

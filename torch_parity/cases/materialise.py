@@ -154,7 +154,7 @@ class Materialiser:
 
     def _from_file(self, form: values.FileValue) -> Argument:
         try:
-            held: Any = read_tensors(path_from(self._spec.folder, form.file))
+            held: Any = read_tensors(path_from(self._spec.file.parent, form.file))
         except ParityError as error:
             raise ValueError(str(error)) from None
         if form.pick is not None:

@@ -11,7 +11,7 @@ from torch_parity.check.values import Comparison, Place, summary
 from torch_parity.harness.protocol import InputAfterwards, Observation, Snapshot, TensorSnapshot
 from torch_parity.harness.sides import Pair
 from torch_parity.harness.snapshot import snapshots_in
-from torch_parity.results.model import SECOND_DERIVATIVE, SIDE_NAMES, Difference
+from torch_parity.results.case_result import SECOND_DERIVATIVE, SIDE_NAMES, Difference
 
 _MAX_MESSAGE_CHARACTERS = 600
 

@@ -25,7 +25,7 @@ from torch_parity.check.rounding import (
 from torch_parity.check.tolerances import Tolerances
 from torch_parity.check.values import Comparison, Place
 from torch_parity.harness.sides import CallRequest, Pair
-from torch_parity.results.model import Side
+from torch_parity.results.case_result import Side
 
 _LAST_EPSILONS = 8
 

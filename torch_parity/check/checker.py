@@ -18,7 +18,7 @@ from torch_parity.check.tolerances import Tolerances
 from torch_parity.check.uninitialised import blank_outputs, blank_uninitialised
 from torch_parity.harness.sides import CallRequest, Pair, Sides
 from torch_parity.harness.snapshot import snapshots_in
-from torch_parity.results.model import ASPECTS, CaseResult
+from torch_parity.results.case_result import ASPECTS, CaseResult
 from torch_parity.spec.condition import TooCostly, holds
 from torch_parity.support.errors import ParityError
 from torch_parity.support.memory import exhaustion

@@ -12,8 +12,8 @@ from torch_parity.check.tolerances import epsilon
 from torch_parity.harness.protocol import NumberSnapshot, Observation, Snapshot, TensorSnapshot
 from torch_parity.harness.sides import Pair
 from torch_parity.harness.snapshot import leaves_in
+from torch_parity.results.case_result import SIDE_NAMES, Aspect, CaseResult
 from torch_parity.results.fingerprint import fingerprint_text
-from torch_parity.results.model import SIDE_NAMES, Aspect, CaseResult
 
 _WEIGHTS = np.random.RandomState(0).standard_normal(1021)
 # A tensor far below its aspect's largest may be rounding noise, and so counts for less.

@@ -11,8 +11,9 @@ from torch_parity.cases.describe import describe
 from torch_parity.check.facts import facts_of
 from torch_parity.check.records import Record
 from torch_parity.harness.cuda import is_device_assert
+from torch_parity.results.case_result import SIDE_NAMES, CaseResult, Difference, Incident
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import SIDE_NAMES, CaseResult, Cause, Difference, Incident, Problem
+from torch_parity.results.model import Cause, Problem
 from torch_parity.spec.condition import TooCostly, holds
 from torch_parity.spec.known import Divergence, Entry, Gap, Symptom
 from torch_parity.spec.loading import Library

@@ -10,7 +10,7 @@ import torch
 from torch_parity.check.tolerances import Bounds
 from torch_parity.harness.protocol import TensorSnapshot
 from torch_parity.harness.snapshot import tensor_from
-from torch_parity.results.model import WorstElement
+from torch_parity.results.case_result import WorstElement
 
 Array = npt.NDArray[Any]
 

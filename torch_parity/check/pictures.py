@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from torch_parity.check.numbers import Array, digits_to_tell, number_text
-from torch_parity.results.model import Planes, Preview
+from torch_parity.results.case_result import Planes, Preview
 
 _MAX_SIDE = 48
 _MAX_PLANES = 8

@@ -7,8 +7,8 @@ A case has several lines if its values differ between the tested releases or pro
 from collections import defaultdict
 from pathlib import Path
 
+from torch_parity.results.case_result import Aspect, Side
 from torch_parity.results.fingerprint import is_same_fingerprint
-from torch_parity.results.model import Aspect, Side
 from torch_parity.support import files
 
 Fingerprints = dict[Side, str]

@@ -14,7 +14,7 @@ from torch_parity.check.tolerances import epsilon, usual_bounds
 from torch_parity.check.values import Distance, Place
 from torch_parity.harness.protocol import NumberSnapshot, Observation, TensorSnapshot
 from torch_parity.harness.snapshot import leaves_in
-from torch_parity.results.model import SIDE_NAMES, Aspect, Side
+from torch_parity.results.case_result import SIDE_NAMES, Aspect, Side
 
 ROUNDING_SHARE = 1e-4
 """Float32 values can leave the tolerance by rounding alone, by up to this share of the largest."""

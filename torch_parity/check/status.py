@@ -17,7 +17,7 @@ from torch_parity.check.fingerprints import add_fingerprints
 from torch_parity.check.values import Comparison
 from torch_parity.harness.cuda import is_device_assert
 from torch_parity.harness.sides import Pair
-from torch_parity.results.model import ALL_NAN, SIDE_NAMES, CaseResult, Incident, Status
+from torch_parity.results.case_result import ALL_NAN, SIDE_NAMES, CaseResult, Incident, Status
 
 
 def result_of(check: CallCheck) -> CaseResult:

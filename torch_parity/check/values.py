@@ -19,7 +19,7 @@ from torch_parity.check.numbers import (
 from torch_parity.check.pictures import planes_of, preview_of
 from torch_parity.check.tolerances import Tolerances, epsilon, usual_bounds
 from torch_parity.harness.protocol import NameSnapshot, NumberSnapshot, Snapshot, TensorSnapshot
-from torch_parity.results.model import Aspect, Difference
+from torch_parity.results.case_result import Aspect, Difference
 from torch_parity.support.text import shortlist
 
 _FORM = ("shape", "dtype", "layout", "device", "sparse_dim", "dense_dim", "coalesced")

@@ -69,7 +69,11 @@ samples = together(
         help="Take the samples in this dtype, in place of float32. Repeatable.",
     ),
 )
-variants = click.option("--variants", is_flag=True, help="Include the cases' derived variants.")
+variants = click.option(
+    "--variants",
+    is_flag=True,
+    help="Add the derived variants of the cases in --specs. Bundled cases always have theirs.",
+)
 results_file = path("--json", "results_file", help="Write the results to this file.")
 baseline = path("--baseline", help="Do not fail on what these earlier results already showed.")
 device = click.option("--device", default="cpu", help="Run on cpu (the default), cuda or cuda:N.")

@@ -17,8 +17,9 @@ from torch_parity.results.storage import read_results
 def command(old: Path, new: Path, everything: bool) -> None:
     """Compare two results files case by case.
 
-    Exits 1 on a regression: a new failure or problem, a failure that shows in a new way, a case
-    that compares less than it did, any error, or an incomplete NEW run.
+    Exits 1 on a regression: a new failure or problem, a failure that shows in a new way, a known
+    finding with other values, a case that compares less than it did, any error, or an incomplete
+    NEW run.
     """
     changes = compare_runs(read_results(old), read_results(new))
     click.echo(describe_changes(changes, everything=everything))

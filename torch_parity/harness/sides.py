@@ -11,7 +11,7 @@ from torch_parity.frontends.signature import TENSOR_OPTIONS
 from torch_parity.harness.protocol import Observation, Request
 from torch_parity.harness.requests import CppWriter, PythonWriter
 from torch_parity.harness.servers import CppServer, PythonServer
-from torch_parity.results.model import Outcome, Side
+from torch_parity.results.case_result import Outcome, Side
 
 
 class CallRequest(NamedTuple):

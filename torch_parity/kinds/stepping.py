@@ -13,7 +13,7 @@ from torch_parity.harness.protocol import NumberSnapshot, Snapshot
 from torch_parity.harness.sides import Pair
 from torch_parity.harness.trial import Trial
 from torch_parity.kinds.kind import KeyChanges, Kind, Near
-from torch_parity.results.model import Aspect
+from torch_parity.results.case_result import Aspect
 
 _Steps = Mapping[str, Snapshot]
 _MAX_EXPLORED_STEPS = 12

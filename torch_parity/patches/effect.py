@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator
 
 from torch_parity.check.known import KnownList
 from torch_parity.kinds import supported_apis
+from torch_parity.results.case_result import CaseResult
 from torch_parity.results.changes import Change, ChangeKind, cause_of, compare_runs
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import CaseResult, Fix, PatchEffect, Problem, Results
+from torch_parity.results.model import Fix, PatchEffect, Problem, Results
 from torch_parity.spec.known import Divergence, Entry
 from torch_parity.support.text import count, shortlist
 

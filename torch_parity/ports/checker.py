@@ -19,7 +19,7 @@ from torch_parity.ports.names import WHOLE
 from torch_parity.ports.operators import check_operator
 from torch_parity.ports.requests import PortSetup
 from torch_parity.ports.sides import PortSides
-from torch_parity.results.model import CaseResult
+from torch_parity.results.case_result import CaseResult
 from torch_parity.spec.port import Port
 
 

@@ -12,7 +12,7 @@ from torch_parity.harness.protocol import Observation, Snapshot
 from torch_parity.harness.snapshot import tensor_snapshot
 from torch_parity.ports.judging import Callee
 from torch_parity.ports.scales import floating_inputs, size_of, with_values
-from torch_parity.results.model import CaseResult
+from torch_parity.results.case_result import CaseResult
 
 _TOLERANCES = 100
 _WIDE_TOLERANCES = 10  # For half precision and a case's own tolerance.

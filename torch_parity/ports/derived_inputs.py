@@ -14,13 +14,8 @@ from torch_parity.harness.protocol import Observation
 from torch_parity.ports.judging import differences_of
 from torch_parity.ports.probes import labelled
 from torch_parity.ports.scales import data_inputs
+from torch_parity.results.case_result import CaseResult, DerivedInput, InputVerdict, finite_share
 from torch_parity.results.findings import label
-from torch_parity.results.model import (
-    CaseResult,
-    DerivedInput,
-    InputVerdict,
-    finite_share,
-)
 
 _BEYOND_A_BLOCK = 4099
 """More than a kernel's usual block of work, and prime, so that every blocked loop has a tail."""

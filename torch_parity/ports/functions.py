@@ -17,7 +17,7 @@ from torch_parity.ports.parting import first_parting
 from torch_parity.ports.probes import failing_check, input_probes, labelled
 from torch_parity.ports.requests import CppPortWriter, PortSetup
 from torch_parity.ports.sides import PortSides
-from torch_parity.results.model import CaseResult
+from torch_parity.results.case_result import CaseResult
 from torch_parity.spec.port import reason_for
 
 PYTHON_FUNCTION: Task = {"driver": "port function"}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from torch_parity.check.rounding import ROUNDING_SHARE
-from torch_parity.results.model import CaseResult
+from torch_parity.results.case_result import CaseResult
 
 ONLY_IN_PROBES = (
     "the sides agree on the case's own input; if the port never meets the other values, say so "

@@ -21,7 +21,7 @@ from torch_parity.check.values import Distance, Place
 from torch_parity.harness.protocol import Observation
 from torch_parity.harness.sides import CallRequest, Pair
 from torch_parity.ports.scales import floating_inputs, scalable_inputs, size_of, with_values
-from torch_parity.results.model import ASPECTS, Difference
+from torch_parity.results.case_result import ASPECTS, Difference
 
 WRITTEN = Policy(
     # How a result lies in memory is a port's own business, and so is how many numbers it draws.

@@ -26,7 +26,7 @@ from torch_parity.ports.judging import DERIVED, WRITTEN, Callee, check_port_call
 from torch_parity.ports.requests import CppPortWriter, PortSetup
 from torch_parity.ports.scales import scalable_inputs
 from torch_parity.ports.sides import PortSides
-from torch_parity.results.model import CaseResult, InputVerdict
+from torch_parity.results.case_result import CaseResult, InputVerdict
 from torch_parity.support.errors import ParityError
 from torch_parity.support.text import shortlist
 

@@ -8,12 +8,13 @@ from torch_parity.cases.case import Case, ParameterGroup
 from torch_parity.check.call import CallCheck
 from torch_parity.check.facts import facts_of
 from torch_parity.check.known import KnownList
-from torch_parity.harness.protocol import Observation, TrainerInfo
+from torch_parity.harness.port_records import TrainerInfo
+from torch_parity.harness.protocol import Observation
 from torch_parity.kinds import kind_of_api
 from torch_parity.ports.judging import Callee, check_port_call
+from torch_parity.results.case_result import Difference
 from torch_parity.results.findings import label
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import Difference
 from torch_parity.spec.condition import holds
 from torch_parity.spec.known import Divergence
 

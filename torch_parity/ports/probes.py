@@ -14,7 +14,7 @@ from torch_parity.ports.scales import (
     with_tolerance_times,
     with_values,
 )
-from torch_parity.results.model import Difference
+from torch_parity.results.case_result import Difference
 
 _ALONE = 32
 

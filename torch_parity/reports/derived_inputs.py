@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
-from torch_parity.results.model import DerivedInput, InputVerdict
+from torch_parity.results.case_result import DerivedInput, InputVerdict
 from torch_parity.support.text import count, one_line, table
 
 _MAX_ROWS = 24

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from torch_parity.reports import layers
 from torch_parity.reports.derived_inputs import input_lines
 from torch_parity.reports.wording import group_cause, regressed_first
+from torch_parity.results.case_result import CaseResult
 from torch_parity.results.changes import Change, ChangeGroup, failure_groups
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import CaseResult, Cause
+from torch_parity.results.model import Cause
 from torch_parity.results.symptoms import earliest_first, symptom
 from torch_parity.support.text import count, one_line, printable, shortlist, table
 

@@ -11,8 +11,8 @@ from torch_parity.reports.page_data import case_data, overview_data
 from torch_parity.reports.patch import patch_lines
 from torch_parity.reports.verdict import Verdict
 from torch_parity.reports.wording import conclusion, versions
+from torch_parity.results.case_result import ASPECTS
 from torch_parity.results.harm import HARMS
-from torch_parity.results.model import ASPECTS
 from torch_parity.results.storage import to_json
 from torch_parity.support.text import count
 

@@ -6,9 +6,10 @@ from xml.etree.ElementTree import Element, SubElement
 
 from torch_parity.reports.verdict import Verdict
 from torch_parity.reports.wording import explanation, versions
+from torch_parity.results.case_result import CaseResult
 from torch_parity.results.changes import Change, cause_of
 from torch_parity.results.gate import obstacle
-from torch_parity.results.model import CaseResult, Problem, Results
+from torch_parity.results.model import Problem, Results
 from torch_parity.support.errors import Location
 from torch_parity.support.text import one_line, printable
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import get_args
 
 from torch_parity.reports.wording import pointer
-from torch_parity.results.model import CaseResult, Cause, Layer, LayerVerdict
+from torch_parity.results.case_result import CaseResult, Layer, LayerVerdict
+from torch_parity.results.model import Cause
 from torch_parity.support.text import count, one_line, table
 
 _HEADINGS = ("layer", "type", "forward", "backward", "verdict")

@@ -15,10 +15,11 @@ from torch_parity.reports.derived_inputs import error_text
 from torch_parity.reports.layers import share, types
 from torch_parity.reports.verdict import ReportSection, Verdict, outcome_of, tally
 from torch_parity.reports.wording import as_run, pointer, versions
+from torch_parity.results.case_result import CASE_FIELDS, CaseResult, Layer
 from torch_parity.results.changes import Change, ChangeGroup, Changes, standing
 from torch_parity.results.findings import Finding, label, unrecorded
 from torch_parity.results.harm import HARMS, by_harm
-from torch_parity.results.model import CASE_FIELDS, ApiSupport, CaseResult, Cause, Layer, Results
+from torch_parity.results.model import ApiSupport, Cause, Results
 from torch_parity.results.storage import to_json
 from torch_parity.results.symptoms import earliest_first, symptom
 

@@ -10,9 +10,10 @@ from torch_parity.reports.failures import group_lines
 from torch_parity.reports.patch import patch_lines, patch_summary
 from torch_parity.reports.verdict import Verdict
 from torch_parity.reports.wording import versions, warnings_of
+from torch_parity.results.case_result import ALL_NAN, STATUSES, CaseResult
 from torch_parity.results.findings import labels
 from torch_parity.results.harm import by_harm, harm_text
-from torch_parity.results.model import ALL_NAN, STATUSES, CaseResult, Results
+from torch_parity.results.model import Results
 from torch_parity.support.text import count, one_line, printable, shortlist, table
 
 _MAX_NOTES = 40
@@ -40,7 +41,8 @@ def summary_lines(
         yield from (*failing, "")
     yield from _sample_lines(results, verbose)
     if little := sum(case.shows_little and case.status == "match" for case in results.cases):
-        yield f"{count(little, 'matching case')} show little: only empty, 0 or NaN values"
+        verb = "shows" if little == 1 else "show"
+        yield f"{count(little, 'matching case')} {verb} little: only empty, 0 or NaN values"
     yield (
         f"{count(len(results.cases), 'case')} of {count(len(apis), 'API')} "
         f"({len(covered):,} covered), {count(len(results.causes), 'known cause')}; "

@@ -7,9 +7,10 @@ from typing import Literal, get_args
 
 from torch_parity.reports.patch import patch_summary
 from torch_parity.reports.wording import conclusion, heading
+from torch_parity.results.case_result import CaseResult
 from torch_parity.results.changes import ChangeGroup, ChangeKind, Changes, compare_runs
 from torch_parity.results.gate import obstacle, passes
-from torch_parity.results.model import CaseResult, Results
+from torch_parity.results.model import Results
 from torch_parity.support.text import count
 
 Standing = Literal["failing", "known", "match", "refused", "skip"]

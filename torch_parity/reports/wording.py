@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
+from torch_parity.results.case_result import CaseResult, Incident
 from torch_parity.results.changes import Change, ChangeGroup, ChangeKind, Changes
 from torch_parity.results.findings import Finding, label
 from torch_parity.results.gate import obstacle
 from torch_parity.results.harm import by_harm
-from torch_parity.results.model import CaseResult, Cause, Incident, Results
+from torch_parity.results.model import Cause, Results
 from torch_parity.results.symptoms import earliest_first
 from torch_parity.support.text import count, one_line, printable
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from torch_parity.harness.protocol import Observation, Snapshot
 from torch_parity.harness.trial import Trial
 from torch_parity.repro.language import DataFiles
-from torch_parity.results.model import Aspect, CaseResult
+from torch_parity.results.case_result import Aspect, CaseResult
 
 PROGRAM_DRIVER = "program"
 

@@ -13,7 +13,7 @@ from torch_parity.cases.case import Argument, Case, GeneratorArgument, Operand
 from torch_parity.cases.literals import shortest, storage_key
 from torch_parity.harness.protocol import Role
 from torch_parity.harness.tensors import byte_tensor, raw_bytes, sparse_parts
-from torch_parity.results.model import Side
+from torch_parity.results.case_result import Side
 
 MAX_LITERAL_ELEMENTS = 256
 

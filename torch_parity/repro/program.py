@@ -11,7 +11,7 @@ from torch_parity.harness.sides import CallRequest, Pair
 from torch_parity.harness.snapshot import snapshots_in
 from torch_parity.harness.trial import cotangent_for
 from torch_parity.repro.language import Language
-from torch_parity.results.model import SECOND_DERIVATIVE, Aspect, CaseResult
+from torch_parity.results.case_result import SECOND_DERIVATIVE, Aspect, CaseResult
 from torch_parity.support.templates import render_macro, wrap_code
 
 Shown = tuple[str, str]

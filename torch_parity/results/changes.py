@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
+from torch_parity.results.case_result import CaseResult
 from torch_parity.results.drift import drifted
 from torch_parity.results.findings import Finding, is_smaller, labels, moved, shows, unrecorded
 from torch_parity.results.harm import harm_rank
-from torch_parity.results.model import CaseResult, Problem, Results
+from torch_parity.results.model import Problem, Results
 from torch_parity.results.symptoms import common_features, likely_causes
 
 # An error within tolerance is worth a line once it has doubled and uses a tenth of the tolerance.

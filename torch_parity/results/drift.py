@@ -3,8 +3,8 @@
 import math
 import re
 
+from torch_parity.results.case_result import SIDE_NAMES, CaseResult, Difference
 from torch_parity.results.fingerprint import is_same_fingerprint
-from torch_parity.results.model import SIDE_NAMES, CaseResult, Difference
 
 # A deep model's rounding, and the six digits of a difference's text, stay below this.
 _SLACK = 1e-3

@@ -3,7 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from torch_parity.results.model import SIDE_NAMES, CaseResult, Difference, Incident, WorstElement
+from torch_parity.results.case_result import (
+    SIDE_NAMES,
+    CaseResult,
+    Difference,
+    Incident,
+    WorstElement,
+)
 
 Finding = Difference | Incident
 

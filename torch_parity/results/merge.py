@@ -5,8 +5,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from torch_parity.results.case_result import CaseResult
 from torch_parity.results.gate import is_idle_shard, obstacle
-from torch_parity.results.model import CaseResult, Fix, PatchEffect, Results, Shard
+from torch_parity.results.model import Fix, PatchEffect, Results, Shard
 from torch_parity.support.errors import ParityError
 
 ShardFile = tuple[Path, Results]

@@ -7,8 +7,9 @@ from typing import TypeVar
 
 import msgspec
 
+from torch_parity.results.case_result import CASE_FIELDS, CaseResult
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import CASE_FIELDS, FORMAT, CaseResult, Results
+from torch_parity.results.model import FORMAT, Results
 from torch_parity.support.errors import ParityError
 from torch_parity.support.files import write_atomically
 from torch_parity.support.memory import without_collecting_garbage

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from torch_parity.results.case_result import SIDE_NAMES, CaseResult, Incident
 from torch_parity.results.findings import Finding, label
-from torch_parity.results.model import SIDE_NAMES, CaseResult, Incident
 
 # What comes earlier in a call spoils what comes later: a wrong result has wrong gradients too.
 _STAGES = ("raises", "initial", "result", "effects", "state", "gradients", "inference")

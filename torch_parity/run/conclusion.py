@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 
 from torch_parity.kinds import supported_apis
 from torch_parity.patches.effect import add_patch_effect
+from torch_parity.results.case_result import CaseResult
 from torch_parity.results.changes import compare_runs
 from torch_parity.results.gate import is_idle_shard, passes
-from torch_parity.results.model import CaseResult, Problem, Results
+from torch_parity.results.model import Problem, Results
 from torch_parity.results.storage import read_results
 from torch_parity.run.api_support import api_support, is_absent
 from torch_parity.run.features import add_features

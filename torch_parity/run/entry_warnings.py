@@ -16,8 +16,8 @@ from torch_parity.frontends.catalog import Catalog
 from torch_parity.frontends.options import option_names
 from torch_parity.frontends.python import resolve
 from torch_parity.kinds import supported_apis
+from torch_parity.results.case_result import Lacks
 from torch_parity.results.ids import FOUND_PREFIX, CaseId
-from torch_parity.results.model import Lacks
 from torch_parity.run.samples.store import is_sample_name
 from torch_parity.run.selection import matches
 from torch_parity.run.workspace import Workspace

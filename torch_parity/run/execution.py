@@ -18,8 +18,9 @@ from torch_parity.harness.sides import Sides
 from torch_parity.ports.checker import PortChecker
 from torch_parity.ports.kinds import PORT_UNITS
 from torch_parity.ports.sides import PortSides
+from torch_parity.results.case_result import CaseResult
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import CaseResult, Problem
+from torch_parity.results.model import Problem
 from torch_parity.results.storage import read_results
 from torch_parity.run.registry import DRIVERS, make_case
 from torch_parity.run.samples.store import load_cases

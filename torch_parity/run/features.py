@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from torch_parity.cases.case import Case, Operand, name_of
 from torch_parity.cases.describe import describe_value
 from torch_parity.check.facts import given_arguments
-from torch_parity.results.model import CaseResult, Results
+from torch_parity.results.case_result import CaseResult
+from torch_parity.results.model import Results
 from torch_parity.run.registry import make_case
 from torch_parity.run.samples.store import load_cases
 from torch_parity.run.suite import Suite

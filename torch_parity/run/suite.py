@@ -1,5 +1,6 @@
 """The selected cases of a run, checked before anything is built."""
 
+import functools
 import platform
 import sys
 from collections.abc import Collection, Container, Iterable, Iterator
@@ -111,9 +112,7 @@ class Suite(Workspace):
         # The last one wins: of the bundled specs, the one with the most calls that are no snippets.
         by_calls = sorted(self.bundled.specs, key=lambda s: sum(not c.model.cpp for c in s.cases))
         for spec in (*self.library.specs, *by_calls):
-            file = Path(spec.raw.start.file).resolve().with_suffix("")
-            family = file.relative_to(files.SPECS).as_posix() if spec.is_bundled else file.name
-            found[spec.api] = family
+            found[spec.api] = _family(spec.file, spec.is_bundled)
         return found
 
     def refuse_ports(self, who: str) -> None:
@@ -194,10 +193,16 @@ class Suite(Workspace):
 
     @cached_property
     def _adapters(self) -> list[Adapter]:
-        cases = (*self.bundled.cases.values(), *self.library.cases.values())
+        libraries = [self.bundled] if self.library is self.bundled else [self.bundled, self.library]
+        cases = (case for library in libraries for case in library.cases.values())
         runnable = (case for case in cases if not self.skip_reason(case))
         needed = (a for case in runnable for a in kind_of(case).adapters(case, self.catalog))
         return list({(a.unit, a.key, *a.includes): a for a in needed}.values())
+
+
+@functools.cache
+def _family(file: Path, is_bundled: bool) -> str:
+    return file.relative_to(files.SPECS).with_suffix("").as_posix() if is_bundled else file.stem
 
 
 def _require_device(device: str, libtorch: Libtorch) -> None:

@@ -10,7 +10,8 @@ from torch_parity.frontends.options import paired_options
 from torch_parity.frontends.stable_headers import STABLE, STABLE_METHOD
 from torch_parity.harness.requests import bound_in_cpp
 from torch_parity.kinds import supported_apis
-from torch_parity.results.model import Lacks, Problem
+from torch_parity.results.case_result import Lacks
+from torch_parity.results.model import Problem
 from torch_parity.run.registry import make_case
 from torch_parity.run.selection import in_shard
 from torch_parity.run.suite import Suite

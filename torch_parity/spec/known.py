@@ -8,8 +8,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from torch_parity.results.case_result import Aspect, Lacks
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import Aspect, Cause, Harm, Lacks
+from torch_parity.results.model import Cause, Harm
 from torch_parity.spec.condition import CASE_FACTS, parse_condition
 from torch_parity.spec.strict import Strict, Versioned
 

@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import NamedTuple
 
 import pydantic
 
@@ -25,6 +26,14 @@ from torch_parity.support.errors import FaultList, Location, ParityError, did_yo
 from torch_parity.support.memo import memoised
 
 _SUFFIXES = (".yaml", ".yml")
+
+
+class _Origin(NamedTuple):
+    """The file that is being read."""
+
+    named: Path
+    resolved: Path
+    is_bundled: bool
 
 
 @dataclass
@@ -91,12 +100,13 @@ def parse_library(content: bytes, file: Path) -> Library:
     """Reads the specs and known entries in `content`, as if it were the content of `file`."""
     library = Library()
     patterns: dict[str, Location] = {}
-    for document in within_limits(parse_documents(content, files.shown_path(file.resolve()))):
+    origin = _Origin(file, file.resolve(), is_bundled(file))
+    for document in within_limits(parse_documents(content, files.shown_path(origin.resolved))):
         if "api" not in document and ("known" in document or "gaps" in document):
-            _add_entries(library, document, file)
+            _add_entries(library, document, origin)
         else:
             family = [
-                _add_spec(library, member, file, patterns) for member in spec_members(document)
+                _add_spec(library, member, origin, patterns) for member in spec_members(document)
             ]
             _require_every_case_used(family)
     _require_every_pattern_used(patterns, library.specs)
@@ -133,7 +143,7 @@ def _yaml_files(folder: Path, visited: set[Path]) -> Iterator[Path]:
             yield from _yaml_files(entry, visited)
 
 
-def _add_entries(library: Library, document: Map, file: Path) -> None:
+def _add_entries(library: Library, document: Map, origin: _Origin) -> None:
     validate(KnownDocument, document, document.start)
     kinds: dict[str, type[Entry]] = {"known": Divergence, "gaps": Gap}
     for key, model in kinds.items():
@@ -141,10 +151,10 @@ def _add_entries(library: Library, document: Map, file: Path) -> None:
             entry = validate(model, raw, place)
             library.add_entry(entry, place)
             if isinstance(entry, Divergence) and "proof" in raw:
-                library.add_case(_proof_of(entry, raw, file))
+                library.add_case(_proof_of(entry, raw, origin))
 
 
-def _proof_of(entry: Divergence, raw: Map, file: Path) -> WrittenCase:
+def _proof_of(entry: Divergence, raw: Map, origin: _Origin) -> WrittenCase:
     """A proof is a pair of snippets. Its `api` and `name` may be left out."""
     proof, place = raw["proof"], raw.at("proof")
     if not (isinstance(proof, Map) and "cpp" in proof and entry.workaround):
@@ -158,7 +168,7 @@ def _proof_of(entry: Divergence, raw: Map, file: Path) -> WrittenCase:
     for key in (key for key in proof if key != "api"):
         case.put(key, proof[key], proof.at(key))
     model = validate(SpecModel, stated, place)
-    spec = Spec(model, stated, is_bundled(file), file.resolve().parent, [])
+    spec = Spec(model, stated, origin.is_bundled, origin.resolved, [])
     if not entry.names(spec.api):
         raise ParityError(f"the proof's {spec.api} is none of the `apis`", proof.at("api"))
     return replace(_written_case(case, place, spec), is_first=False, proves=entry.id)
@@ -172,11 +182,11 @@ def _written_case(raw: Map, place: Location, spec: Spec) -> WrittenCase:
     return WrittenCase(CaseId(f"{spec.api}/{model.name}"), model, raw, spec, not spec.cases)
 
 
-def _add_spec(library: Library, raw: Map, file: Path, patterns: dict[str, Location]) -> Spec:
+def _add_spec(library: Library, raw: Map, origin: _Origin, patterns: dict[str, Location]) -> Spec:
     """Also adds the names in each `only` to `patterns`."""
     stated = validate(SpecModel, raw, raw.start)
-    port = read_port(stated.api, stated.port, raw, file) if stated.port else None
-    spec = Spec(stated, raw, is_bundled(file), file.resolve().parent, [], port)
+    port = read_port(stated.api, stated.port, raw, origin.named) if stated.port else None
+    spec = Spec(stated, raw, origin.is_bundled, origin.resolved, [], port)
     list(values_in(raw))
     for template, place in _items(raw["cases"]):
         for member in members(template) if isinstance(template, Map) else [template]:

@@ -94,8 +94,8 @@ class Spec:
     model: SpecModel
     raw: Map
     is_bundled: bool
-    folder: Path
-    """Its file's own, which its paths are relative to."""
+    file: Path
+    """Resolved. The paths in it are relative to its folder."""
     cases: list[WrittenCase]
     port: Port | None = None
 

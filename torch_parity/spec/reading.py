@@ -1,5 +1,6 @@
 """YAML as plain values that remember their file and line."""
 
+import functools
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -154,10 +155,10 @@ class _Reader:
     """Resolves scalars as Python users mean them. YAML 1.1 reads `1e-5` as text, `no` as false."""
 
     def __init__(self, file: str) -> None:
-        self._file = file
+        self._location = functools.cache(functools.partial(Location, file))
 
     def place(self, node: yaml.Node) -> Location:
-        return Location(self._file, node.start_mark.line + 1)
+        return self._location(node.start_mark.line + 1)
 
     def value(self, node: yaml.Node, depth: int) -> object:
         if depth > MAX_DEPTH:  # Through aliases.

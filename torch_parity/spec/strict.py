@@ -14,7 +14,7 @@ from torch_parity.support.versions import release_of
 class Strict(BaseModel):
     """A model that refuses unknown keys and converts no value."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
 
 
 def _version_range(value: object) -> str:
@@ -35,6 +35,8 @@ class Versioned(Strict):
 
     def holds_for(self, python_torch: str, libtorch: str) -> bool:
         """Whether both versions are in their ranges."""
+        if not (self.python_torch or self.libtorch):
+            return True
         pairs = ((self.python_torch, python_torch), (self.libtorch, libtorch))
         return all(not limit or release_of(found) in SpecifierSet(limit) for limit, found in pairs)
 

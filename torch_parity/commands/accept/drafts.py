@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from torch_parity.commands.accept.editing import RawEntry
+from torch_parity.results.case_result import CaseResult, Incident
 from torch_parity.results.findings import Finding, label, labels
-from torch_parity.results.model import CaseResult, Environment, Incident, Results
+from torch_parity.results.model import Environment, Results
 from torch_parity.support.versions import release_of
 
 _REASON = "TODO: say why the two sides differ"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import torch
 
 from torch_parity.cases.case import Case, name_of
+from torch_parity.results.case_result import CaseResult, Incident
 from torch_parity.results.findings import Finding, unrecorded
-from torch_parity.results.model import CaseResult, Incident
 from torch_parity.run.shrink.sizes import arguments
 
 _DETAILS = re.compile(

@@ -12,7 +12,8 @@ from random import Random
 
 from torch_parity.commands.explore.failures import Found
 from torch_parity.commands.explore.walk import Walk, Walked, Walker
-from torch_parity.results.model import CaseResult, Results
+from torch_parity.results.case_result import CaseResult
+from torch_parity.results.model import Results
 from torch_parity.results.storage import write_results
 from torch_parity.run.conclusion import conclude
 from torch_parity.run.execution import execution_pool

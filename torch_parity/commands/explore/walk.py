@@ -16,8 +16,8 @@ from torch_parity.cases.writing import spec_text
 from torch_parity.commands.explore.failures import FailureKey, Found, conditions_of, symptom_of
 from torch_parity.commands.explore.mutations import Mutator
 from torch_parity.kinds.module import MODULE
+from torch_parity.results.case_result import CaseResult
 from torch_parity.results.ids import FOUND_PREFIX, CaseId
-from torch_parity.results.model import CaseResult
 from torch_parity.run.execution import Execution
 from torch_parity.run.registry import load_case, make_case
 from torch_parity.run.shrink.consistency import Oracle, consistent_forms

@@ -14,7 +14,7 @@ from torch_parity.kinds.snippet import run_before
 from torch_parity.repro.answer import PROGRAM_DRIVER
 from torch_parity.repro.language import DataFiles
 from torch_parity.repro.program import ObservedCall
-from torch_parity.results.model import SIDE_NAMES, CaseResult
+from torch_parity.results.case_result import SIDE_NAMES, CaseResult
 from torch_parity.results.storage import read_results
 from torch_parity.run.execution import Execution
 from torch_parity.run.registry import make_case

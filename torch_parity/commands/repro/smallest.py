@@ -5,7 +5,7 @@ import time
 
 from torch_parity.cases.case import Case
 from torch_parity.commands.explore.failures import FailureKey, key_of
-from torch_parity.results.model import CaseResult
+from torch_parity.results.case_result import CaseResult
 from torch_parity.run.execution import Execution
 from torch_parity.run.shrink.consistency import Oracle
 from torch_parity.run.shrink.sizes import elements

@@ -19,7 +19,7 @@ from torch_parity.ports.modules.checker import survey_in_python
 from torch_parity.ports.parting import first_parting
 from torch_parity.ports.requests import PortSetup
 from torch_parity.ports.sides import PortSides
-from torch_parity.results.model import CaseResult, InputVerdict
+from torch_parity.results.case_result import CaseResult, InputVerdict
 from torch_parity.support.text import shortlist
 
 # Compiled kernels are fused and reordered.

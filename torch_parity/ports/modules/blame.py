@@ -9,7 +9,7 @@ from torch_parity.ports.modules.calls import ModelCalls
 from torch_parity.ports.modules.layers import LayerPair
 from torch_parity.ports.modules.structure import StructureFault
 from torch_parity.ports.names import WHOLE, is_below
-from torch_parity.results.model import Difference, LayerVerdict
+from torch_parity.results.case_result import Difference, LayerVerdict
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,8 @@ from functools import cached_property, partial
 import torch
 
 from torch_parity.cases.case import Case, name_of
-from torch_parity.harness.protocol import (
-    Call,
-    Observation,
-    PairedTensor,
-    Snapshot,
-    StoredTensor,
-    Task,
-)
+from torch_parity.harness.port_records import PairedTensor, StoredTensor
+from torch_parity.harness.protocol import Call, Observation, Snapshot, Task
 from torch_parity.harness.sides import CallRequest, Pair
 from torch_parity.harness.snapshot import snapshots_in
 from torch_parity.ports.judging import Callee

@@ -29,7 +29,7 @@ from torch_parity.ports.names import WHOLE, fits, shown
 from torch_parity.ports.parting import first_parting, fitting_entries
 from torch_parity.ports.requests import CppPortWriter, PortSetup
 from torch_parity.ports.sides import PortSides
-from torch_parity.results.model import CaseResult
+from torch_parity.results.case_result import CaseResult
 from torch_parity.support.text import shortlist
 
 # Layers that squash, such as sigmoids, pass a signal on only if they are driven harder.

@@ -14,7 +14,7 @@ from torch_parity.ports.modules.calls import ModelCalls
 from torch_parity.ports.modules.layers import LayerPair
 from torch_parity.ports.names import WHOLE, is_below, joined, relative
 from torch_parity.ports.python.tracing import MAX_CALLS
-from torch_parity.results.model import Difference
+from torch_parity.results.case_result import Difference
 from torch_parity.spec.keys import Tolerance
 
 _MAX_SUBSTITUTES = 64

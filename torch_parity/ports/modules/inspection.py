@@ -22,8 +22,8 @@ from torch_parity.ports.modules.structure import StructureFault
 from torch_parity.ports.names import WHOLE, owner_of, shown
 from torch_parity.ports.probes import Probe, failing_check, input_probes
 from torch_parity.ports.python.tracing import LayerCall
+from torch_parity.results.case_result import Aspect, Difference
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import Aspect, Difference
 from torch_parity.spec.known import Gap
 from torch_parity.spec.port import reason_for
 

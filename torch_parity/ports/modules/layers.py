@@ -8,7 +8,8 @@ from types import EllipsisType
 
 from torch_parity.frontends.catalog import Catalog
 from torch_parity.frontends.python import module_apis, parameters_of
-from torch_parity.harness.protocol import LayerInfo, NameSnapshot
+from torch_parity.harness.port_records import LayerInfo
+from torch_parity.harness.protocol import NameSnapshot
 from torch_parity.ports.modules.structure import StructureFault, fault
 from torch_parity.ports.names import joined, owner_of, renamed, shown
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from torch_parity.harness.protocol import TensorInfo
+from torch_parity.harness.port_records import TensorInfo
 from torch_parity.ports.names import joined, owner_of, renamed, shared_parts, shortenings
-from torch_parity.results.model import Difference
+from torch_parity.results.case_result import Difference
 from torch_parity.spec.port import reason_for
 
 Tensors = dict[str, TensorInfo]

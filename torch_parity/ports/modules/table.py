@@ -6,8 +6,8 @@ from torch_parity.cases.case import operands_in
 from torch_parity.ports.modules.blame import DifferingCall, LayerRow, below, unchecked_in
 from torch_parity.ports.names import WHOLE, shown
 from torch_parity.ports.probes import labelled
+from torch_parity.results.case_result import Difference, Layer, finite_share
 from torch_parity.results.findings import labels
-from torch_parity.results.model import Difference, Layer, finite_share
 from torch_parity.support.text import shortlist
 
 _MAX_NAMED = 4

@@ -9,7 +9,7 @@ import torch
 
 from torch_parity.cases.case import Options, name_of
 from torch_parity.frontends.python import module_apis, parameters_of
-from torch_parity.harness.protocol import LayerInfo, TensorInfo
+from torch_parity.harness.port_records import LayerInfo, TensorInfo
 from torch_parity.harness.snapshot import named_snapshots
 from torch_parity.harness.trial import Trial
 from torch_parity.ports.python.calibration import carry_signal, vary_constants

@@ -6,7 +6,7 @@ import torch
 
 from torch_parity.cases.case import Options
 from torch_parity.frontends.python import parameters_of
-from torch_parity.harness.protocol import TrainerInfo
+from torch_parity.harness.port_records import TrainerInfo
 from torch_parity.kinds import supported_apis
 
 _Trainer = torch.optim.Optimizer | torch.optim.lr_scheduler.LRScheduler

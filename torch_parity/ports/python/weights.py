@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 import torch
 
 from torch_parity.cases.case import name_of
-from torch_parity.harness.protocol import StoredTensor
+from torch_parity.harness.port_records import StoredTensor
 
 _MAX_SMALL_ELEMENTS = 2**18
 

@@ -10,9 +10,10 @@ import pytest
 
 from torch_parity.harness.servers import PythonServer
 from torch_parity.reports.failures import failure_text
+from torch_parity.results.case_result import CaseResult
 from torch_parity.results.changes import BaselineFilter
 from torch_parity.results.ids import CaseId
-from torch_parity.results.model import CaseResult, Problem, Results
+from torch_parity.results.model import Problem, Results
 from torch_parity.results.storage import to_json
 from torch_parity.run.execution import Execution
 from torch_parity.run.suite import Built, Suite
