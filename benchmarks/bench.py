@@ -3,28 +3,23 @@
 `make bench` runs them all; `python benchmarks/bench.py build edit` runs some.
 """
 
-import json
-import math
-import os
 import shutil
 import statistics
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 from measuring import Cost, measure
+from workbench import ROUNDS, Bench, Measured, median_run
 
 from torch_parity.frontends.libtorch import find_libtorch
-from torch_parity.harness.toolchain import Toolchain, find_compiler
+from torch_parity.results.storage import read_results
 from torch_parity.support import files
 
 GB = 10**9
-_FRESH_SECONDS = 5
 _COMPILES_GPT2 = """
 api: gpt2.GPT2
 port: {header: gpt2.h, type: "gpt2::GPT2"}
@@ -40,72 +35,34 @@ class Row:
     holds: bool
 
 
-class Bench:
-    """Works on copies of the checkout and of libtorch's headers, with a cache of its own."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._latest_y = (0.0, -math.inf)
-        for name in ("torch_parity", "specs", "generators", "cpp_harness", "parity_tests"):
-            shutil.copytree(files.ROOT / name, folder / name)
-        original = find_libtorch()
-        self.libtorch = folder / "libtorch"
-        shutil.copytree(original.include, self.libtorch / "include", copy_function=os.symlink)
-        (self.libtorch / "lib").symlink_to(original.lib)
-
-    def python(self, *arguments: object, cache: str = "cache") -> Cost:
-        environment = {"TORCH_PARITY_CACHE": str(self.folder / cache)}
-        return measure([sys.executable, *arguments], self.folder, environment)
-
-    def command(self, *arguments: object, cache: str = "cache") -> Cost:
-        return self.python(
-            "-m", "torch_parity", *arguments, "--libtorch", self.libtorch, cache=cache
-        )
-
-    def _yardstick(self) -> float:
-        tools = Toolchain(*find_compiler(), find_libtorch(self.libtorch))
-        (self.folder / "y.cpp").write_text("#include <torch/torch.h>\nint main() {}\n")
-        return measure([*tools.command, *tools.compile_flags, "-c", "y.cpp"], self.folder, {}).cpu
-
-    def beside_y(self, run: Callable[[], Cost]) -> tuple[Cost, float]:
-        """A shared machine's speed drifts, so Y is the lower of one before and one after."""
-        before, taken = self._latest_y
-        if time.monotonic() - taken > _FRESH_SECONDS:
-            before = self._yardstick()
-        cost, after = run(), self._yardstick()
-        self._latest_y = (after, time.monotonic())
-        return cost, min(before, after)
-
-    @cached_property
-    def cold_build(self) -> Cost:
-        return self.command("build")
-
-    def warm(self, *arguments: object) -> Cost:
-        assert self.cold_build
-        cost = self.command("run", *arguments)
-        assert "building" not in cost.output, cost.output
-        return cost
-
-
-def in_y(what: str, cost: Cost, y: float, most: float) -> Row:
-    measured = f"{cost.cpu / y:.2f} Y ({cost.cpu:.0f} s; Y is {y:.1f} s)"
-    return Row(what, measured, f"at most {most:g} Y", cost.cpu <= most * y)
+def in_y(what: str, run: Measured, most: float) -> Row:
+    measured = f"{run.in_y:.2f} Y ({run.cost.cpu:.0f} s; Y is {run.y:.1f} s)"
+    return Row(what, measured, f"at most {most:g} Y", run.in_y <= most)
 
 
 def at_most(what: str, measured: float, most: float, unit: str, detail: str = "") -> Row:
     return Row(what, f"{measured:.2f}{unit}{detail}", f"at most {most:g}{unit}", measured <= most)
 
 
+def from_empty_caches(bench: Bench, rounds: int, *arguments: str) -> list[Measured]:
+    runs = []
+    for _ in range(rounds):
+        runs.append(bench.beside_y(lambda: bench.command(*arguments, cache="empty")))
+        shutil.rmtree(bench.folder / "empty")
+    return runs
+
+
 def build(bench: Bench) -> Iterator[Row]:
-    cost, y = bench.beside_y(lambda: bench.cold_build)
-    yield in_y("cold build of everything, CPU time", cost, y, 6)
+    run = median_run([bench.cold_build, *from_empty_caches(bench, ROUNDS - 1, "build")])
+    cost = run.cost
+    yield in_y("cold build of everything, CPU time", run, 6)
     yield at_most("its wall time", cost.wall / cost.cpu, 0.6, " of that", f" ({cost.wall:.0f} s)")
     yield at_most("peak memory of a compiler", cost.largest_process / GB, 3, " GB")
 
 
 def one_api(bench: Bench) -> Iterator[Row]:
-    cost, y = bench.beside_y(lambda: bench.command("run", "Conv2d", cache="empty-cache"))
-    yield in_y("cold, `run Conv2d`, CPU time", cost, y, 3)
+    run = median_run(from_empty_caches(bench, ROUNDS, "run", "Conv2d"))
+    yield in_y("cold, `run Conv2d`, CPU time", run, 2)
 
 
 def edit(bench: Bench) -> Iterator[Row]:
@@ -120,33 +77,42 @@ def edit(bench: Bench) -> Iterator[Row]:
     spec.write_text(original)
     run, importing = statistics.median(runs[1:]), statistics.median(imports[1:])
     what = "edit one nn case and run it: no compile, and wall time"
-    yield at_most(what, run / importing, 2, " times `import torch`", f" ({run:.2f} s)")
+    yield at_most(what, run / importing, 1.3, " times `import torch`", f" ({run:.2f} s)")
 
 
 def default_run(bench: Bench) -> Iterator[Row]:
-    assert bench.cold_build
-    cost, y = bench.beside_y(lambda: bench.warm("--json", "out.json"))
-    cases = json.loads((bench.folder / "out.json").read_text())["cases"]
-    compared = sum(case["status"] in ("match", "diverge") for case in cases)
+    run = median_run([one for one, _ in bench.default_runs])
+    cases = read_results(bench.folder / "out.json").cases
+    compared = sum(case.status in ("match", "diverge") for case in cases)
     what = "the default run, warm: cases that `match` or `diverge`"
     yield Row(what, f"{compared:,} of {len(cases):,}", "at least 10,000", compared >= 10_000)
-    rate = compared / cost.cpu * y
-    measured = f"{rate:,.0f} ({cost.cpu:.0f} s of CPU time; Y is {y:.1f} s)"
-    yield Row("those per Y", measured, "at least 6,000", rate >= 6000)
-
-
-def workers(bench: Bench) -> Iterator[Row]:
-    assert bench.cold_build
-    bench.command("run", "torch.sin", "--samples")  # Generates them.
-    # In turn and twice, since the machine's speed drifts by more than the margin.
-    rounds = [(bench.warm("--samples"), bench.warm("--samples", "-n", 2)) for _ in range(2)]
-    one, two = (min(runs, key=lambda run: run.wall) for runs in zip(*rounds, strict=True))
-    measured = f"{one.wall / two.wall:.2f} times as fast ({two.wall:.0f} s, {one.wall:.0f} s)"
-    what = "`-n 2` against one worker, with `--samples`"
-    yield Row(what, measured, "at least 1.6", one.wall >= 1.6 * two.wall)
+    rate = compared / run.in_y
+    measured = f"{rate:,.0f} ({run.cost.cpu:.0f} s of CPU time; Y is {run.y:.1f} s)"
+    yield Row("those per Y", measured, "at least 15,000", rate >= 15_000)
     yield at_most(
-        "peak memory of that worker, with its servers", one.all_processes / GB, 1.5, " GB"
+        "peak memory of that run, with its servers", run.cost.all_processes / GB, 1.5, " GB"
     )
+    gains = sorted(one.cost.wall / two.wall for one, two in bench.default_runs)
+    gain, spread = statistics.median(gains), f"{gains[0]:.2f} to {gains[-1]:.2f}"
+    measured = f"{gain:.2f} times as fast (from {spread})"
+    yield Row("`-n 2` against one worker", measured, "at least 1.7", gain >= 1.7)
+
+
+def large_results(bench: Bench) -> Iterator[Row]:
+    if not (bench.folder / "out.json").exists():
+        bench.warm("--json", "out.json", "-n", "auto")
+    bench.python(Path(__file__).with_name("large_results.py").resolve(), "out.json", 500_000)
+    shards = [path.name for path in bench.folder.glob("shard-*.json")]
+    commands = {
+        "`diff` of two runs": (["diff", "old.json", "new.json"], 1),
+        f"`merge` of {len(shards)} shards": (["merge", *shards, "--json", "merged.json"], 0),
+        "`report` of one run": (["report", "old.json"], 0),
+    }
+    for name, (words, status) in commands.items():
+        runs = [bench.python("-m", "torch_parity", *words, status=status) for _ in range(ROUNDS)]
+        seconds = statistics.median(run.wall for run in runs)
+        yield at_most(f"{name} with 500,000 cases, wall time", seconds, 15, " s")
+        yield at_most("memory", max(run.largest_process for run in runs) / GB, 1.5, " GB")
 
 
 def scale(bench: Bench) -> Iterator[Row]:
@@ -178,13 +144,9 @@ def gpt2(bench: Bench) -> Iterator[Row]:
     (folder / "model.safetensors").symlink_to(weights)
     (folder / "first.yaml").write_text(_COMPILES_GPT2)
     bench.command("run", "--specs", folder / "first.yaml")
-    run = [sys.executable, "-m", "torch_parity", "run", "--libtorch", bench.libtorch]
-    environment = {"TORCH_PARITY_CACHE": str(bench.folder / "cache")}
     for name, status, said in [("right", 0, "PASSED"), ("wrong-gelu", 1, ".mlp: its own forward")]:
-        cost = measure(
-            [*run, f"gpt2.GPT2/{name}", "--specs", folder], bench.folder, environment, status
-        )
-        assert said in cost.output and "building" not in cost.output, cost.output
+        cost = bench.warm(f"gpt2.GPT2/{name}", "--specs", folder, status=status)
+        assert said in cost.output, cost.output
         yield at_most(f"a port of GPT-2 small (`{name}`), CPU time", cost.cpu, 90, " s")
         yield at_most("memory", cost.all_processes / GB, 6, " GB")
 
@@ -197,19 +159,30 @@ def help_text(bench: Bench) -> Iterator[Row]:
 
 
 def header(bench: Bench) -> Iterator[Row]:
-    """Last, since it outdates the build."""
+    """After the warm runs, since it outdates the build."""
     assert bench.cold_build
     path = find_libtorch(bench.libtorch).frontend / "torch/nn/functional/activation.h"
     text = path.read_text()
     path.unlink()  # It is a link to the installed one.
     path.write_text(f"{text}\n// Edited.\n")
-    cost, y = bench.beside_y(lambda: bench.command("run", "F.softshrink"))
-    assert "building functionals against" in cost.output, cost.output
-    yield in_y("edit one functional header, and `run F.softshrink`, CPU time", cost, y, 1.5)
+    run = bench.beside_y(lambda: bench.command("run", "F.softshrink"))
+    assert "building functionals against" in run.cost.output, run.cost.output
+    yield in_y("edit one functional header, and `run F.softshrink`, CPU time", run, 1.5)
+
+
+def make_test(bench: Bench) -> Iterator[Row]:
+    """Of the last commit, in a new clone. It installs its own environment."""
+    clone = bench.folder / "clone"
+    measure(["git", "clone", "--quiet", files.ROOT, clone], bench.folder, {})
+    environment = {"TORCH_PARITY_CACHE": str(bench.folder / "clone-cache")}
+    run = bench.beside_y(lambda: measure(["make", "test"], clone, environment))
+    what, speed = "`make test` with an empty cache, wall time", f" (Y is {run.y:.1f} s)"
+    yield at_most(what, run.cost.wall / 60, 15, " minutes", speed)
 
 
 PARTS: list[Callable[[Bench], Iterator[Row]]] = [
-    build, one_api, default_run, edit, workers, scale, gpt2, help_text, header,
+    build, one_api, default_run, large_results, edit, scale, gpt2, help_text, header,
+    make_test,
 ]  # fmt: skip
 
 

@@ -29,7 +29,7 @@ OTHER = case(id="torch.abs/plain")
 
 
 def passes_against(baseline, run):
-    return gate.passes(run, baseline)
+    return gate.passes_with(compare_runs(baseline, run)) if baseline else gate.passes(run)
 
 
 def render_changes(old, new):

@@ -46,6 +46,8 @@ class KnownList:
         self.for_api = functools.cache(
             lambda api: [e for e in self.entries.values() if e.names(api)]
         )
+        self._damaging = self._by_api(lambda entry: entry.unstable and entry.may_crash)
+        self._hanging = self._by_api(lambda entry: entry.timeout)
         self.by_example: dict[str, list[Divergence]] = {}
         """The entries that go stale if the case with this id does not show them."""
         for entry in self.entries.values():
@@ -60,18 +62,18 @@ class KnownList:
 
     def may_damage_memory(self, case: Case) -> bool:
         """Whether it is on record as undefined behaviour that can end in a crash."""
-        return any(
-            entry.unstable and entry.may_crash and _may_apply(entry, case)
-            for entry in self._divergences_of(case.api)
-        )
+        return any(_may_apply(entry, case) for entry in self._damaging(case.api))
 
     def timeout_for(self, case: Case) -> float | None:
         """Returns how long to wait for a call that is on record as hanging, or None for another."""
-        entries = self._divergences_of(case.api)
-        return min((e.timeout for e in entries if e.timeout and _may_apply(e, case)), default=None)
+        timeouts = [e.timeout for e in self._hanging(case.api) if e.timeout and _may_apply(e, case)]
+        return min(timeouts) if timeouts else None
 
-    def _divergences_of(self, api: str) -> Iterator[Divergence]:
-        return (entry for entry in self.for_api(api) if isinstance(entry, Divergence))
+    def _by_api(
+        self, is_wanted: Callable[[Divergence], object]
+    ) -> Callable[[str], list[Divergence]]:
+        wanted = [e for e in self.entries.values() if isinstance(e, Divergence) and is_wanted(e)]
+        return functools.cache(lambda api: [entry for entry in wanted if entry.names(api)])
 
     def mark(self, case: Case, result: CaseResult) -> None:
         """Names the entry that covers each finding, and describes a call that is no match."""

@@ -72,7 +72,7 @@ samples = together(
 variants = click.option(
     "--variants",
     is_flag=True,
-    help="Add the derived variants of the cases in --specs. Bundled cases always have theirs.",
+    help="Include the cases' derived variants. A run of the bundled specs always has them.",
 )
 results_file = path("--json", "results_file", help="Write the results to this file.")
 baseline = path("--baseline", help="Do not fail on what these earlier results already showed.")

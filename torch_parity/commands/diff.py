@@ -6,14 +6,16 @@ import click
 from torch_parity.commands import _options
 from torch_parity.reports.changes_text import describe_changes
 from torch_parity.results.changes import compare_runs
-from torch_parity.results.gate import passes
+from torch_parity.results.gate import passes_with
 from torch_parity.results.storage import read_results
+from torch_parity.support.memory import without_collecting_garbage
 
 
 @click.command()
 @click.argument("old", type=_options.PATH)
 @click.argument("new", type=_options.PATH)
 @click.option("--all", "everything", is_flag=True, help="List every case, not the first few.")
+@without_collecting_garbage()
 def command(old: Path, new: Path, everything: bool) -> None:
     """Compare two results files case by case.
 
@@ -23,4 +25,4 @@ def command(old: Path, new: Path, everything: bool) -> None:
     """
     changes = compare_runs(read_results(old), read_results(new))
     click.echo(describe_changes(changes, everything=everything))
-    sys.exit(0 if passes(changes.new, changes.old) else 1)
+    sys.exit(0 if passes_with(changes) else 1)

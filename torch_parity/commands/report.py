@@ -9,6 +9,7 @@ from torch_parity.reports.markdown import render_markdown
 from torch_parity.reports.verdict import judge_run
 from torch_parity.results.storage import read_results
 from torch_parity.support.files import refuse_to_overwrite, write_atomically
+from torch_parity.support.memory import without_collecting_garbage
 
 DEFAULT_PAGE = Path("parity-report.html")
 
@@ -21,6 +22,7 @@ DEFAULT_PAGE = Path("parity-report.html")
 @_options.path("--markdown", help="Write a pull request's comment.")
 @_options.path("--junit", help="Write JUnit XML.")
 @_options.baseline
+@without_collecting_garbage()
 def command(
     files: tuple[Path, ...],
     html: Path | None,

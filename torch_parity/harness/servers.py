@@ -82,6 +82,8 @@ class Server(ABC):
         """
 
         def is_sound(seen: Observation) -> bool:
+            if seen.outcome == "returned" and not seen.second_refusal:
+                return True
             has_failed = seen.outcome in ("crash", "timeout", "error")
             return not has_failed and not memory.exhaustion(seen.message) and not _is_ruinous(seen)
 

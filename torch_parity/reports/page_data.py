@@ -4,7 +4,7 @@ import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from operator import attrgetter
 from typing import Any
 
@@ -15,7 +15,7 @@ from torch_parity.reports.derived_inputs import error_text
 from torch_parity.reports.layers import share, types
 from torch_parity.reports.verdict import ReportSection, Verdict, outcome_of, tally
 from torch_parity.reports.wording import as_run, pointer, versions
-from torch_parity.results.case_result import CASE_FIELDS, CaseResult, Layer
+from torch_parity.results.case_result import CaseResult, Layer
 from torch_parity.results.changes import Change, ChangeGroup, Changes, standing
 from torch_parity.results.findings import Finding, label, unrecorded
 from torch_parity.results.harm import HARMS, by_harm
@@ -25,7 +25,7 @@ from torch_parity.results.symptoms import earliest_first, symptom
 
 Json = dict[str, object]
 
-_ALL_BUT_THE_ID = attrgetter(*(name for name in CASE_FIELDS if name != "id"))
+_ALL_BUT_THE_ID = attrgetter(*(each.name for each in fields(CaseResult) if each.name != "id"))
 _MAX_KNOWN_FINDINGS = 3
 _MAX_NEW_FINDINGS = 10
 _NOT_FOR_REPRO = re.compile(r" --strict\b")
@@ -198,12 +198,12 @@ def _change_text(change: Change | None) -> str:
     return f"{change.kind.value}: {change.cause}" if change and change.old else ""
 
 
-def _filled(fields: Mapping[str, object]) -> Json:
-    return {name: value for name, value in fields.items() if value}
+def _filled(values: Mapping[str, object]) -> Json:
+    return {name: value for name, value in values.items() if value}
 
 
-def _without_nones(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value is not None}
+def _without_nones(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _first_of_each_cause(findings: list[Finding], failing: list[Finding]) -> list[Finding]:
@@ -219,18 +219,18 @@ def _first_of_each_cause(findings: list[Finding], failing: list[Finding]) -> lis
 
 def _finding(finding: Finding, fails: bool) -> Json:
     unused = {"outcomes", "where", "what", "kind", "side", "lacks", "option", "other_side"}
-    fields = {
+    values = {
         name: value
         for name, value in _without_nones(msgspec.to_builtins(finding)).items()
         if name not in unused
     }
-    if "worst" in fields:
-        fields["worst"] = _without_nones(fields["worst"])
-    if "planes" in fields:
-        del fields["picture"]
-    if "preview" in fields.get("worst", ()):
-        del fields["python"], fields["cpp"]
-    return {"label": label(finding), **fields, **({"fails": True} if fails else {})}
+    if "worst" in values:
+        values["worst"] = _without_nones(values["worst"])
+    if "planes" in values:
+        del values["picture"]
+    if "preview" in values.get("worst", ()):
+        del values["python"], values["cpp"]
+    return {"label": label(finding), **values, **({"fails": True} if fails else {})}
 
 
 def _layer(layer: Layer, is_first_wrong: bool) -> Json:

@@ -9,7 +9,7 @@ from torch_parity.reports.patch import patch_summary
 from torch_parity.reports.wording import conclusion, heading
 from torch_parity.results.case_result import CaseResult
 from torch_parity.results.changes import ChangeGroup, ChangeKind, Changes, compare_runs
-from torch_parity.results.gate import obstacle, passes
+from torch_parity.results.gate import obstacle, passes_with
 from torch_parity.results.model import Results
 from torch_parity.support.text import count
 
@@ -98,7 +98,7 @@ def judge_run(
     """Returns the verdict of a run. `earlier` runs are only shown beside it."""
     if baseline is not None:
         gate = compare_runs(baseline, results)
-        return Verdict([baseline, *earlier, results], passes(results, baseline), gate, gate)
+        return Verdict([baseline, *earlier, results], passes_with(gate), gate, gate)
     # A run that passed against its own baseline has nothing but what that excused.
     was_excused = results.passed and results.regressions == 0
     gate = compare_runs(results, results) if was_excused else _against_nothing(results)

@@ -1,6 +1,6 @@
 """The result of one case. The fields' docstrings become part of docs/results.schema.json."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from torch_parity.results.ids import CaseId
@@ -276,6 +276,3 @@ class CaseResult:
     @property
     def covers_api(self) -> bool:
         return self.agrees_on_result and not self.shows_little and not self.proves
-
-
-CASE_FIELDS = tuple(each.name for each in fields(CaseResult))

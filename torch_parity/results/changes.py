@@ -176,8 +176,6 @@ def compare_runs(old: Results, new: Results) -> Changes:
     excused = 0
     for case in new.cases:
         earlier = before.get(case.id)
-        if case.status in ("match", "refused") and earlier == case:  # Most, and quick to tell.
-            continue
         found = _classify(earlier, case) if earlier else _classify_added(case)
         if found:
             changes.append(Change(found[0], case.api, found[1], earlier, case))
@@ -236,6 +234,9 @@ def _classify_added(case: CaseResult) -> tuple[ChangeKind, str]:
 def _classify(old: CaseResult, new: CaseResult) -> tuple[ChangeKind, str] | None:
     if new.status == "error":
         return ChangeKind.ERROR if old.status == "error" else ChangeKind.NEW_FAILURE, cause_of(new)
+
+    if old == new and not (new.reason and new.findings):  # Most cases, and quick to tell.
+        return None
 
     unseen = [finding for finding in unrecorded(new) if not shows(old, finding)]
     if unseen or (new.fails_gate and not new.findings and new.status != old.status):

@@ -1,6 +1,6 @@
 """The gate's one rule. `run`, `explore`, `diff`, `merge` and every report ask here."""
 
-from torch_parity.results.changes import compare_runs
+from torch_parity.results.changes import Changes
 from torch_parity.results.model import Results
 
 
@@ -11,16 +11,14 @@ def obstacle(results: Results) -> str:
     return "" if results.ran_cases else "no case ran"
 
 
-def passes(results: Results, baseline: Results | None = None) -> bool:
-    """Whether a run passes: it is complete, ran a case, and has no regression.
+def passes(results: Results) -> bool:
+    """Whether a run passes by itself: it is complete, ran a case, and nothing in it fails."""
+    return not (obstacle(results) or results.problems or any(results.failures()))
 
-    Without a baseline, every failing case and every problem is a regression.
-    """
-    if obstacle(results):
-        return False
-    if baseline is None:
-        return not results.problems and not any(results.failures())
-    return not compare_runs(baseline, results).regressions
+
+def passes_with(changes: Changes) -> bool:
+    """Whether a run passes against a baseline: it is complete, ran a case, and nothing regressed."""
+    return not (obstacle(changes.new) or changes.regressions)
 
 
 def is_idle_shard(results: Results) -> bool:

@@ -1,13 +1,13 @@
 """Results as JSON: the results file, and any part of it that one process sends to another."""
 
 from collections.abc import Iterator
-from operator import attrgetter
+from dataclasses import fields
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from torch_parity.results.case_result import CASE_FIELDS, CaseResult
+from torch_parity.results.case_result import CaseResult, Status
 from torch_parity.results.ids import CaseId
 from torch_parity.results.model import FORMAT, Results
 from torch_parity.support.errors import ParityError
@@ -15,6 +15,8 @@ from torch_parity.support.files import write_atomically
 from torch_parity.support.memory import without_collecting_garbage
 
 Record = TypeVar("Record")
+
+_SHARED = [each.name for each in fields(CaseResult) if each.type not in (CaseId, Status, bool)]
 
 
 def to_json(record: object) -> bytes:
@@ -53,21 +55,15 @@ def read_results(path: Path) -> Results:
 
 
 def _cases(listed: msgspec.Raw) -> Iterator[CaseResult]:
-    decoder, values_of = (
-        msgspec.json.Decoder(CaseResult, dec_hook=_case_id),
-        attrgetter(*CASE_FIELDS),
-    )
-    previous = None
+    decoder, previous = msgspec.json.Decoder(CaseResult, dec_hook=_case_id), None
     for index, text in enumerate(msgspec.json.decode(listed, type=list[msgspec.Raw])):
         try:
             case = decoder.decode(text)
         except msgspec.ValidationError as error:
             raise ValueError(f"cases[{index}]: {error}") from None
         if previous:
-            for name, earlier, own in zip(
-                CASE_FIELDS, values_of(previous), values_of(case), strict=True
-            ):
-                if earlier is not own and earlier == own:
+            for name in _SHARED:
+                if (earlier := getattr(previous, name)) == getattr(case, name):
                     setattr(case, name, earlier)
         yield (previous := case)
 

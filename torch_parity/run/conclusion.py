@@ -8,7 +8,7 @@ from torch_parity.kinds import supported_apis
 from torch_parity.patches.effect import add_patch_effect
 from torch_parity.results.case_result import CaseResult
 from torch_parity.results.changes import compare_runs
-from torch_parity.results.gate import is_idle_shard, passes
+from torch_parity.results.gate import is_idle_shard, passes, passes_with
 from torch_parity.results.model import Problem, Results
 from torch_parity.results.storage import read_results
 from torch_parity.run.api_support import api_support, is_absent
@@ -52,9 +52,12 @@ def conclude(
         if suite.settings.must_run_patch and is_only_sources and not sources_run:
             message = "no case runs the code of the patch; write one for what it changes"
             results.problems.append(Problem(kind="patch", subject="patch", message=message))
-    if baseline is not None:
-        results.regressions = len(compare_runs(baseline, results).regressions)
-    results.passed = passes(results, baseline) or (not cases and is_idle_shard(results))
+    if baseline is None:
+        results.passed = passes(results)
+    else:
+        changes = compare_runs(baseline, results)
+        results.regressions, results.passed = len(changes.regressions), passes_with(changes)
+    results.passed |= not cases and is_idle_shard(results)
     return results
 
 

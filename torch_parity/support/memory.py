@@ -53,7 +53,7 @@ def collect_garbage_seldom() -> None:
 
 @contextmanager
 def without_collecting_garbage() -> Iterator[None]:
-    """For a block that makes many objects and no garbage. Each collection would walk them all."""
+    """For a block that makes many lasting objects, which each collection would walk in vain."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:
