@@ -20,7 +20,7 @@ from torch_parity.run.suite import Suite
 from torch_parity.run.workspace import Workspace
 from torch_parity.spec.schema import SCHEMA_FILE
 from torch_parity.support import files
-from torch_parity.support.memory import collect_garbage_seldom
+from torch_parity.support.garbage import collect_garbage_seldom
 
 
 def pytest_collection_finish():

@@ -3,11 +3,14 @@
 Those modules import torch only inside their functions, so that `--help` stays quick.
 """
 
+import atexit
 import errno
 import importlib
 import io
+import os
 import pkgutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
@@ -39,7 +42,26 @@ def commands() -> None:
 
 
 def main() -> None:
-    """Runs the command line. An error of the user's ends it with status 2 and no traceback."""
+    """The program. It ends without unloading torch, which takes longer than a few cases."""
+    endings: list[SystemExit] = []
+    atexit.register(_end_at_once, endings)  # The first to be registered runs last.
+    try:
+        run_command_line()
+    except SystemExit as ending:
+        endings.append(ending)  # Its frames hold the results, which need not be freed either.
+        raise
+
+
+def _end_at_once(endings: list[SystemExit]) -> None:
+    if endings and isinstance(status := endings[0].code, int):
+        with suppress(OSError):  # Python's own ending will report it.
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            os._exit(status)
+
+
+def run_command_line() -> None:
+    """Runs a command. An error of the user's ends it with status 2 and no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # A case's name may be beyond the locale.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -4,6 +4,7 @@ import yaml
 from torch_parity.commands.accept.acceptance import Acceptance
 from torch_parity.commands.accept.editing import KnownFile
 from torch_parity.results.case_result import CaseResult, Incident
+from torch_parity.results.ids import CaseId
 from torch_parity.results.model import Environment, Problem, Results
 from torch_parity.results.storage import write_results
 from torch_parity.spec.loading import load_library
@@ -170,7 +171,7 @@ def test_an_edit_that_would_reach_another_entry_is_refused(spec_file):
 
 def test_what_no_entry_can_record_is_left(spec_file):
     path = spec_file("gaps:\n  - {id: two, apis: [torch.a, torch.b]}\n")
-    error = CaseResult(id="torch.abs/x", api="torch.abs", status="error", reason="a fault")
+    error = CaseResult.of(CaseId("torch.abs/x"), "error", "a fault")
     acceptance = accept(results(stale("two", path), stale("x-y-z", "no.yaml"), cases=[error]), path)
     assert len(acceptance.left) == 3
     assert acceptance.done == []
@@ -179,7 +180,7 @@ def test_what_no_entry_can_record_is_left(spec_file):
 def test_crashes_and_gaps_are_drafted_in_a_form_that_loads(tmp_path):
     crash = Incident(kind="crash", side="cpp", message="died of SIGSEGV; at 0x1234")
     case = CaseResult(
-        id="torch.abs/it's[a=[1, 2]]", api="torch.abs", status="crash", incidents=[crash]
+        id=CaseId("torch.abs/it's[a=[1, 2]]"), api="torch.abs", status="crash", incidents=[crash]
     )
     gap = Problem(kind="default", subject="torch.nn.Linear", option="bias", message="differs")
     into = tmp_path / "known.yaml"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from torch_parity.cli import main
+from torch_parity.cli import run_command_line
 from torch_parity.results.case_result import CaseResult, Difference, Incident, WorstElement
 from torch_parity.results.ids import CaseId
 from torch_parity.results.model import Environment, Problem, Results
@@ -83,7 +83,7 @@ def invoke(*arguments):
     """Runs the command in this process and gives its exit status."""
     with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as stop:
         patch.setattr(sys, "argv", ["torch-parity", *map(str, arguments)])
-        main()
+        run_command_line()
     return stop.value.code
 
 

@@ -14,6 +14,7 @@ from helpers.ports import PORTS
 from torch_parity.reports.markdown import render_markdown
 from torch_parity.reports.verdict import judge_run
 from torch_parity.results.model import Results
+from torch_parity.results.storage import from_json
 from torch_parity.support import files
 from torch_parity.support.errors import ParityError
 
@@ -80,7 +81,7 @@ def test_another_batch_only_warns_unless_the_user_wrote_it(net, cli, run_spec, s
     assert f"WARNING deployed.Net/a: {warning}" in done.output
     assert "PASSED: no difference that is not on record, but see 1 warning" in done.output
     assert "::warning " in done.output
-    assert warning in render_markdown(judge_run(Results(**done.results), None))
+    assert warning in render_markdown(judge_run(from_json(json.dumps(done.results), Results), None))
     written = run_spec(spec(branch="batch", shape=(6, 4)))["a"]
     assert written.fails_gate
     assert "outside the export's promise" in written.notes[0]

@@ -7,14 +7,14 @@ from dataclasses import asdict, is_dataclass
 import jsonschema
 import pytest
 from helpers.places import DATA, TESTS
-from helpers.results_factory import invoke
+from helpers.results_factory import case, invoke, results
 from pydantic import ConfigDict, TypeAdapter, with_config
 
 from torch_parity.results import case_result
 from torch_parity.results import model as results_model
 from torch_parity.results.case_result import STATUSES
 from torch_parity.results.model import Results
-from torch_parity.results.storage import read_results
+from torch_parity.results.storage import read_results, write_results
 from torch_parity.support.errors import ParityError
 
 DOCS = TESTS.parent / "docs"
@@ -54,9 +54,9 @@ def leaves(value, path=()):
 
 
 def test_a_stored_file_opens_with_nothing_lost():
-    results = read_results(SAMPLE)
-    assert {case.status for case in results.cases} == set(STATUSES)
-    assert leaves(json.loads(SAMPLE.read_text())) <= leaves(asdict(results))
+    run = read_results(SAMPLE)
+    assert {found.status for found in run.cases} == set(STATUSES)
+    assert leaves(json.loads(SAMPLE.read_text())) <= leaves(asdict(run))
 
 
 def test_a_stored_file_makes_every_report(tmp_path):
@@ -71,6 +71,26 @@ def test_later_fields_are_ignored_and_later_formats_refused(tmp_path):
     assert read_results(path) == read_results(SAMPLE)
     path.write_text(json.dumps(sample | {"format": 2}))
     with pytest.raises(ParityError, match="upgrade torch-parity"):
+        read_results(path)
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 3, 2000])
+@pytest.mark.parametrize("layout", [{"separators": (",", ":")}, {"indent": 1}, {"sort_keys": True}])
+def test_every_case_is_read_in_its_order_whatever_the_layout(tmp_path, count, layout):
+    cases = [case(id=f"torch.sin/{n}", notes=['},{"id": 1}'] * (n % 3 == 0)) for n in range(count)]
+    path, run = tmp_path / "many.json", results(*cases)
+    path.write_text(json.dumps(asdict(run), **layout))
+    assert read_results(path) == run
+    write_results(run, path)
+    assert json.loads(path.read_text()) == asdict(run)
+
+
+def test_a_fault_in_a_large_file_is_named_with_its_place(tmp_path):
+    cases = [case(id=f"torch.sin/{n}") for n in range(2000)]
+    path, stored = tmp_path / "many.json", asdict(results(*cases))
+    stored["cases"][1234]["status"] = "fine"
+    path.write_text(json.dumps(stored))
+    with pytest.raises(ParityError, match=r"not a results file: cases\.1234\.status"):
         read_results(path)
 
 

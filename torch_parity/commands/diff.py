@@ -8,7 +8,7 @@ from torch_parity.reports.changes_text import describe_changes
 from torch_parity.results.changes import compare_runs
 from torch_parity.results.gate import passes_with
 from torch_parity.results.storage import read_results
-from torch_parity.support.memory import without_collecting_garbage
+from torch_parity.support.garbage import without_collecting_garbage
 
 
 @click.command()

@@ -8,7 +8,7 @@ from torch_parity.reports.verdict import judge_run
 from torch_parity.results.merge import merge_shards
 from torch_parity.results.storage import read_results, write_results
 from torch_parity.support.files import refuse_to_overwrite
-from torch_parity.support.memory import without_collecting_garbage
+from torch_parity.support.garbage import without_collecting_garbage
 from torch_parity.support.text import count
 
 

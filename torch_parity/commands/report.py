@@ -9,7 +9,7 @@ from torch_parity.reports.markdown import render_markdown
 from torch_parity.reports.verdict import judge_run
 from torch_parity.results.storage import read_results
 from torch_parity.support.files import refuse_to_overwrite, write_atomically
-from torch_parity.support.memory import without_collecting_garbage
+from torch_parity.support.garbage import without_collecting_garbage
 
 DEFAULT_PAGE = Path("parity-report.html")
 

@@ -6,6 +6,7 @@ import hashlib
 from pathlib import Path
 
 import jinja2
+from pydantic_core import to_json
 
 from torch_parity.reports.page_data import case_data, overview_data
 from torch_parity.reports.patch import patch_lines
@@ -13,7 +14,6 @@ from torch_parity.reports.verdict import Verdict
 from torch_parity.reports.wording import conclusion, versions
 from torch_parity.results.case_result import ASPECTS
 from torch_parity.results.harm import HARMS
-from torch_parity.results.storage import to_json
 from torch_parity.support.text import count
 
 ASSETS = Path(__file__).parent / "page"
@@ -35,7 +35,7 @@ def render_html(verdict: Verdict) -> str:
         lstrip_blocks=True,
     )
     results, changes = verdict.results, verdict.changes
-    cases = gzip.compress(to_json(case_data(verdict)), compresslevel=6, mtime=0)
+    cases = gzip.compress(case_data(verdict), compresslevel=6, mtime=0)
     return environment.get_template("page.html.j2").render(
         verdict=verdict,
         versions=versions(results),

@@ -6,9 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, fields, replace
 from operator import attrgetter
-from typing import Any
 
-import msgspec
+from pydantic_core import to_json
 
 from torch_parity.reports.api_text import option_cells, safety
 from torch_parity.reports.derived_inputs import error_text
@@ -20,7 +19,7 @@ from torch_parity.results.changes import Change, ChangeGroup, Changes, standing
 from torch_parity.results.findings import Finding, label, unrecorded
 from torch_parity.results.harm import HARMS, by_harm
 from torch_parity.results.model import ApiSupport, Cause, Results
-from torch_parity.results.storage import to_json
+from torch_parity.results.storage import adapter
 from torch_parity.results.symptoms import earliest_first, symptom
 
 Json = dict[str, object]
@@ -53,8 +52,8 @@ def overview_data(verdict: Verdict) -> Json:
     }
 
 
-def case_data(verdict: Verdict) -> Json:
-    """Returns, for each API and case, an index into `details` for each run, or null.
+def case_data(verdict: Verdict) -> bytes:
+    """Returns as JSON, for each API and case, an index into `details` for each run, or null.
 
     Most cases look alike apart from their ids, so sharing details keeps the page small.
     """
@@ -66,10 +65,8 @@ def case_data(verdict: Verdict) -> Json:
         for case, detail in _details(run, gate):
             indices = cases[case.api].setdefault(case.id.within_api, [None] * len(runs))
             indices[position] = details.setdefault(detail, len(details))
-    return {
-        "cases": [[api, [*named], [*named.values()]] for api, named in cases.items()],
-        "details": list(map(msgspec.Raw, details)),
-    }
+    listed = [[api, [*named], [*named.values()]] for api, named in cases.items()]
+    return b'{"cases":%b,"details":[%b]}' % (to_json(listed), b",".join(details))
 
 
 def _details(run: Results, gate: Changes | None) -> Iterator[tuple[CaseResult, bytes]]:
@@ -202,10 +199,6 @@ def _filled(values: Mapping[str, object]) -> Json:
     return {name: value for name, value in values.items() if value}
 
 
-def _without_nones(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
-
-
 def _first_of_each_cause(findings: list[Finding], failing: list[Finding]) -> list[Finding]:
     """An optimizer that is wrong once is wrong in every later step, which fills a page."""
     counts: Counter[tuple[str | None, bool]] = Counter()
@@ -219,13 +212,7 @@ def _first_of_each_cause(findings: list[Finding], failing: list[Finding]) -> lis
 
 def _finding(finding: Finding, fails: bool) -> Json:
     unused = {"outcomes", "where", "what", "kind", "side", "lacks", "option", "other_side"}
-    values = {
-        name: value
-        for name, value in _without_nones(msgspec.to_builtins(finding)).items()
-        if name not in unused
-    }
-    if "worst" in values:
-        values["worst"] = _without_nones(values["worst"])
+    values = adapter(Finding).dump_python(finding, exclude_none=True, exclude=unused)
     if "planes" in values:
         del values["picture"]
     if "preview" in values.get("worst", ()):

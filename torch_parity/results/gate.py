@@ -17,7 +17,7 @@ def passes(results: Results) -> bool:
 
 
 def passes_with(changes: Changes) -> bool:
-    """Whether a run passes against a baseline: it is complete, ran a case, and nothing regressed."""
+    """Whether a run passes against a baseline: it is complete, ran a case, and is no worse."""
     return not (obstacle(changes.new) or changes.regressions)
 
 

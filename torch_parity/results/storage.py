@@ -1,37 +1,59 @@
 """Results as JSON: the results file, and any part of it that one process sends to another."""
 
-from collections.abc import Iterator
-from dataclasses import fields
+import functools
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
-import msgspec
+from pydantic import TypeAdapter, ValidationError
 
-from torch_parity.results.case_result import CaseResult, Status
-from torch_parity.results.ids import CaseId
+from torch_parity.results.case_result import CaseResult
 from torch_parity.results.model import FORMAT, Results
 from torch_parity.support.errors import ParityError
 from torch_parity.support.files import write_atomically
-from torch_parity.support.memory import without_collecting_garbage
+from torch_parity.support.garbage import without_collecting_garbage
 
 Record = TypeVar("Record")
 
-_SHARED = [each.name for each in fields(CaseResult) if each.type not in (CaseId, Status, bool)]
+# Only a case begins with an id, and no JSON string has a bare quote.
+_BETWEEN_CASES = re.compile(rb'\}(,)\s*\{\s*"id":')
+_PART_BYTES = 2**16
+_PART_CASES = 1000
+# What neighbours mostly have in common, if only an empty list.
+_SHARED = (
+    "known", "compared", "differences", "incidents", "source", "fingerprints", "notes", "layers",
+    "inputs", "warnings", "features",
+)  # fmt: skip
+
+
+adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
+"""Returns what reads and writes one type."""
 
 
 def to_json(record: object) -> bytes:
-    """Writes plain values, and the dataclasses of results with all their fields."""
-    return msgspec.json.encode(record, enc_hook=_plain)
+    """Writes one of the dataclasses of results, with all its fields."""
+    return adapter(type(record)).dump_json(record)
 
 
 def from_json(text: bytes | str, kind: type[Record]) -> Record:
     """Reads what `to_json` wrote."""
-    return msgspec.json.decode(text, type=kind, dec_hook=_case_id)
+    return cast(Record, adapter(kind).validate_json(text))
 
 
 def write_results(results: Results, path: Path) -> None:
     """Writes the results file in one step."""
-    write_atomically(path, to_json(results), b"\n")
+    write_atomically(path, _written_in_parts(results))
+
+
+def _written_in_parts(results: Results) -> Iterator[bytes]:
+    yield to_json(replace(results, cases=[])).removesuffix(b"]}")  # The cases come last.
+    for start in range(0, len(results.cases), _PART_CASES):
+        listed = adapter(list[CaseResult]).dump_json(results.cases[start : start + _PART_CASES])
+        yield b"," * bool(start) + listed[1:-1]
+    yield b"]}\n"
 
 
 def read_results(path: Path) -> Results:
@@ -40,44 +62,45 @@ def read_results(path: Path) -> Results:
     The cases share their equal parts to save memory, so do not change one in place.
     """
     try:
-        parts = from_json(path.read_bytes(), dict[str, msgspec.Raw])
-        stored_format = from_json(bytes(parts.get("format", b"1")), int)
-        if stored_format != FORMAT:
-            raise ParityError(f"{path} has format {stored_format}; upgrade torch-parity to read it")
-        results = from_json(to_json(parts | {"cases": []} if "cases" in parts else parts), Results)
         with without_collecting_garbage():
-            results.cases = list(_cases(parts["cases"]))
+            results = _read_in_parts(path.read_bytes())
     except OSError as error:
         raise ParityError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise ParityError(f"{path} is not a results file: {error}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        detail = f"{place}: {first['msg']}" if place else first["msg"]
+        raise ParityError(f"{path} is not a results file: {detail}") from None
+    if results.format != FORMAT:
+        raise ParityError(f"{path} has format {results.format}; upgrade torch-parity to read it")
     return results
 
 
-def _cases(listed: msgspec.Raw) -> Iterator[CaseResult]:
-    decoder, previous = msgspec.json.Decoder(CaseResult, dec_hook=_case_id), None
-    for index, text in enumerate(msgspec.json.decode(listed, type=list[msgspec.Raw])):
-        try:
-            case = decoder.decode(text)
-        except msgspec.ValidationError as error:
-            raise ValueError(f"cases[{index}]: {error}") from None
-        if previous:
-            for name in _SHARED:
-                if (earlier := getattr(previous, name)) == getattr(case, name):
-                    setattr(case, name, earlier)
-        yield (previous := case)
+def _read_in_parts(text: bytes) -> Results:
+    """Reading all cases at once would take ten times the file's size in memory."""
+    commas = list(_commas_between_cases(text)) or [0]
+    try:
+        results = from_json(text[: commas[0]] + text[commas[-1] :], Results)
+        middle: list[CaseResult] = []
+        for start, end in pairwise(commas):
+            middle += _sharing(from_json(b"[%b]" % text[start + 1 : end], list[CaseResult]))
+    except ValidationError:
+        return from_json(text, Results)  # Its error has the place in the whole file.
+    results.cases[1:1] = middle
+    return results
 
 
-def _case_id(_kind: type, text: object) -> CaseId:
-    if not isinstance(text, str):
-        raise TypeError("Expected `str`")
-    return CaseId(text)
+def _commas_between_cases(text: bytes) -> Iterator[int]:
+    """Yields the one after the first case, and then one about every `_PART_BYTES`."""
+    position = 0
+    while found := _BETWEEN_CASES.search(text, position):
+        yield found.start(1)
+        position = found.end() + _PART_BYTES
 
 
-def _plain(value: object) -> object:
-    """msgspec refuses subclasses, such as `CaseId` and NumPy's float64."""
-    if isinstance(value, str):
-        return str.__str__(value)
-    if isinstance(value, float):
-        return float(value)
-    raise TypeError(f"results cannot hold a {type(value).__name__}")
+def _sharing(cases: list[CaseResult]) -> list[CaseResult]:
+    for previous, case in pairwise(cases):
+        for name in _SHARED:
+            if (earlier := getattr(previous, name)) == getattr(case, name):
+                setattr(case, name, earlier)
+    return cases

@@ -89,10 +89,11 @@ def load_library(paths: Iterable[Path], faults: FaultList | None = None) -> Libr
 
 
 def _load_file(file: Path) -> Library:
-    shown_as = files.shown_path(file.resolve())
+    resolved = file.resolve()
+    shown_as = files.shown_path(resolved)
     content = read_bytes(file, shown_as)
     parse = functools.partial(parse_library, content, file)
-    key = (pydantic.VERSION.encode(), os.fsencode(shown_as), content)
+    key = (pydantic.VERSION.encode(), os.fsencode(shown_as), bytes(resolved), content)
     return memoised(key, parse) if is_bundled(file) else parse()
 
 

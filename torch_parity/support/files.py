@@ -35,20 +35,21 @@ def path_from(folder: Path, written: str) -> Path:
     return (folder / os.path.expanduser(written)).resolve()  # noqa: PTH111
 
 
-def write_atomically(path: Path, *content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes | Iterable[bytes]) -> None:
     """Readers see the old content or the new, never a part."""
-    data = [part.encode() if isinstance(part, str) else part for part in content]
+    data = content.encode() if isinstance(content, str) else content
+    parts = [data] if isinstance(data, bytes) else data
     try:
         if is_stream(path):
             with path.open("ab") as stream:
-                stream.writelines(data)
+                stream.writelines(parts)
             return
         target = Path(os.path.realpath(path))  # a link is written through, not replaced
         target.parent.mkdir(parents=True, exist_ok=True)
         partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
         try:
             with partial.open("wb") as file:
-                file.writelines(data)
+                file.writelines(parts)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

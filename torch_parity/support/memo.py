@@ -14,7 +14,7 @@ from typing import TypeVar, cast
 from torch_parity.support import cache, files
 from torch_parity.support.errors import ParityError
 from torch_parity.support.files import cache_folder, write_atomically
-from torch_parity.support.memory import without_collecting_garbage
+from torch_parity.support.garbage import without_collecting_garbage
 
 T = TypeVar("T")
 
@@ -71,7 +71,7 @@ def memoised(key: Iterable[bytes], make: Callable[[], T]) -> T:
     made = make()
     pickled = pickle.dumps(made)
     with suppress(ParityError):
-        write_atomically(path, _seal(name, pickled), pickled)
+        write_atomically(path, _seal(name, pickled) + pickled)
     _prune_once()
     return made
 

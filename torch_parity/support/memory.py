@@ -44,25 +44,6 @@ def within_share() -> Iterator[None]:
         resource.setrlimit(resource.RLIMIT_DATA, before)
 
 
-def collect_garbage_seldom() -> None:
-    """Tunes the collector for a process that has loaded its data and makes few cycles."""
-    gc.freeze()
-    gc.set_threshold(50_000)
-    gc.enable()
-
-
-@contextmanager
-def without_collecting_garbage() -> Iterator[None]:
-    """For a block that makes many lasting objects, which each collection would walk in vain."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()
-
-
 def give_back() -> None:
     """Returns freed memory to the system. glibc would keep it for this process."""
     gc.collect()

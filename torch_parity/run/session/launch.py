@@ -15,7 +15,7 @@ from torch_parity.run.session.console import Console
 from torch_parity.run.session.emitted_run import EmittedRun, files_hiding_modules
 from torch_parity.run.settings import Settings
 from torch_parity.support import files
-from torch_parity.support.memory import collect_garbage_seldom
+from torch_parity.support.garbage import collect_garbage_seldom
 from torch_parity.support.text import show_progress
 
 

@@ -14,7 +14,7 @@ from torch_parity.run.session.fixture import Checks, Remote
 from torch_parity.run.session.remote import RemoteBundle
 from torch_parity.run.settings import Settings
 from torch_parity.run.suite import Suite
-from torch_parity.support.memory import collect_garbage_seldom
+from torch_parity.support.garbage import collect_garbage_seldom
 from torch_parity.support.processes import die_with_parent
 
 

@@ -1,0 +1,24 @@
+"""Keeps Python's garbage collector from walking lasting objects again and again."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+def collect_garbage_seldom() -> None:
+    """Tunes the collector for a process that has loaded its data and makes few cycles."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+    gc.enable()
+
+
+@contextmanager
+def without_collecting_garbage() -> Iterator[None]:
+    """For a block that makes many lasting objects, which each collection would walk in vain."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
