@@ -55,7 +55,7 @@ known:
 def results(*problems, cases=(), python="2.14.1+cpu", cpp="2.14.1"):
     environment = Environment(python_torch=python, libtorch=cpp)
     return Results(
-        complete=True, passed=False, environment=environment, cases=cases, problems=problems
+        complete=True, passed=False, environment=environment, cases=[*cases], problems=[*problems]
     )
 
 

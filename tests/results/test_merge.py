@@ -6,7 +6,7 @@ from torch_parity.results.storage import read_results
 
 
 def shard(index, *cases, count=3, selectors=(), **fields):
-    selection = Selection(shard=Shard(index=index, count=count), selectors=selectors)
+    selection = Selection(shard=Shard(index=index, count=count), selectors=list(selectors))
     return results(*cases or [case(id=f"torch.f{index}/a")], selection=selection, **fields)
 
 
