@@ -30,3 +30,6 @@ operators:
 user-snippets:
   includes: [<torch/torch.h>, <fstream>, '"indexing.h"', '"options.h"', '"packed.h"']
   namespaces: [torch]
+user-stable-snippets:
+  includes: [<torch/types.h>, '"adapter.h"', '"stable.h"']
+  namespaces: []
