@@ -175,7 +175,7 @@ def make_test(bench: Bench) -> Iterator[Row]:
     clone = bench.folder / "clone"
     measure(["git", "clone", "--quiet", files.ROOT, clone], bench.folder, {})
     environment = {"TORCH_PARITY_CACHE": str(bench.folder / "clone-cache")}
-    run = bench.beside_y(lambda: measure(["make", "test"], clone, environment))
+    run = bench.beside_y(lambda: measure(["make", "test"], clone, environment, is_watched=False))
     what, speed = "`make test` with an empty cache, wall time", f" (Y is {run.y:.1f} s)"
     yield at_most(what, run.cost.wall / 60, 15, " minutes", speed)
 

@@ -27,9 +27,17 @@ class Cost:
 
 
 def measure(
-    command: Sequence[object], folder: Path, environment: Mapping[str, str], expected: int = 0
+    command: Sequence[object],
+    folder: Path,
+    environment: Mapping[str, str],
+    expected: int = 0,
+    is_watched: bool = True,
 ) -> Cost:
-    """Exits unless the command has the `expected` status: a run that stopped early looks fast."""
+    """Exits unless the command has the `expected` status: a run that stopped early looks fast.
+
+    Watching its processes takes part of a core. A command that needs every core is not watched, and
+    then only its wall time is sound.
+    """
     with tempfile.TemporaryFile("w+") as log:
         started = time.perf_counter()
         process = psutil.Popen(
@@ -41,6 +49,8 @@ def measure(
         )
         ended, sums, seconds = threading.Event(), [0], dict[int, float]()
         watcher = threading.Thread(target=_watch, args=(process, ended, sums, seconds))
+        if not is_watched:
+            ended.set()
         watcher.start()
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - started

@@ -55,7 +55,13 @@ class Bench:
 
     def python(self, *arguments: object, cache: str = "cache", status: int = 0) -> Cost:
         environment = {"TORCH_PARITY_CACHE": str(self.folder / cache)}
-        return measure([sys.executable, *arguments], self.folder, environment, status)
+        return measure(
+            [sys.executable, *arguments],
+            self.folder,
+            environment,
+            status,
+            is_watched="-n" not in arguments,
+        )
 
     def command(self, *arguments: object, cache: str = "cache", status: int = 0) -> Cost:
         words = ("-m", "torch_parity", *arguments, "--libtorch", self.libtorch)
