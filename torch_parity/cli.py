@@ -18,6 +18,7 @@ import click
 
 from torch_parity import __version__
 from torch_parity.support.errors import ParityError
+from torch_parity.support.garbage import without_collecting_garbage
 
 
 class _Commands(click.Group):
@@ -28,7 +29,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        module = importlib.import_module(f"torch_parity.commands.{cmd_name}")
+        with without_collecting_garbage():
+            module = importlib.import_module(f"torch_parity.commands.{cmd_name}")
         return cast(click.Command, module.command)
 
 

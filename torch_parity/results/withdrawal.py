@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -32,8 +32,17 @@ def withdraw_pass(results_file: Path | None, baseline: Path | None = None) -> No
     with suppress(OSError, ParityError):  # The run's own writing reports what is wrong.
         content = b"" if is_stream(results_file) else results_file.read_bytes()
         if all(key in content for key in (b'"complete"', b'"environment"', b'"cases"')):
-            withdrawn = content
-            for key in [b"passed"] if is_baseline else [b"passed", b"complete"]:
-                withdrawn = re.sub(rb'("%b"\s*:\s*)true' % key, rb"\1false", withdrawn, count=1)
-            if withdrawn != content and content.lstrip().startswith(b"{"):
-                write_atomically(results_file, withdrawn)
+            keys = [b"passed"] if is_baseline else [b"passed", b"complete"]
+            found = (re.search(rb'"%b"\s*:\s*(true)' % key, content) for key in keys)
+            spans = sorted(match.span(1) for match in found if match)
+            if spans and re.match(rb"\s*\{", content):
+                write_atomically(results_file, _with_false_at(spans, content))
+
+
+def _with_false_at(spans: list[tuple[int, int]], content: bytes) -> Iterator[bytes]:
+    """In parts, since the file may be large."""
+    position = 0
+    for start, end in spans:
+        yield content[position:start] + b"false"
+        position = end
+    yield content[position:]
