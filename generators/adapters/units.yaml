@@ -18,6 +18,7 @@ functionals:
 layers:
   includes: ['"layers.h"']
   namespaces: [torch, torch::nn]
+# It cannot share a file: in 2.9, its headers put another `Tensor` into the global namespace.
 stable:
   includes: [<torch/types.h>, '"adapter.h"', '"stable.h"']
   namespaces: []
@@ -30,6 +31,3 @@ operators:
 user-snippets:
   includes: [<torch/torch.h>, <fstream>, '"indexing.h"', '"options.h"', '"packed.h"']
   namespaces: [torch]
-user-stable-snippets:
-  includes: [<torch/types.h>, '"adapter.h"', '"stable.h"']
-  namespaces: []

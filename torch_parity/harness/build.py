@@ -19,7 +19,7 @@ import ninja
 from torch_parity.harness.adapters import adapter_at
 from torch_parity.harness.target import RUNTIME, SCRATCH_PREFIX, BuildTarget, builds_folder
 from torch_parity.harness.toolchain import Toolchain
-from torch_parity.harness.units import JOINED_UNITS, Unit, joined_units, runtime_source, unit_table
+from torch_parity.harness.units import JOINED_UNITS, Unit, runtime_source, unit_table
 from torch_parity.support import cache
 from torch_parity.support.errors import ParityError
 from torch_parity.support.machine import available_memory, usable_cpus
@@ -79,10 +79,9 @@ def _unit_targets(
         return BuildTarget(unit.name, unit.source, toolchain)
 
     slowest_first = [name for name in unit_table() if name in names]
-    parts = joined_units(toolchain.libtorch)
-    if not names.isdisjoint(parts):
-        joined = target_of(*parts)
-        others = [name for name in slowest_first if name not in parts]
+    if not names.isdisjoint(JOINED_UNITS):
+        joined = target_of(*JOINED_UNITS)
+        others = [name for name in slowest_first if name not in JOINED_UNITS]
         if joined.is_current():
             return [joined], list(map(target_of, others))
         apart = (target_of(name) for name in JOINED_UNITS)

@@ -9,9 +9,7 @@ from dataclasses import dataclass
 import yaml
 
 from torch_parity.frontends.catalog import Catalog
-from torch_parity.frontends.libtorch import Libtorch
 from torch_parity.frontends.signature import OptionsStruct
-from torch_parity.frontends.stable_headers import STABLE_UNIT, stable_headers
 from torch_parity.harness.adapters import Adapter, signature_adapter
 from torch_parity.support import files
 from torch_parity.support.memo import memoised
@@ -19,11 +17,6 @@ from torch_parity.support.templates import render
 
 JOINED_UNITS = ("modules", "functionals", "tensor")
 """The headers of the first include the others', so one file of all three parses them only once."""
-
-
-def joined_units(libtorch: Libtorch) -> tuple[str, ...]:
-    """Returns `JOINED_UNITS`, with the stable ABI's few adapters if this libtorch has it."""
-    return (*JOINED_UNITS, STABLE_UNIT) if stable_headers(libtorch) else JOINED_UNITS
 
 
 @dataclass(frozen=True)

@@ -29,8 +29,6 @@ from torch_parity.spec.keys import Domains
 from torch_parity.spec.model import Traits, WrittenCase
 from torch_parity.support.errors import ParityError
 
-_USER_STABLE_UNIT = "user-stable-snippets"
-
 
 class SnippetKind(Kind):
     """The kind of every case that has `python` and `cpp`, whatever its API."""
@@ -60,7 +58,7 @@ class SnippetKind(Kind):
     def units(self, written: WrittenCase, catalog: Catalog) -> Iterable[str]:
         """A bundled snippet stands beside its API's adapters, so that one API needs one unit."""
         if written.model.frontend == "stable":
-            return [STABLE_UNIT if written.spec.is_bundled else _USER_STABLE_UNIT]
+            return [STABLE_UNIT]
         if not written.spec.is_bundled:
             return [USER_UNIT]
         api = catalog.api(written.api)
