@@ -53,7 +53,7 @@ def _blankness(value: Snapshot) -> str | None:
             numbers = np.array(complex(number))
         case _:
             return None
-    if abs(numbers.item(0).real) > 0:  # Most values show at once that they are not blank.
+    if (first := numbers.item(0)) and first == first:  # Mostly neither 0 nor NaN, and quick.
         return None
     is_nan = numbers != numbers
     return None if ((numbers != 0) & ~is_nan).any() else "NaN" if is_nan.any() else "0"
