@@ -72,8 +72,9 @@ class KnownList:
     def _by_api(
         self, is_wanted: Callable[[Divergence], object]
     ) -> Callable[[str], list[Divergence]]:
-        wanted = [e for e in self.entries.values() if isinstance(e, Divergence) and is_wanted(e)]
-        return functools.cache(lambda api: [entry for entry in wanted if entry.names(api)])
+        return functools.cache(
+            lambda api: [e for e in self.for_api(api) if isinstance(e, Divergence) and is_wanted(e)]
+        )
 
     def mark(self, case: Case, result: CaseResult) -> None:
         """Names the entry that covers each finding, and describes a call that is no match."""
@@ -141,11 +142,9 @@ class KnownList:
         covering: list[list[Entry]] = [[] for _ in findings]
         for entry in self.for_api(case.api):
             try:
-                covered = [n for n, found in enumerate(findings) if _covers(entry, found, is_met)]
-                condition = entry.when if isinstance(entry, Divergence) else None
-                if covered and (not condition or is_met(condition)):
-                    for position in covered:
-                        covering[position].append(entry)
+                for found, entries in zip(findings, covering, strict=True):
+                    if _covers(entry, found, is_met):
+                        entries.append(entry)
             except TooCostly as error:
                 message = f"a `when` of {entry.id} cannot judge {case.id}: {error}"
                 raise ParityError(message, self.places[entry.id]) from None
@@ -214,7 +213,7 @@ def _covers(entry: Entry, finding: Difference | Incident, is_met: Callable[[str]
         return isinstance(finding, Incident) and entry.covers_absence(finding.lacks, finding.option)
     assert isinstance(entry, Divergence)
     return any(
-        _shows(symptom, finding) and (symptom.when is None or is_met(symptom.when))
+        _shows(symptom, finding) and all(map(is_met, filter(None, (entry.when, symptom.when))))
         for symptom in entry.shows
     )
 
