@@ -166,8 +166,8 @@ def _second_call(
         return None
 
     @functools.cache
-    def within(side: Side) -> Distances:
+    def within_side(side: Side) -> Distances:
         precisions = Pair(again.of(side), first.of(side))
         return compare(other, precisions, usual, is_draft=True).distances
 
-    return Evidence(between_sides.distances, within)
+    return Evidence(between_sides.distances, within_side)

@@ -55,7 +55,7 @@ class Evidence:
     """What the call in the other precision showed."""
 
     between_sides: Distances
-    within: Callable[[Side], Distances]
+    within_side: Callable[[Side], Distances]
     """How far one side's values there are from its first ones. It is measured on demand."""
 
     def has_other_precision(self, place: Place, found: Distance) -> bool:
@@ -67,7 +67,7 @@ class Evidence:
         other = self.between_sides.get(place, _NO_DISTANCE)
         if found.epsilon > epsilon("float64"):
             return not other.is_outside or other.error <= _SHRUNK * found.error
-        own = (self.within(side).get(place, _NO_DISTANCE).error for side in SIDE_NAMES)
+        own = (self.within_side(side).get(place, _NO_DISTANCE).error for side in SIDE_NAMES)
         return found.error <= _SHRUNK * max(other.error, *own) < np.inf
 
     def is_small(self, place: Place, found: Distance, allowance: Allowance) -> bool:
@@ -78,7 +78,7 @@ class Evidence:
         has_cancelled = found.error <= allowance.cancelled_share * found.scale
         if is_usual and (has_cancelled or found.epsilon != epsilon("float32")):
             return True
-        own = self.within("python").get(place)
+        own = self.within_side("python").get(place)
         exact_scale = own.scale if own else found.scale
         is_zero = exact_scale <= _SHRUNK * found.error  # As a bias's gradient before a norm.
         noise = allowance.noise_factor * own.error if own and own.error < np.inf else 0.0

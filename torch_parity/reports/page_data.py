@@ -19,7 +19,7 @@ from torch_parity.results.changes import Change, ChangeGroup, Changes, standing
 from torch_parity.results.findings import Finding, label, unrecorded
 from torch_parity.results.harm import HARMS, by_harm
 from torch_parity.results.model import ApiSupport, Cause, Results
-from torch_parity.results.storage import adapter
+from torch_parity.results.storage import type_adapter
 from torch_parity.results.symptoms import earliest_first, symptom
 
 Json = dict[str, object]
@@ -73,7 +73,7 @@ def _details(run: Results, gate: Changes | None) -> Iterator[tuple[CaseResult, b
     """Yields each case with its detail as JSON, which neighbours that are alike share."""
     regressed, previous, text = gate.regressed_cases if gate else {}, None, b""
     for case in run.cases:
-        content = _ALL_BUT_THE_ID(case), case.id in regressed and case.id
+        content = _ALL_BUT_THE_ID(case), regressed.get(case.id)
         if content != previous:
             detail = _detail(case, gate)
             if case.source and not run.selection.specs:
@@ -212,7 +212,7 @@ def _first_of_each_cause(findings: list[Finding], failing: list[Finding]) -> lis
 
 def _finding(finding: Finding, fails: bool) -> Json:
     unused = {"outcomes", "where", "what", "kind", "side", "lacks", "option", "other_side"}
-    values = adapter(Finding).dump_python(finding, exclude_none=True, exclude=unused)
+    values = type_adapter(Finding).dump_python(finding, exclude_none=True, exclude=unused)
     if "planes" in values:
         del values["picture"]
     if "preview" in values.get("worst", ()):

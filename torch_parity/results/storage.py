@@ -29,18 +29,18 @@ _SHARED = (
 )  # fmt: skip
 
 
-adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
+type_adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
 """Returns what reads and writes one type."""
 
 
 def to_json(record: object) -> bytes:
     """Writes one of the dataclasses of results, with all its fields."""
-    return adapter(type(record)).dump_json(record)
+    return type_adapter(type(record)).dump_json(record)
 
 
 def from_json(text: bytes | str, kind: type[Record]) -> Record:
     """Reads what `to_json` wrote."""
-    return cast(Record, adapter(kind).validate_json(text))
+    return cast(Record, type_adapter(kind).validate_json(text))
 
 
 def write_results(results: Results, path: Path) -> None:
@@ -51,7 +51,9 @@ def write_results(results: Results, path: Path) -> None:
 def _written_in_parts(results: Results) -> Iterator[bytes]:
     yield to_json(replace(results, cases=[])).removesuffix(b"]}")  # The cases come last.
     for start in range(0, len(results.cases), _PART_CASES):
-        listed = adapter(list[CaseResult]).dump_json(results.cases[start : start + _PART_CASES])
+        listed = type_adapter(list[CaseResult]).dump_json(
+            results.cases[start : start + _PART_CASES]
+        )
         yield b"," * bool(start) + listed[1:-1]
     yield b"]}\n"
 
@@ -77,7 +79,7 @@ def read_results(path: Path) -> Results:
 
 
 def _read_in_parts(text: bytes) -> Results:
-    """Reading all cases at once would take ten times the file's size in memory."""
+    """Reading all cases at once would take several times the file's size in memory."""
     commas = list(_commas_between_cases(text)) or [0]
     try:
         results = from_json(text[: commas[0]] + text[commas[-1] :], Results)
