@@ -14,7 +14,7 @@ from torch_parity.results import case_result
 from torch_parity.results import model as results_model
 from torch_parity.results.case_result import STATUSES
 from torch_parity.results.model import Results
-from torch_parity.results.storage import read_results, write_results
+from torch_parity.results.storage import read_results, read_runs, write_results
 from torch_parity.support.errors import ParityError
 
 DOCS = TESTS.parent / "docs"
@@ -83,6 +83,19 @@ def test_every_case_is_read_in_its_order_whatever_the_layout(tmp_path, count, la
     assert read_results(path) == run
     write_results(run, path)
     assert json.loads(path.read_text()) == asdict(run)
+
+
+def test_runs_that_are_read_together_share_only_what_is_the_same(tmp_path):
+    ids = [f"torch.sin/{n // 4}" + f"[v{n}]" * bool(n % 4) for n in range(40)]
+    runs = [results(*(case(id=name) for name in ids)) for _ in range(3)]
+    runs[1].cases[17].largest_error = 0.5
+    del runs[2].cases[20]
+    paths = [tmp_path / f"{n}.json" for n in range(3)]
+    for run, path in zip(runs, paths, strict=True):
+        write_results(run, path)
+    read = read_runs(paths)
+    assert read == runs
+    assert read[0].cases[30] is read[1].cases[30] is read[2].cases[29]
 
 
 def test_a_fault_in_a_large_file_is_named_with_its_place(tmp_path):

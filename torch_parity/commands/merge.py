@@ -22,7 +22,7 @@ from torch_parity.support.text import count
     type=_options.PATH,
     help="Where to write the merged results.",
 )
-@without_collecting_garbage()
+@without_collecting_garbage(for_good=True)
 def command(shards: tuple[Path, ...], output: Path) -> None:
     """Join the results of `run --shard I/N` into one file.
 

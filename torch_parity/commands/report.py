@@ -7,7 +7,7 @@ from torch_parity.reports.html import render_html
 from torch_parity.reports.junit import render_junit
 from torch_parity.reports.markdown import render_markdown
 from torch_parity.reports.verdict import judge_run
-from torch_parity.results.storage import read_results
+from torch_parity.results.storage import read_runs
 from torch_parity.support.files import refuse_to_overwrite, write_atomically
 from torch_parity.support.garbage import without_collecting_garbage
 
@@ -22,7 +22,7 @@ DEFAULT_PAGE = Path("parity-report.html")
 @_options.path("--markdown", help="Write a pull request's comment.")
 @_options.path("--junit", help="Write JUnit XML.")
 @_options.baseline
-@without_collecting_garbage()
+@without_collecting_garbage(for_good=True)
 def command(
     files: tuple[Path, ...],
     html: Path | None,
@@ -41,8 +41,9 @@ def command(
     wanted = [(path, render) for path, render in formats if path]
     refuse_to_overwrite([*files, baseline], [html, markdown, junit], replacing=None)
 
-    *earlier, last = map(read_results, files)
-    verdict = judge_run(last, read_results(baseline) if baseline else None, earlier)
+    runs = read_runs([*files, baseline] if baseline else files)
+    *earlier, last = runs[: len(files)]
+    verdict = judge_run(last, runs[-1] if baseline else None, earlier)
     for path, render in wanted:
         write_atomically(path, render(verdict))
         click.echo(f"Wrote {path}", err=True)

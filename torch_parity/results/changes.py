@@ -235,7 +235,8 @@ def _classify(old: CaseResult, new: CaseResult) -> tuple[ChangeKind, str] | None
     if new.status == "error":
         return ChangeKind.ERROR if old.status == "error" else ChangeKind.NEW_FAILURE, cause_of(new)
 
-    if old == new and not (new.reason and new.findings):  # Most cases, and quick to tell.
+    # Most cases, and quick to tell.
+    if (old is new or old == new) and not (new.reason and new.findings):
         return None
 
     unseen = [finding for finding in unrecorded(new) if not shows(old, finding)]

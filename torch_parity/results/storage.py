@@ -1,8 +1,9 @@
 """Results as JSON: the results file, and any part of it that one process sends to another."""
 
 import functools
+import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -20,7 +21,8 @@ Record = TypeVar("Record")
 
 # Only a case begins with an id, and no JSON string has a bare quote.
 _BETWEEN_CASES = re.compile(rb'\}(,)\s*\{\s*"id":')
-_PART_BYTES = 2**16
+# A part that is read holds one case and its variants, so two runs have mostly the same parts.
+_BETWEEN_PARTS = re.compile(_BETWEEN_CASES.pattern + rb'\s*"[^"\[]*+"')
 _PART_CASES = 1000
 # What neighbours mostly have in common, if only an empty list.
 _SHARED = (
@@ -61,11 +63,21 @@ def _written_in_parts(results: Results) -> Iterator[bytes]:
 def read_results(path: Path) -> Results:
     """Reads a results file, and raises a clear error for any other file.
 
-    The cases share their equal parts to save memory, so do not change one in place.
+    The cases share their equal fields to save memory, so do not change one in place.
     """
+    return _read(path, {})
+
+
+def read_runs(paths: Iterable[Path]) -> list[Results]:
+    """Reads several results files. Cases that they have in common are read once, and shared."""
+    parts: dict[bytes, list[CaseResult]] = {}
+    return [_read(path, parts) for path in paths]
+
+
+def _read(path: Path, parts: dict[bytes, list[CaseResult]]) -> Results:
     try:
         with without_collecting_garbage():
-            results = _read_in_parts(path.read_bytes())
+            results = _read_in_parts(path.read_bytes(), parts)
     except OSError as error:
         raise ParityError(f"cannot read {path}: {error.strerror}") from None
     except ValidationError as error:
@@ -78,31 +90,31 @@ def read_results(path: Path) -> Results:
     return results
 
 
-def _read_in_parts(text: bytes) -> Results:
-    """Reading all cases at once would take several times the file's size in memory."""
-    commas = list(_commas_between_cases(text)) or [0]
+def _read_in_parts(text: bytes, parts: dict[bytes, list[CaseResult]]) -> Results:
+    """Reading all cases at once would take several times the file's size in memory.
+
+    `parts` has those that were read before, by the digest of their text.
+    """
+    first = _BETWEEN_CASES.search(text)
+    further = _BETWEEN_PARTS.finditer(text, first.end()) if first else ()
+    commas = [first.start(1) if first else 0, *(found.start(1) for found in further)]
     try:
         results = from_json(text[: commas[0]] + text[commas[-1] :], Results)
         middle: list[CaseResult] = []
         for start, end in pairwise(commas):
-            middle += _sharing(from_json(b"[%b]" % text[start + 1 : end], list[CaseResult]))
+            listed = b"[%b]" % text[start + 1 : end]
+            if (digest := hashlib.sha256(listed).digest()) not in parts:
+                parts[digest] = from_json(listed, list[CaseResult])
+                _share_fields([*middle[-1:], *parts[digest]])
+            middle += parts[digest]
     except ValidationError:
         return from_json(text, Results)  # Its error has the place in the whole file.
     results.cases[1:1] = middle
     return results
 
 
-def _commas_between_cases(text: bytes) -> Iterator[int]:
-    """Yields the one after the first case, and then one about every `_PART_BYTES`."""
-    position = 0
-    while found := _BETWEEN_CASES.search(text, position):
-        yield found.start(1)
-        position = found.end() + _PART_BYTES
-
-
-def _sharing(cases: list[CaseResult]) -> list[CaseResult]:
+def _share_fields(cases: list[CaseResult]) -> None:
     for previous, case in pairwise(cases):
         for name in _SHARED:
             if (earlier := getattr(previous, name)) == getattr(case, name):
                 setattr(case, name, earlier)
-    return cases

@@ -13,12 +13,17 @@ def collect_garbage_seldom() -> None:
 
 
 @contextmanager
-def without_collecting_garbage() -> Iterator[None]:
-    """For a block that makes many lasting objects, which each collection would walk in vain."""
+def without_collecting_garbage(*, for_good: bool = False) -> Iterator[None]:
+    """For a block that makes many lasting objects, which each collection would walk in vain.
+
+    `for_good` spares them later collections too. It suits a block after which the program ends.
+    """
     was_collecting = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
         if was_collecting:
+            if for_good:
+                gc.freeze()
             gc.enable()
