@@ -20,7 +20,7 @@ layers:
   namespaces: [torch, torch::nn]
 # It cannot share a file: in 2.9, its headers put another `Tensor` into the global namespace.
 stable:
-  includes: [<torch/types.h>, '"adapter.h"', '"stable.h"']
+  includes: ['"adapter.h"', '"stable.h"']
   namespaces: []
 exported:
   includes: ['"exported.h"']

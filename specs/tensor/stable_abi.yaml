@@ -56,8 +56,9 @@ cases:
       return numbers.as_strided([2, 2], [1, 2], 1).clone()
     cpp: |
       float numbers[] = {1, 2, 3, 4, 5};
-      const auto cpu = to_stable(Device(kCPU)).value;
-      return from_stable(torch::stable::from_blob(numbers, {2, 2}, {1, 2}, cpu, kFloat, 1)).clone();
+      const auto cpu = to_stable(at::Device(at::kCPU)).value;
+      const auto tensor = torch::stable::from_blob(numbers, {2, 2}, {1, 2}, cpu, at::kFloat, 1);
+      return from_stable(tensor).clone();
     expect: {data: [[2, 4], [3, 5]]}
 ---
 api: torch.arange
@@ -67,8 +68,9 @@ cases:
     libtorch: ">=2.10"
     python: |
       return torch.arange(1, 8)
+    includes: [ATen/ops/zeros.h]
     cpp: |
-      const Tensor sums = torch::zeros({7}, kInt64);
+      const at::Tensor sums = at::zeros({7}, at::kLong);
       torch::stable::parallel_for(1, 8, 2, [&](int64_t begin, int64_t end) {
         for (int64_t i = begin; i < end; ++i) sums.data_ptr<int64_t>()[i - 1] += i;
       });

@@ -53,3 +53,18 @@ def test_a_function_without_a_case_fails_the_gate():
 def test_a_snippet_that_says_stable_must_use_it(run_spec):
     with pytest.raises(ParityError, match=r"spec\.yaml:2: the C\+\+ snippet uses neither"):
         run_spec("api: torch.sin\ncases: [{name: a, frontend: stable, python: x, cpp: return 1;}]")
+
+
+@pytest.mark.slow
+def test_a_users_snippet_has_the_tensor_functions(run_spec):
+    spec = """
+    api: torch.zeros_like
+    cases:
+      - name: a
+        frontend: stable
+        python: return torch.ones(2, dtype=torch.int64)
+        cpp: |
+          const torch::Tensor ones = torch::ones({2}, kInt64);
+          return from_stable(to_stable(ones).value);
+    """
+    assert run_spec(spec)["a"].status == "match"

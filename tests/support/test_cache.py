@@ -49,10 +49,12 @@ def test_the_bound_covers_builds_samples_and_memos(tmp_path, monkeypatch):
 def test_making_memos_prunes_them(tmp_path, monkeypatch):
     monkeypatch.setenv("TORCH_PARITY_CACHE", str(tmp_path))
     monkeypatch.setattr(cache, "_MAX_MEMOS", 2)
-    for key in (b"a", b"b", b"c"):
+    counts = []
+    for number in range(400):
         memo._prune_once.cache_clear()  # As in a new process.
-        memo.memoised([key], int)
-    assert len(list((tmp_path / "memos").iterdir())) == 2
+        memo.memoised([bytes(number)], int)
+        counts.append(len(list((tmp_path / "memos").iterdir())))
+    assert min(counts[2:]) == 2
 
 
 def test_clearing_removes_only_what_the_tool_put_there(tmp_path, cli):

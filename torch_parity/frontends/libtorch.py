@@ -5,6 +5,7 @@ import importlib.util
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from torch_parity.support.errors import ParityError
@@ -30,7 +31,7 @@ class Libtorch:
     patched_headers: frozenset[str] = frozenset()
     """Those headers, as an `#include` names them."""
 
-    @property
+    @cached_property
     def frontend(self) -> Path:
         """The include folder of `<torch/torch.h>`."""
         return self.include / FRONTEND

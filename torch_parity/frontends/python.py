@@ -99,10 +99,10 @@ def parameters_of(api: str, member: str = "") -> PythonSignature:
 
 def _public(namespace: str) -> Iterator[tuple[str, object]]:
     owner = resolve(namespace)
-    names = dir(owner) if inspect.isclass(owner) else vars(owner)
-    for name in sorted(names):
+    is_class = inspect.isclass(owner)
+    for name in sorted(dir(owner) if is_class else vars(owner)):
         if not name.startswith("_") or (owner is torch.Tensor and _OPERATORS.fullmatch(name)):
-            yield name, inspect.getattr_static(owner, name)
+            yield name, inspect.getattr_static(owner, name) if is_class else vars(owner)[name]
 
 
 def subclasses(namespace: str, base: type) -> Iterator[str]:

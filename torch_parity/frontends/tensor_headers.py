@@ -5,6 +5,7 @@ arguments are keyword-only or outputs; the declaration gives C++'s types and def
 from the libtorch under test, so this holds for a libtorch without `native_functions.yaml` too.
 """
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -57,7 +58,7 @@ def tensor_signatures(libtorch: Libtorch) -> Iterator[Signature]:
 
 def _operator_headers(libtorch: Libtorch) -> list[Path]:
     folder = libtorch.include / "ATen/ops"
-    names = sorted(path.name for path in folder.iterdir())
+    names = sorted(os.listdir(folder))  # noqa: PTH208 - thousands, and Path is slow to make
     return [folder / n for n in names if n[0] != "_" and not n.endswith(_GENERATED_SUFFIXES)]
 
 

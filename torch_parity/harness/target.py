@@ -144,7 +144,7 @@ def _included(source: str) -> dict[str, str]:
     found: dict[str, str] = {}
     unread = [source]
     while unread:
-        for name in re.findall(r'^#include "([\w.]+)"', unread.pop(), re.M):
+        for name in re.findall(r'\n#include "([\w.]+)"', f"\n{unread.pop()}"):
             if name not in found and (files.CPP_HARNESS / name).is_file():
                 found[name] = (files.CPP_HARNESS / name).read_text("utf-8")
                 unread.append(found[name])

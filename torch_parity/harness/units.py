@@ -36,7 +36,8 @@ class _Section:
 @functools.cache
 def unit_table() -> dict[str, dict[str, list[str]]]:
     """Returns each unit's `includes` and `namespaces`, the slowest to compile first."""
-    return dict(yaml.safe_load((files.GENERATORS / "adapters/units.yaml").read_bytes()))
+    text = (files.GENERATORS / "adapters/units.yaml").read_bytes()
+    return memoised([text], lambda: dict(yaml.safe_load(text)))
 
 
 class Unit:

@@ -67,6 +67,8 @@ class SnippetKind(Kind):
     def adapters(self, written: WrittenCase, catalog: Catalog) -> Iterator[Adapter]:
         (unit,), before = self.units(written, catalog), written.model.before
         includes = written.model.includes
+        if unit == STABLE_UNIT and not written.spec.is_bundled:
+            includes = ["torch/types.h", *includes]  # The bundled ones are quicker without it.
         for code in [written.model.cpp or "", *([before.cpp] if before else [])]:
             values = {"code": code.rstrip(), "includes": includes}
             key, template = code_key(code), "kinds/snippet.j2"

@@ -4,7 +4,7 @@ import functools
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import torch
 
@@ -15,7 +15,6 @@ from torch_parity.harness.preload import Preload
 from torch_parity.harness.protocol import Observation
 from torch_parity.harness.servers import CppServer, PythonServer
 from torch_parity.harness.sides import Sides
-from torch_parity.ports.checker import PortChecker
 from torch_parity.ports.kinds import PORT_UNITS
 from torch_parity.ports.sides import PortSides
 from torch_parity.results.case_result import CaseResult
@@ -31,6 +30,9 @@ from torch_parity.spec.model import WrittenCase
 from torch_parity.spec.port import Port
 from torch_parity.support.errors import ParityError, did_you_mean
 from torch_parity.support.processes import Answer, Job, WorkerPool
+
+if TYPE_CHECKING:
+    from torch_parity.ports.checker import PortChecker
 
 _Sides = TypeVar("_Sides", bound=Sides)
 
@@ -63,7 +65,7 @@ class Execution:
         units = (path for name, path in harness.units.items() if name not in PORT_UNITS.values())
         self.sides = start(Sides, units)
         self.checker = Checker(self.sides, suite.known, suite.is_one_build)
-        self._ports = PortChecker(start_port, built.ports, suite.known)
+        self._start_port, self._port_libraries = start_port, built.ports
         self._written = suite.merged.cases | suite.library.cases
         self._is_gone = functools.cache(self._example_is_gone)
         self._returns: dict[str, bool] = {}
@@ -76,9 +78,19 @@ class Execution:
             suite.known.without_patch = {case.id: case.causes for case in stock if case.findings}
             suite.known.fixed = self._fixed_entries()
 
+    @functools.cached_property
+    def _ports(self) -> "PortChecker":
+        from torch_parity.ports.checker import PortChecker  # Here, since most runs have no port.
+
+        return PortChecker(self._start_port, self._port_libraries, self.suite.known)
+
+    def _close_ports(self) -> None:
+        if self._port_libraries:
+            self._ports.close()
+
     def close(self) -> None:
         """Ends the servers."""
-        self._ports.close()
+        self._close_ports()
         self.sides.close()
         if self._preload:
             self._preload.close()
@@ -100,7 +112,7 @@ class Execution:
         except ParityError:
             raise
         except Exception:
-            self._ports.close()
+            self._close_ports()
             self.sides.restart()
             return case.result("error", f"a fault in torch-parity:\n{traceback.format_exc()}")
 

@@ -73,9 +73,9 @@ def load_library(paths: Iterable[Path], faults: FaultList | None = None) -> Libr
     for path in paths:
         with guard():
             library.files |= {file.resolve(): file for file in spec_files(path)}
-    for file in library.files.values():
+    for resolved, file in library.files.items():
         with guard():
-            part = _load_file(file)
+            part = _load_file(file, resolved)
             library.specs += part.specs
             for case in part.cases.values():
                 with guard():
@@ -88,8 +88,7 @@ def load_library(paths: Iterable[Path], faults: FaultList | None = None) -> Libr
     return library
 
 
-def _load_file(file: Path) -> Library:
-    resolved = file.resolve()
+def _load_file(file: Path, resolved: Path) -> Library:
     shown_as = files.shown_path(resolved)
     content = read_bytes(file, shown_as)
     parse = functools.partial(parse_library, content, file)

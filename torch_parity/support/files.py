@@ -1,5 +1,6 @@
 """Where the bundled folders and the cache are, and how files are written."""
 
+import functools
 import os
 import re
 from collections.abc import Iterable
@@ -26,8 +27,12 @@ Content = Literal["results", "specs", "weights"]
 
 def cache_folder() -> Path:
     """Returns the cache's folder: $TORCH_PARITY_CACHE, or else the user's own."""
-    chosen = os.environ.get("TORCH_PARITY_CACHE") or platformdirs.user_cache_dir("torch-parity")
-    return Path(chosen).expanduser().resolve()
+    return _cache_folder(os.environ.get("TORCH_PARITY_CACHE"))
+
+
+@functools.cache
+def _cache_folder(chosen: str | None) -> Path:
+    return Path(chosen or platformdirs.user_cache_dir("torch-parity")).expanduser().resolve()
 
 
 def path_from(folder: Path, written: str) -> Path:

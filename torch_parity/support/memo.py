@@ -72,7 +72,8 @@ def memoised(key: Iterable[bytes], make: Callable[[], T]) -> T:
     pickled = pickle.dumps(made)
     with suppress(ParityError):
         write_atomically(path, _seal(name, pickled) + pickled)
-    _prune_once()
+    if name.startswith("0"):  # Pruning looks at all of the cache, so one new memo in 16 does it.
+        _prune_once()
     return made
 
 
