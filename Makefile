@@ -7,12 +7,15 @@ CPP := $(wildcard cpp_harness/*.h cpp_harness/*.cpp examples/ports/*/*.h example
 # The tests start Python hundreds of times, and each would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: parity test lint unit gate test-slow bench mutants format docs
+.PHONY: parity test lint build unit gate test-slow bench mutants format docs
 
 parity: $(VENV)/.installed
 	$(BIN)/torch-parity run -n auto
 
-test: lint unit gate
+# The type checks take one core, so they run beside the build.
+test: $(VENV)/.installed-dev
+	$(MAKE) -j2 lint build
+	$(MAKE) unit gate
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -21,8 +24,10 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/clang-format --dry-run --Werror $(CPP)
 
-unit: $(VENV)/.installed-dev
+build: $(VENV)/.installed
 	$(BIN)/torch-parity build
+
+unit: $(VENV)/.installed-dev build
 	$(BIN)/pytest tests -q -n auto --dist loadfile -m "not slow" --durations=25
 
 gate: $(VENV)/.installed-dev

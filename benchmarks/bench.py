@@ -181,8 +181,7 @@ def make_test(bench: Bench) -> Iterator[Row]:
 
 
 PARTS: list[Callable[[Bench], Iterator[Row]]] = [
-    build, one_api, default_run, large_results, edit, scale, gpt2, help_text, header,
-    make_test,
+    make_test, build, one_api, default_run, large_results, edit, scale, gpt2, help_text, header,
 ]  # fmt: skip
 
 

@@ -128,6 +128,7 @@ def test_a_run_leaves_tests_that_say_what_they_check(checkout):
         assert f"Expects: the known divergence {entry}" in ast.get_docstring(tests[example])
 
 
+@pytest.mark.slow
 def test_a_stale_entry_fails_the_test_of_its_example(checkout):
     def verdicts(text):
         (checkout.root / "spec.yaml").write_text(text)

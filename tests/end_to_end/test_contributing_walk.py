@@ -44,6 +44,7 @@ def test_the_second_walk_ends_in_a_confirmed_fix(tmp_path):
     assert re.search(r"`(PASSED.*?)`", text)[1] in done.stdout
 
 
+@pytest.mark.slow
 def test_the_walk_ends_in_a_bug_report(walked):
     done, bug = walked
     assert done.returncode == 0, done.stdout

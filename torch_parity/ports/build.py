@@ -26,7 +26,6 @@ def port_source(port: Port) -> str:
     folders = [Path(flag[1]) for flag in included if flag]
     return render(
         "adapters/port.cpp.j2",
-        api=port.api,
         header=_includable(port.header, port, "header"),
         type=model.type,
         function=model.function and model.function.removeprefix("::"),

@@ -105,7 +105,7 @@ def _read_in_parts(text: bytes, parts: dict[bytes, list[CaseResult]]) -> Results
             listed = b"[%b]" % text[start + 1 : end]
             if (digest := hashlib.sha256(listed).digest()) not in parts:
                 parts[digest] = from_json(listed, list[CaseResult])
-                _share_fields([*middle[-1:], *parts[digest]])
+                share_fields([*middle[-1:], *parts[digest]])
             middle += parts[digest]
     except ValidationError:
         return from_json(text, Results)  # Its error has the place in the whole file.
@@ -113,7 +113,8 @@ def _read_in_parts(text: bytes, parts: dict[bytes, list[CaseResult]]) -> Results
     return results
 
 
-def _share_fields(cases: list[CaseResult]) -> None:
+def share_fields(cases: list[CaseResult]) -> None:
+    """Saves memory by giving neighbours one copy of an equal field. Do not change it in place."""
     for previous, case in pairwise(cases):
         for name in _SHARED:
             if (earlier := getattr(previous, name)) == getattr(case, name):

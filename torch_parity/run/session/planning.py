@@ -51,8 +51,9 @@ def _separate_examples(suite: Suite) -> list[CaseId]:
     """Returns the selected variants and samples that are a known entry's example."""
     chosen = suite.chosen
     samples = {sample.id for of_api in chosen.samples.values() for sample in of_api}
-    examples = filter(suite.entries_shown_by, map(CaseId, suite.known.by_example))
-    return [e for e in examples if e in samples or (e.variant and chosen.has_variant(e))]
+    examples = map(CaseId, suite.known.by_example)
+    selected = (e for e in examples if e in samples or (e.variant and chosen.has_variant(e)))
+    return list(filter(suite.entries_shown_by, selected))
 
 
 def _one_case(

@@ -18,7 +18,7 @@ from torch_parity.reports.terminal import summary_lines, verdict_line
 from torch_parity.reports.verdict import Verdict, judge_run
 from torch_parity.results.gate import obstacle
 from torch_parity.results.model import Results
-from torch_parity.results.storage import from_json, read_results, write_results
+from torch_parity.results.storage import from_json, read_results, share_fields, write_results
 from torch_parity.run.conclusion import add_explanations, conclude
 from torch_parity.run.entry_warnings import entry_warnings, spec_warnings
 from torch_parity.run.session.fixture import PAYLOAD, Checks, TestPayload
@@ -103,6 +103,7 @@ class Session:
         self._others_failed |= report.failed and not self._is_ours(report.nodeid)
         if sent := vars(report).pop(PAYLOAD, None):
             payload = from_json(sent, TestPayload)
+            share_fields(payload.cases)
             self._found.cases += payload.cases
             self._failing += sum(case.fails_gate for case in payload.cases)
             if payload.cases:
