@@ -115,3 +115,9 @@ cases:
   - name: pads-the-last-two-dimensions
     options: $options
     inputs: [{shape: [2, 4, 3]}]
+
+  - name: crops-everything-away
+    only: [torch.nn.ReflectionPad3d]
+    options: {padding: -1}
+    inputs: [{shape: [1, 2, 3, 3, 2]}]
+    expect: {shape: [1, 2, 1, 1, 0]}

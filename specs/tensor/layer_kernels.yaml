@@ -23,6 +23,8 @@ uninitialised_when: inputs[3] == 0
 uninitialised_reason: Told of a batch of 0, 2.14.1 returns at once, even if the input has elements.
 cases:
   - {name: with-its-statistics, inputs: [{shape: [2, 4, 3]}, {shape: [4]}, {shape: [4]}, 2, 4, 3, 2, 0.5]}
+  - name: expanded-bias
+    inputs: [{shape: [2, 4, 3]}, {shape: [4]}, {data: [0.5], view: [{expand: [4]}]}, 2, 4, 3, 2, 0.5]
 ---
 for: [{d: 2, size: [3, 4], grid: [2, 3, 2]}, {d: 3, size: [2, 3, 4], grid: [2, 2, 3, 3]}]
 api: torch.grid_sampler_${d}d

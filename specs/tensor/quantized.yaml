@@ -65,6 +65,10 @@ cases:
     inputs: [{data: [-4.0, -1.0, 0.0, 0.5, 1.0, 9.0], requires_grad: false, device: cpu}]
     expect: [{shape: [1]}, {shape: [1]}]
 
+  - name: expanded-input
+    options: {numel: 2, n_bins: 20, ratio: 0.5, bit_width: 2}
+    inputs: [{data: [1.0], view: [{expand: [2]}], requires_grad: false, device: cpu}]
+
   - name: more-elements-than-the-input-has
     options: {numel: 3, n_bins: 20, ratio: 0.5, bit_width: 2}
     inputs: [{data: [1.0, 2.0], requires_grad: false, device: cpu}]

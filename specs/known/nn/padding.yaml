@@ -43,7 +43,7 @@ known:
     when: min(listed(args.padding)) < 0 and min(inputs[0].shape[-3:]) <= -2 * min(listed(args.padding))
     shows:
       - {aspect: gradients, what: values}
-    example: torch.nn.ReflectionPad3d/padding-as-wide-as-the-input
+    example: torch.nn.ReflectionPad3d/crops-everything-away
 
 gaps:
   - id: absent-circular-pad

@@ -28,4 +28,4 @@ known:
     shows:
       - {aspect: result, what: values}
       - {aspect: gradients, what: values}
-    example: torch.native_group_norm/with-its-statistics
+    example: torch.native_group_norm/expanded-bias

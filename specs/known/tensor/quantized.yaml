@@ -82,4 +82,4 @@ known:
     when: 0 in inputs[0].strides
     shows:
       - {aspect: result, what: values}
-    example: torch.choose_qparams_optimized/more-elements-than-the-input-has
+    example: torch.choose_qparams_optimized/expanded-input
