@@ -34,7 +34,7 @@ gate: $(VENV)/.installed-dev
 	$(BIN)/torch-parity run --samples -n auto
 
 test-slow: $(VENV)/.installed-dev
-	$(BIN)/pytest tests -q -m slow
+	$(BIN)/pytest tests -q -n auto --dist loadfile -m slow
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/bench.py
