@@ -89,7 +89,10 @@ def test_a_stale_entry_fails_the_gate_only_if_its_example_ran(cli, spec_file):
     assert "spec.yaml:9: the known entry wrong-function is stale" in finished.output
 
     spec_file(f"{stale}    unstable: true\n")
-    assert cli(*run, "torch.sin/agrees").status == 0
+    finished = cli(*run, "torch.sin/agrees")
+    assert finished.status == 0
+    assert finished.cases["torch.sin/agrees"]["is_undefined"]  # It meets the condition.
+    assert not cli(*run, "torch.sin/matrix").cases["torch.sin/matrix"]["is_undefined"]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,7 @@
-"""Verdicts depend on neither order, selection, worker count nor repetition."""
+"""Verdicts depend on neither order, selection, worker count nor repetition.
+
+A case whose behaviour is on record as undefined may end otherwise each time, but must pass.
+"""
 
 import json
 import shutil
@@ -28,9 +31,13 @@ def run(checkout):
 
 def verdicts(file):
     results = json.loads(Path(file).read_text())
-    assert results["complete"]
+    assert results["passed"]
+    assert sum(case["is_undefined"] for case in results["cases"]) <= len(results["cases"]) / 200
     keys = ("status", "known", "compared", "differences")
-    return {case["id"]: [case[key] for key in keys] for case in results["cases"]}
+    return {
+        case["id"]: ["undefined"] if case["is_undefined"] else [case[key] for key in keys]
+        for case in results["cases"]
+    }
 
 
 def disagreements(one, other):

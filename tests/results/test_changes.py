@@ -44,6 +44,10 @@ def lacks(option, **fields):
     return case("missing", incident("missing", option=option, **fields))
 
 
+def undefined(result):
+    return replace(result, is_undefined=True)
+
+
 REGRESSIONS = {
     "known-differently": (
         KNOWN,
@@ -88,6 +92,8 @@ REGRESSIONS = {
         ChangeKind.OTHER_FAILURE,
     ),
     "match-skipped": (MATCH, SKIP, ChangeKind.LOST),
+    "undefined-skipped": (MATCH, undefined(SKIP), ChangeKind.LOST),
+    "undefined-in-a-new-way": (MATCH, undefined(DTYPE), ChangeKind.NEW_FAILURE),
     "match-refused": (MATCH, REFUSED, ChangeKind.LOST),
     "failure-skipped": (DTYPE, SKIP, ChangeKind.LOST),
     "failure-refused": (DTYPE, REFUSED, ChangeKind.LOST),
@@ -123,6 +129,12 @@ HARMLESS = {
     "taken-off-record": (KNOWN, DTYPE, ChangeKind.CHANGED),
     "now-runs": (SKIP, MATCH, ChangeKind.CHANGED),
     "aspect-gained": (case(compared=["raises", "result"]), MATCH, ChangeKind.CHANGED),
+    "undefined-refused": (MATCH, undefined(REFUSED), ChangeKind.CHANGED),
+    "undefined-crashes": (
+        KNOWN,
+        undefined(case("crash", incident(known="promotion"))),
+        ChangeKind.CHANGED,
+    ),
     "match-known": (MATCH, KNOWN, ChangeKind.NOW_KNOWN),
     "match-known-missing": (MATCH, lacks("bias", known="no-bias"), ChangeKind.NOW_KNOWN),
     "grew": (case(largest_error=0.02), case(largest_error=0.6), ChangeKind.GREW),

@@ -46,6 +46,7 @@ class KnownList:
         self.for_api = functools.cache(
             lambda api: [e for e in self.entries.values() if e.names(api)]
         )
+        self._unstable = self._by_api(lambda entry: entry.unstable)
         self._damaging = self._by_api(lambda entry: entry.unstable and entry.may_crash)
         self._hanging = self._by_api(lambda entry: entry.timeout)
         self.by_example: dict[str, list[Divergence]] = {}
@@ -80,6 +81,7 @@ class KnownList:
         """Names the entry that covers each finding, and describes a call that is no match."""
         if result.status != "match":
             result.call = describe(case)
+        result.is_undefined = any(_may_apply(entry, case) for entry in self._unstable(case.api))
         if not result.findings:
             return
         covering = self._covering(case, result)

@@ -217,6 +217,8 @@ class CaseResult:
     """The largest error that stayed within its tolerance, as a share of it."""
     shows_little: bool = False
     """The result and gradients agree, but are only empty, 0 or NaN."""
+    is_undefined: bool = False
+    """A known entry says that its behaviour is undefined, so another run may end otherwise."""
     fingerprints: dict[Aspect, dict[Side, str]] = field(default_factory=dict)
     """A digest of each side's values, for the aspects in which those differ."""
     has_unconfirmed_values: bool = False

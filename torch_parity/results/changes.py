@@ -273,6 +273,8 @@ def _lost(old: CaseResult, new: CaseResult) -> tuple[ChangeKind, str] | None:
         return None  # now the sides agree, and no result was compared before either
     if new.status == "skip" and new.proves:
         return None  # it retires with its entry
+    if new.is_undefined and new.status != "skip":
+        return None  # how far it gets is a matter of chance
     if new.status in _UNCOMPARED and new.status != old.status:
         compared = old.status in ("match", "diverge") or "result" in old.compared
         if compared or (old.status, new.status) == ("refused", "skip"):
