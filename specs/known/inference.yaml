@@ -325,6 +325,19 @@ known:
       - {aspect: inference, what: prediction, cpp: *no-kernel}
     examples: ["torch.combinations/single-elements[meta]"]
 
+  - id: meta-reflection-pad3d-to-nothing
+    title: Python cannot predict a ReflectionPad3d that crops a whole dim away
+    reason: >
+      From 2.14 Python's meta kernel requires every dim of the result to be at least 1, as replication padding does.
+      The reflection kernel, and the prediction in C++, require that of one dim only.
+    harm: low
+    source: "torch/_meta_registrations.py: _pad3d_common"
+    python_torch: ">=2.14"
+    when: min(listed(args.padding)) < 0
+    shows:
+      - {aspect: inference, what: prediction, python: must be >= 1 in every dimension}
+    examples: ["torch.nn.ReflectionPad3d/crops-everything-away[meta]"]
+
   - id: meta-convolution
     title: Convolutions cannot run on the meta device in C++
     reason: >
