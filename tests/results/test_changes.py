@@ -228,6 +228,13 @@ def test_diff_groups_by_api_and_cause(tmp_path, capsys):
     assert all(id in text for id in ids)
 
 
+def test_errors_that_differ_only_in_an_address_share_a_group():
+    reasons = {"a": "no method in 0x562d34962f70", "b": "no method in 0x561761744f90"}
+    errors = [case("error", id=f"torch.sin/{name}", reason=text) for name, text in reasons.items()]
+    (group,) = compare_runs(results(), results(*errors)).regressed_groups()
+    assert (group.cause, len(group.cases)) == ("no method in 0x...", 2)
+
+
 def test_cases_that_one_check_refuses_share_a_group():
     sizes = {"torch.nn.Fold/zero": "0x0", "torch.nn.Fold/negative": "-1x-1"}
     reason = "Python raised in call: ValueError: the size must be positive, but got {}\nC++ raised"

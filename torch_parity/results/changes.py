@@ -21,6 +21,7 @@ GREW_TO = 0.1
 _UNCOMPARED = ("skip", "refused")
 # Without them, the cases that one check refuses share their cause.
 _PARTICULARS = re.compile(r"^Python raised in [\w ]+: |, (but )?got .*")
+_ADDRESS = re.compile(r"\b0x[0-9a-f]{8,}\b")
 
 
 class ChangeKind(Enum):
@@ -219,7 +220,7 @@ def standing(case: CaseResult) -> str:
 def cause_of(case: CaseResult) -> str:
     """Says why a case is not a plain match, in the same words for cases that are alike."""
     if case.status == "error":
-        return case.reason.partition("\n")[0]
+        return _ADDRESS.sub("0x...", case.reason.partition("\n")[0])
     if case.known:
         return ", ".join(case.known)
     return labels(unrecorded(case)) or case.reason.partition("\n")[0] or case.status

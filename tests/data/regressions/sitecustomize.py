@@ -2,6 +2,7 @@
 
 import torch
 from torch import nn
+from torch.nn import functional as F  # noqa: F401 - TorchScript compiles the original with our names
 
 ACTIVATIONS = (
     "CELU", "ELU", "GELU", "GLU", "Hardshrink", "LeakyReLU", "LogSigmoid", "Mish", "SELU", "SiLU",
