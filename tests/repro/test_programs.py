@@ -250,6 +250,13 @@ def test_the_cpp_reads_as_a_user_writes_it(kinds, name, code):
     assert code in re.sub(r"\n +", " ", file_of(kinds, name, "repro.cpp"))
 
 
+def test_shrinking_keeps_a_sparse_result_well_formed(executing, tmp_path):
+    execution = executing(selectors=["torch.sparse_csr_tensor/integer-values"])
+    ((observed, folder),) = write_reproducers(execution, tmp_path, shrinks=True)
+    run_python(folder)
+    assert_prints(observed, "python", *ending_of(folder, "python"))
+
+
 def test_the_report_has_versions_both_results_and_the_cause(kinds):
     report = file_of(kinds, "one-side-raises", "report.md")
     assert f"| torch | {torch.__version__} |" in report

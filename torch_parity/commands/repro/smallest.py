@@ -5,6 +5,9 @@ import time
 
 from torch_parity.cases.case import Case
 from torch_parity.commands.explore.failures import FailureKey, key_of
+from torch_parity.harness.protocol import Snapshot
+from torch_parity.harness.snapshot import snapshots_in, tensor_from
+from torch_parity.harness.tensors import sparse_tensor
 from torch_parity.results.case_result import CaseResult
 from torch_parity.run.execution import Execution
 from torch_parity.run.shrink.consistency import Oracle
@@ -33,7 +36,8 @@ def smallest(case: Case, execution: Execution) -> Case:
         # A NaN is a worse example than a wrong number, and often of a corner of its own.
         if _has_nan(again) and not _has_nan(result):
             return False
-        return _shown(again) == shown and _causes(again) <= _causes(result)
+        is_same = _shown(again) == shown and _causes(again) <= _causes(result)
+        return is_same and not _is_malformed(execution.python_alone(other, False).returned)
 
     # Its stated answer and its values on record are those of the case as written.
     free = case.changed(is_written=False, is_bundled=False, expect=None, raises=None)
@@ -50,6 +54,18 @@ def _shown(result: CaseResult) -> tuple[FailureKey, str | None]:
     """The first finding and its entry: one that is not on record, if there is any."""
     findings = sorted(result.findings, key=lambda f: (bool(f.known), key_of(f).aspect == "state"))
     return key_of(findings[0]), findings[0].known
+
+
+def _is_malformed(returned: Snapshot) -> bool:
+    """The sparse constructors take indices that do not fit, and the result cannot be printed."""
+    for taken, _ in snapshots_in(returned):
+        if taken.parts and taken.layout.startswith("sparse"):
+            try:
+                parts = list(map(tensor_from, taken.parts.values()))
+                sparse_tensor(taken.layout, parts, taken.shape)
+            except RuntimeError:
+                return True
+    return False
 
 
 def _has_nan(result: CaseResult) -> bool:
