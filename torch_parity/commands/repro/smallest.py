@@ -2,6 +2,7 @@
 
 import math
 import time
+import warnings
 
 from torch_parity.cases.case import Case
 from torch_parity.commands.explore.failures import FailureKey, key_of
@@ -61,8 +62,9 @@ def _is_malformed(returned: Snapshot) -> bool:
     for taken, _ in snapshots_in(returned):
         if taken.parts and taken.layout.startswith("sparse"):
             try:
-                parts = list(map(tensor_from, taken.parts.values()))
-                sparse_tensor(taken.layout, parts, taken.shape)
+                with warnings.catch_warnings(action="ignore"):  # That the layout is in beta.
+                    parts = list(map(tensor_from, taken.parts.values()))
+                    sparse_tensor(taken.layout, parts, taken.shape)
             except RuntimeError:
                 return True
     return False
