@@ -21,13 +21,6 @@ from torch_parity.run.workspace import Workspace
 from torch_parity.spec.schema import SCHEMA_FILE
 from torch_parity.support import files
 from torch_parity.support.garbage import collect_garbage_seldom
-from torch_parity.support.machine import usable_cpus
-
-
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since a test often waits for another's build or for a timeout."""
-    return usable_cpus() + 1
 
 
 def pytest_collection_finish():

@@ -152,5 +152,6 @@ def test_explore_finds_the_input_on_which_a_port_goes_wrong(cli, spec_file, tmp_
     found = tmp_path / "found.yaml"
     found.write_text(done.output[done.output.index("# DIVERGE") :])
     cases = [make_case(written) for written in load_library([found]).cases.values()]
-    assert any(case.inputs[0].tensor.abs().max() >= 40 for case in cases)
+    numbers = (number for case in cases for number in case.inputs[0].tensor.flatten().tolist())
+    assert any(abs(number) >= 40 for number in numbers)
     assert {case.port.header for case in cases} == {PORTS / "work.h"}
