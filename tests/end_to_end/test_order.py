@@ -31,6 +31,7 @@ def run(checkout):
 
 def verdicts(file):
     results = json.loads(Path(file).read_text())
+    assert results["complete"]
     assert results["passed"]
     assert sum(case["is_undefined"] for case in results["cases"]) <= len(results["cases"]) / 200
     keys = ("status", "known", "compared", "differences")

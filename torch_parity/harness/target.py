@@ -144,6 +144,7 @@ def _included(source: str) -> dict[str, str]:
     found: dict[str, str] = {}
     unread = [source]
     while unread:
+        # A literal line break is found much sooner than `^` in a long source.
         for name in re.findall(r'\n#include "([\w.]+)"', f"\n{unread.pop()}"):
             if name not in found and (files.CPP_HARNESS / name).is_file():
                 found[name] = (files.CPP_HARNESS / name).read_text("utf-8")
