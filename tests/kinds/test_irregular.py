@@ -3,6 +3,7 @@
 import pytest
 
 from torch_parity.frontends.areas import CPP_NAMES
+from torch_parity.results.ids import CaseId
 from torch_parity.support.errors import ParityError
 
 
@@ -32,3 +33,11 @@ def test_an_api_that_is_out_of_scope_is_said_to_be_not_covered(workspace, api):
 def test_global_state_does_not_outlast_its_case(snippets):
     for name in ("leaves-global-state", "reads-global-state"):
         assert snippets(name).status == "match", snippets(name).reason
+
+
+def test_a_message_does_not_say_how_often_a_class_was_scripted_before(executing):
+    case = CaseId("torch.jit.ScriptModule/refuses-an-unknown-keyword")
+    execution = executing(selectors=[case])
+    first, second = execution.run_named(case), execution.run_named(case)
+    assert first.reason == second.reason
+    assert "forward(__torch__.Scale self" in second.reason

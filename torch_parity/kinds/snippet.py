@@ -4,6 +4,7 @@ import ast
 import copy
 import functools
 import linecache
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -28,6 +29,9 @@ from torch_parity.repro.program import Program
 from torch_parity.spec.keys import Domains
 from torch_parity.spec.model import Traits, WrittenCase
 from torch_parity.support.errors import ParityError
+
+# TorchScript numbers a class whose name an earlier case has used, so this depends on their order.
+_SCRIPT_CLASS_NUMBER = re.compile(r"[./]___torch_mangle_\d+")
 
 
 class SnippetKind(Kind):
@@ -139,7 +143,7 @@ def _in_folder(sides: Sides, request: CallRequest, folder: str) -> Pair:
         sent["defaults_to_float64"] = request.precision == torch.float64
     pair = sides.exchange(call)
     for seen in (pair.python, pair.cpp):
-        seen.message = seen.message.replace(folder, "<folder>")
+        seen.message = _SCRIPT_CLASS_NUMBER.sub("", seen.message.replace(folder, "<folder>"))
     return pair
 
 
